@@ -1,0 +1,125 @@
+//! Adding, removing and reweighting nodes.
+
+use super::{Cluster, ZoneId, check_weight};
+use crate::error::{Error, Result, refuse};
+use crate::limits;
+use crate::words::grouped;
+use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::fmt;
+
+/// One edit to a cluster. In files it is written like its option: `"add-nodes 3"`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum Change {
+    /// Adds this many nodes, each to the zone with the least weight.
+    Add(u64),
+    /// Removes the node of this name.
+    Remove(String),
+    /// Gives the node of this name a new weight.
+    Reweight(String, f64),
+}
+
+impl Change {
+    /// Reads the value of the option `add-nodes`, `remove-node` or `reweight`.
+    pub fn parse(option: &str, value: &str) -> Result<Self> {
+        match option {
+            "add-nodes" => crate::count::parse(value).map(Self::Add),
+            "remove-node" => Ok(Self::Remove(value.into())),
+            "reweight" => match value.rsplit_once('=').map(|(name, weight)| (name, weight.trim().parse())) {
+                Some((name, Ok(weight))) => Ok(Self::Reweight(name.into(), weight)),
+                _ => refuse!("\"{value}\" is not a name and a weight, such as 7=2.5"),
+            },
+            _ => refuse!("\"{option}\" is not a change; use add-nodes N, remove-node NAME or reweight NAME=WEIGHT"),
+        }
+    }
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Add(count) => write!(out, "add-nodes {count}"),
+            Self::Remove(name) => write!(out, "remove-node {name}"),
+            Self::Reweight(name, weight) => write!(out, "reweight {name}={weight}"),
+        }
+    }
+}
+
+impl TryFrom<String> for Change {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        let (option, value) = text.split_once(' ').unwrap_or((&text, ""));
+        Self::parse(option, value)
+    }
+}
+
+impl From<Change> for String {
+    fn from(change: Change) -> Self {
+        change.to_string()
+    }
+}
+
+impl Cluster {
+    /// This cluster after `changes`, applied in order.
+    pub(crate) fn changed(&self, changes: &[Change]) -> Result<Self> {
+        let mut cluster = self.clone();
+        for change in changes {
+            match change {
+                Change::Add(count) => cluster.add(*count)?,
+                Change::Remove(name) => {
+                    let node = cluster.require_present("--remove-node", name)?;
+                    (cluster.weights[node], cluster.removed[node]) = (0.0, true);
+                }
+                Change::Reweight(name, weight) => {
+                    let node = cluster.require_present("--reweight", name)?;
+                    cluster.weights[node] = check_weight(*weight).or_else(|cause| refuse!("--reweight: {cause}"))?;
+                }
+            }
+        }
+        if let (Some(last), false) = (changes.last(), cluster.weights.iter().any(|&weight| weight > 0.0)) {
+            refuse!("--{last} leaves no node to hold the keys; keep one, or add one");
+        }
+        let mut before = self.weights.clone();
+        before.resize(cluster.node_count(), 0.0);
+        cluster.weights_before = Some(before);
+        Ok(cluster)
+    }
+
+    pub(crate) fn require_present(&self, option: &str, name: &str) -> Result<usize> {
+        let node = self.nodes.require(option, "node", name)?;
+        if self.removed[node] {
+            refuse!("{option}: node \"{name}\" has been removed; name one that is still there");
+        }
+        Ok(node)
+    }
+
+    fn add(&mut self, count: u64) -> Result<()> {
+        let room = limits::NODES - self.node_count() as u64;
+        if count > room {
+            refuse!(
+                "--add-nodes {count} passes the limit of {} nodes; at most {} more fit",
+                grouped(limits::NODES),
+                grouped(room)
+            );
+        }
+        // The bits of a float that is not negative sort as the float does.
+        let entry = |weight: f64, zone: ZoneId| Reverse((weight.to_bits(), zone));
+        let mut zones: BinaryHeap<_> =
+            self.by_zone(&self.weights).into_iter().zip(0..).map(|(w, z)| entry(w, z)).collect();
+        let mut numbers = self.node_count()..;
+        for _ in 0..count {
+            let weight = self.pattern[self.node_count() % self.pattern.len()];
+            let mut lightest = zones.peek_mut().expect("a cluster has a zone");
+            let Reverse((zone_weight, zone)) = *lightest;
+            *lightest = entry(f64::from_bits(zone_weight) + weight, zone);
+            let free = numbers.by_ref().map(|number| number.to_string()).find(|name| self.nodes.find(name).is_none());
+            self.nodes.insert(&free.expect("numbers do not run out"));
+            self.zone_of.push(zone);
+            self.weights.push(weight);
+            self.removed.push(false);
+        }
+        Ok(())
+    }
+}

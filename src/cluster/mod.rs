@@ -1,0 +1,136 @@
+//! Nodes, their zones and their weights.
+
+mod change;
+mod names;
+
+pub use change::Change;
+pub use names::Names;
+
+use crate::error::{Result, refuse};
+use crate::limits;
+use serde::{Deserialize, Serialize};
+
+/// A node's position in its cluster. It never changes: a removed node keeps its place, with weight zero.
+pub type NodeId = u32;
+/// A zone's position in its cluster.
+pub type ZoneId = u32;
+
+/// How generated nodes are put into zones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Layout {
+    /// Node n is in zone n mod Z
+    Striped,
+    /// Neighbouring nodes share a zone
+    Racks,
+}
+
+/// A cluster as it stands, and as it stood before any change.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cluster {
+    /// The nodes' names.
+    pub nodes: Names,
+    /// The zones' names.
+    pub zones: Names,
+    /// Each node's zone.
+    pub zone_of: Vec<ZoneId>,
+    /// Each node's weight. A node of weight zero is given nothing.
+    pub weights: Vec<f64>,
+    /// If the cluster was changed, the weights before that, with zero for the added nodes.
+    pub weights_before: Option<Vec<f64>>,
+    /// How many nodes there were before any change.
+    pub starting_len: usize,
+    /// Whether each node was removed.
+    pub removed: Vec<bool>,
+    /// The weights that repeat over generated nodes and go on over added ones.
+    pattern: Vec<f64>,
+}
+
+impl Cluster {
+    pub(crate) fn generated(nodes: usize, zones: usize, layout: Layout, pattern: &[f64]) -> Result<Self> {
+        let zone = |node: u64| match layout {
+            Layout::Striped => node % zones as u64,
+            Layout::Racks => node * zones as u64 / nodes as u64,
+        };
+        for &weight in pattern {
+            check_weight(weight).or_else(|cause| refuse!("--weights: {cause}"))?;
+        }
+        let weights: Vec<f64> = pattern.iter().copied().cycle().take(nodes).collect();
+        if !weights.iter().any(|&weight| weight > 0.0) {
+            refuse!("--weights gives no node any weight; make at least one of the first {nodes} above 0");
+        }
+        let zone_of = (0..nodes as u64).map(|node| zone(node) as ZoneId).collect();
+        let cluster = Self::new(Names::Numbered(nodes), Names::Numbered(zones), zone_of, weights);
+        Ok(Self { pattern: pattern.to_vec(), ..cluster })
+    }
+
+    /// A cluster whose added nodes will get its mean weight.
+    pub(crate) fn new(nodes: Names, zones: Names, zone_of: Vec<ZoneId>, weights: Vec<f64>) -> Self {
+        let starting_len = weights.len();
+        let (removed, pattern) = (vec![false; starting_len], vec![mean(&weights)]);
+        Self { nodes, zones, zone_of, weights, weights_before: None, starting_len, removed, pattern }
+    }
+
+    /// How many nodes it lists, removed ones included.
+    pub fn node_count(&self) -> usize {
+        self.weights.len()
+    }
+
+    /// How many nodes it has now.
+    pub fn present(&self) -> usize {
+        self.removed.iter().filter(|&&removed| !removed).count()
+    }
+
+    /// The weights before any change.
+    pub fn starting_weights(&self) -> &[f64] {
+        self.weights_before.as_ref().unwrap_or(&self.weights)
+    }
+
+    /// The starting cluster's mean weight.
+    pub fn unit_weight(&self) -> f64 {
+        mean(&self.starting_weights()[..self.starting_len])
+    }
+
+    /// Whether the nodes that have weight differ in it.
+    pub fn is_weighted(&self) -> bool {
+        !all_equal(&self.weights)
+    }
+
+    /// Sums a figure of the nodes by zone.
+    pub fn by_zone(&self, of_nodes: &[f64]) -> Vec<f64> {
+        let mut sums = vec![0.0; self.zones.count()];
+        for (&zone, value) in self.zone_of.iter().zip(of_nodes) {
+            sums[zone as usize] += value;
+        }
+        sums
+    }
+}
+
+/// The nodes that have weight, in order.
+pub(crate) fn members(weights: &[f64]) -> Vec<NodeId> {
+    (0..).zip(weights).filter(|(_, weight)| **weight > 0.0).map(|(node, _)| node).collect()
+}
+
+/// Whether all weights above zero are the same.
+pub(crate) fn all_equal(weights: &[f64]) -> bool {
+    let mut positive = weights.iter().filter(|&&weight| weight > 0.0);
+    positive.next().is_none_or(|first| positive.all(|weight| weight == first))
+}
+
+pub(crate) fn check_weight(weight: f64) -> Result<f64> {
+    if weight < 0.0 {
+        refuse!("weight {weight} is negative; use 0 or more");
+    }
+    if weight != 0.0 && !limits::WEIGHT.contains(&weight) {
+        refuse!(
+            "weight {weight:e} is out of range; use 0, or {:e} to {:e}",
+            limits::WEIGHT.start(),
+            limits::WEIGHT.end()
+        );
+    }
+    Ok(weight.abs())
+}
+
+fn mean(weights: &[f64]) -> f64 {
+    weights.iter().sum::<f64>() / weights.len() as f64
+}

@@ -1,0 +1,80 @@
+//! Names of nodes or zones, which cost nothing while they are only numbers.
+
+use crate::words::clipped;
+use foldhash::HashMap;
+use std::borrow::Cow;
+
+/// Distinct names in a fixed order.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Names {
+    /// "0" up to but excluding this number.
+    Numbered(usize),
+    /// Names from a file.
+    Listed {
+        /// The names, in order.
+        names: Vec<String>,
+        /// Each name's position.
+        positions: HashMap<String, usize>,
+    },
+}
+
+impl Names {
+    pub(crate) fn none() -> Self {
+        Self::Listed { names: Vec::new(), positions: HashMap::default() }
+    }
+
+    /// How many there are.
+    pub fn count(&self) -> usize {
+        match self {
+            Self::Numbered(count) => *count,
+            Self::Listed { names, .. } => names.len(),
+        }
+    }
+
+    /// The name at a position, exactly as it was given.
+    pub fn name(&self, position: usize) -> Cow<'_, str> {
+        match self {
+            Self::Numbered(_) => position.to_string().into(),
+            Self::Listed { names, .. } => names[position].as_str().into(),
+        }
+    }
+
+    /// The name at a position, fit to stand in a sentence on a terminal.
+    pub fn label(&self, position: usize) -> String {
+        clipped(&self.name(position), 24)
+    }
+
+    /// The position of a name.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        match self {
+            Self::Numbered(count) => {
+                name.parse().ok().filter(|number: &usize| number < count && number.to_string() == name)
+            }
+            Self::Listed { positions, .. } => positions.get(name).copied(),
+        }
+    }
+
+    /// [`Self::find`], or an error that says which option asked and which names exist.
+    pub(crate) fn require(&self, option: &str, noun: &str, name: &str) -> crate::Result<usize> {
+        self.find(name).ok_or_else(|| {
+            let (first, last) = (self.label(0), self.label(self.count() - 1));
+            crate::Error::new(format!(
+                "{option}: no {noun} is named \"{name}\"; the {noun}s run from \"{first}\" to \"{last}\""
+            ))
+        })
+    }
+
+    /// The position of `name`, which is appended if it is new. Numbered names go on counting instead.
+    pub(crate) fn insert(&mut self, name: &str) -> usize {
+        self.find(name).unwrap_or_else(|| {
+            match self {
+                Self::Numbered(count) => *count += 1,
+                Self::Listed { names, positions } => {
+                    positions.insert(name.into(), names.len());
+                    names.push(name.into());
+                }
+            }
+            self.count() - 1
+        })
+    }
+}

@@ -1,0 +1,33 @@
+//! What can go wrong, as one line that names the cause.
+
+use crate::words::printable;
+use std::fmt::Display;
+use std::path::Path;
+
+/// A refusal. Its text is one line and safe to print, whatever the input held.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
+
+/// A value, or why there is none.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    pub(crate) fn new(cause: impl Display) -> Self {
+        Self(printable(&cause.to_string()).into_owned())
+    }
+
+    pub(crate) fn in_file(path: &Path, cause: impl Display) -> Self {
+        Self::new(format!("{}: {cause}", path.display()))
+    }
+
+    pub(crate) fn at_line(path: &Path, line: usize, cause: impl Display) -> Self {
+        Self::in_file(path, format!("line {line}: {cause}"))
+    }
+}
+
+/// Returns early with a formatted [`Error`].
+macro_rules! refuse {
+    ($($message:tt)*) => { return Err($crate::Error::new(format!($($message)*))) };
+}
+pub(crate) use refuse;

@@ -1,0 +1,23 @@
+//! Consistent hashing, simulated exactly and fast.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+pub mod cli;
+pub mod cluster;
+pub mod count;
+mod error;
+pub mod keys;
+pub mod limits;
+pub mod placement;
+pub mod report;
+pub mod scenario;
+pub mod sim;
+mod stop;
+mod words;
+
+pub use error::{Error, Result};
+pub use placement::Model;
+pub use scenario::{Preset, Scenario, Settings};
+pub use sim::{Outcome, run};
+pub use stop::{Stop, Stopped};

@@ -1,0 +1,83 @@
+//! Models give each hash an order of nodes; one rule picks the replicas from it.
+
+mod anchor;
+mod circle;
+mod model;
+mod modulo;
+mod partition;
+mod rule;
+mod table;
+
+pub use anchor::anchor_count;
+pub use model::{Model, Plan};
+pub use rule::{Pool, Rule};
+pub use table::{Cut, HASH_SPACE, Table, Walker};
+
+use crate::cluster::{Cluster, NodeId};
+use fearless_simd::Level;
+use std::sync::Arc;
+
+/// Appends each hash's replicas to a list, [`Pool::copies`] of them a hash.
+pub type Chooser = Arc<dyn Fn(Level, &[u32], &mut Vec<NodeId>) + Send + Sync>;
+
+/// A model without slots, which ranks the nodes afresh for every key.
+pub trait Ranking: Send + Sync {
+    /// Whether each node takes part.
+    fn holders(&self) -> &[bool];
+    /// Every node that takes part with its score for this hash, best first.
+    fn order(&self, hash: u32) -> Vec<(NodeId, f64)>;
+    /// The fast way to the replicas that `pool`'s rule picks from [`Self::order`].
+    fn chooser(&self, pool: &Pool) -> Chooser;
+    /// The memory that a lookup needs.
+    fn bytes(&self) -> usize;
+}
+
+/// Where a model sends every hash, for one state of a cluster.
+#[derive(Clone)]
+pub enum Placement {
+    /// Keys fall into slots, and all keys of a slot go to the same nodes.
+    Table(Arc<Table>),
+    /// Each key has its own order of nodes.
+    Ranking(Arc<dyn Ranking>),
+}
+
+impl Placement {
+    /// Whether each node can be given any key at all.
+    pub fn holders(&self) -> &[bool] {
+        match self {
+            Self::Table(table) => table.holders(),
+            Self::Ranking(ranking) => ranking.holders(),
+        }
+    }
+
+    /// The table, if the model has one.
+    pub fn table(&self) -> Option<&Arc<Table>> {
+        match self {
+            Self::Table(table) => Some(table),
+            Self::Ranking(_) => None,
+        }
+    }
+}
+
+impl From<Table> for Placement {
+    fn from(table: Table) -> Self {
+        Self::Table(Arc::new(table))
+    }
+}
+
+/// A model built for a cluster.
+#[derive(Clone)]
+pub struct Ring {
+    /// The placement for the cluster as it stands.
+    pub now: Placement,
+    /// If the cluster was changed, the placement before that.
+    pub before: Option<Placement>,
+}
+
+impl Ring {
+    /// For models that keep nothing through a change, and build each side from its weights alone.
+    fn rebuilt<P: Into<Placement>, E>(cluster: &Cluster, build: impl Fn(&[f64]) -> Result<P, E>) -> Result<Self, E> {
+        let before = cluster.weights_before.as_deref().map(&build).transpose()?;
+        Ok(Self { now: build(&cluster.weights)?.into(), before: before.map(P::into) })
+    }
+}

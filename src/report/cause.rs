@@ -1,0 +1,107 @@
+//! The main reason why a result looks as it does.
+
+use crate::cluster::{Layout, all_equal};
+use crate::placement::Model;
+use crate::sim::Outcome;
+use crate::words::{clipped, counted, grouped, share, signed};
+
+/// One sentence that names what shapes the loads most.
+pub fn cause(outcome: &Outcome) -> String {
+    let causes = [shortage, hot_key, idle_nodes, ignored_weights, hot_spot, light_zones];
+    causes.iter().find_map(|cause| cause(outcome)).unwrap_or_else(|| structure_or_luck(outcome))
+}
+
+fn shortage(outcome: &Outcome) -> Option<String> {
+    let (copies, wanted) = (outcome.copies, outcome.scenario.rule.replicas);
+    outcome.is_short().then(|| match copies {
+        0 => "Every node that could hold data is down.".into(),
+        _ => format!(
+            "Keys are short: only {} can hold data, so each has {copies} of {wanted} copies.",
+            counted(copies, "node")
+        ),
+    })
+}
+
+fn hot_key(outcome: &Outcome) -> Option<String> {
+    let load = outcome.hottest_key_load?;
+    let key = clipped(outcome.scenario.keys.first(), 20);
+    let nodes = &outcome.counted.nodes;
+    let of_fair = share(load, nodes.fair[nodes.balance.fullest]);
+    Some(format!(
+        "Hot key \"{key}\" draws {} of requests, alone {of_fair} of a node's fair load.",
+        share(load, outcome.keys as f64)
+    ))
+}
+
+fn idle_nodes(outcome: &Outcome) -> Option<String> {
+    let scenario = &outcome.scenario;
+    let nodes = scenario.cluster.weights.iter().zip(outcome.ring.now.holders());
+    let idle = nodes.filter(|&(&weight, &holds)| weight > 0.0 && !holds).count();
+    (idle > 0).then(|| {
+        format!(
+            "No {} is left for {}, so nothing is put there.",
+            scenario.plan.model.slot_noun(),
+            counted(idle, "node")
+        )
+    })
+}
+
+fn ignored_weights(outcome: &Outcome) -> Option<String> {
+    let model = outcome.scenario.plan.model.name();
+    outcome
+        .scenario
+        .ignored()
+        .contains(&"weights")
+        .then(|| format!("The {model} model ignores weights, so the light nodes are overloaded."))
+}
+
+fn spreads_over_zones(outcome: &Outcome) -> bool {
+    outcome.scenario.rule.zone_aware && outcome.copies > 1 && outcome.scenario.cluster.zones.count() > 1
+}
+
+fn hot_spot(outcome: &Outcome) -> Option<String> {
+    let scenario = &outcome.scenario;
+    let in_node_order = scenario.walks_in_node_order() && scenario.in_force.layout == Some(Layout::Racks);
+    (in_node_order && spreads_over_zones(outcome) && outcome.exact.as_ref()?.nodes.balance.over_pct > 25.0)
+        .then(|| "Nodes are walked in order, so every walk enters the next rack at its first node.".into())
+}
+
+fn light_zones(outcome: &Outcome) -> Option<String> {
+    let zones = &outcome.exact.as_ref().unwrap_or(&outcome.counted).zones;
+    let (zone, all) = (zones.balance.fullest, zones.fair.iter().sum::<f64>());
+    let cluster = &outcome.scenario.cluster;
+    let is_light =
+        !all_equal(&cluster.by_zone(&cluster.weights)) && zones.fair[zone] < 0.99 * all / zones.balance.live as f64;
+    let explains_the_nodes = zones.balance.over_pct > outcome.counted.nodes.balance.over_pct / 4.0;
+    (spreads_over_zones(outcome) && is_light && explains_the_nodes).then(|| {
+        let (weight, load) = (share(zones.fair[zone], all), share(zones.load[zone], all));
+        format!(
+            "The zone rule overloads light zones: {} has {weight} of weight, {load} of load.",
+            cluster.zones.label(zone)
+        )
+    })
+}
+
+fn structure_or_luck(outcome: &Outcome) -> String {
+    let (scenario, nodes) = (&outcome.scenario, &outcome.counted.nodes);
+    let fullest = nodes.balance.fullest;
+    let luck = outcome.luck_pct(nodes.fair[fullest]);
+    if scenario.has_failure() && nodes.balance.over_pct > luck {
+        return "Some nodes are down, and the others hold their copies as well.".into();
+    }
+    let built_in = outcome.exact.as_ref().map(|exact| exact.nodes.balance.over_pct);
+    if nodes.balance.over_pct.max(nodes.balance.under_pct) <= luck {
+        let keys = grouped(nodes.fair[fullest].round() as u64);
+        return format!(
+            "Luck alone explains this: {keys} copies a node can vary by ±{}.",
+            signed(luck).trim_start_matches('+')
+        );
+    }
+    let Some(built_in) = built_in.map(signed) else {
+        return "The imbalance is more than sampling luck usually gives.".into();
+    };
+    match scenario.plan.model {
+        Model::Anchor => format!("Anchors cut unequal arcs: even infinitely many keys leave a node at {built_in}."),
+        _ => format!("With infinitely many keys the fullest node is at {built_in}; the rest is luck."),
+    }
+}

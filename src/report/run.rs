@@ -1,0 +1,108 @@
+//! What `ringlab run` prints.
+
+use super::answers::{QUESTIONS, answers};
+use super::json::{self, NodeRow};
+use super::{Format, cause, sheet};
+use crate::cluster::Names;
+use crate::limits;
+use crate::sim::{Outcome, Shares};
+use crate::words::{counted, grouped, share, signed, whole};
+use std::io::{self, Write};
+
+/// Longer lists are left to JSON and CSV.
+const MOST_LISTED: usize = 32;
+
+/// Writes one result.
+pub fn write_run(out: &mut dyn Write, outcome: &Outcome, format: Format) -> io::Result<()> {
+    match format {
+        Format::Text => write_text(out, outcome),
+        Format::Json => json::write_with_lists(out, outcome, json::summary(outcome)),
+        Format::Csv => {
+            let rows = json::node_rows(outcome);
+            sheet::write_csv(
+                out,
+                rows.map(|row| NodeRow { name: sheet::inert(&row.name), zone: sheet::inert(&row.zone), ..row }),
+            )
+        }
+    }
+}
+
+fn write_text(out: &mut dyn Write, outcome: &Outcome) -> io::Result<()> {
+    let (scenario, figures) = (&outcome.scenario, &outcome.counted);
+    writeln!(out, "{}\n", scenario.describe())?;
+    for (question, answer) in QUESTIONS.iter().zip(answers(outcome, figures)) {
+        writeln!(out, "{question:<13} {}", answer.text)?;
+    }
+    writeln!(out, "{:<13} {}\n", "Why?", cause(outcome))?;
+    for (label, text) in details(outcome) {
+        writeln!(out, "{label:<13} {text}")?;
+    }
+    write_shares(out, "zone", &scenario.cluster.zones, &figures.zones, |_| "")?;
+    write_shares(out, "node", &scenario.cluster.nodes, &figures.nodes, |node| match scenario.state_of(node) {
+        "live" => "",
+        other => other,
+    })
+}
+
+fn details(outcome: &Outcome) -> Vec<(&'static str, String)> {
+    let (figures, keys) = (&outcome.counted, outcome.keys as f64);
+    let of_keys = |count: f64| format!("{} ({})", whole(count), share(count, keys));
+    let balance = |shares: &Shares| {
+        let balance = shares.balance;
+        let load = |at: usize| whole(shares.load[at]);
+        let (fullest, emptiest) = (load(balance.fullest), load(balance.emptiest));
+        format!(
+            "fullest {fullest} ({:+.2}%), emptiest {emptiest} (-{:.2}%), cv {:.2}%",
+            balance.over_pct,
+            balance.under_pct.abs(),
+            balance.cv_pct
+        )
+    };
+    let mut lines = vec![("Nodes", balance(&figures.nodes)), ("Zones", balance(&figures.zones))];
+    if let Some(exact) = outcome.exact.as_ref().map(|exact| exact.nodes.balance) {
+        let (over, under) = (signed(exact.over_pct), signed(-exact.under_pct));
+        lines.push(("Exact shares", format!("fullest node {over}, emptiest {under}, at infinitely many keys")));
+    }
+    let (sharing, confined) = (of_keys(figures.safety.keys_sharing_a_zone), of_keys(figures.safety.keys_in_one_zone));
+    lines.push(("Safety", format!("{sharing} keys share a zone, {confined} are in one zone")));
+    let at_least = if outcome.copysets >= limits::COPYSETS { "at least " } else { "" };
+    lines.push(("Copysets", format!("{at_least}{}", grouped(outcome.copysets as u64))));
+    if let Some(failure) = &figures.failure {
+        lines.push(("Failure", format!("{} keys hit, {} lost", of_keys(failure.keys_hit), of_keys(failure.keys_lost))));
+        lines.push((
+            "Takeover",
+            format!("by {}, worst {}", counted(failure.nodes_taking_over, "node"), signed(failure.worst_extra_pct)),
+        ));
+    }
+    if let Some(change) = &outcome.change {
+        let of_copies = |count: f64| format!("{} ({})", whole(count), share(count, change.copies as f64));
+        let times = change.times_fewest().map(|times| format!(", {times:.2}x the fewest possible")).unwrap_or_default();
+        lines.push(("Copies moved", of_copies(change.copies_moved as f64) + &times));
+        lines.push(("Fewest", of_copies(change.fewest_possible)));
+        lines.extend(change.modulo_would_move.map(|moved| ("By hash mod N", of_copies(moved as f64))));
+    }
+    lines
+}
+
+fn write_shares(
+    out: &mut dyn Write,
+    noun: &str,
+    names: &Names,
+    shares: &Shares,
+    state: impl Fn(usize) -> &'static str,
+) -> io::Result<()> {
+    writeln!(out)?;
+    if names.count() > MOST_LISTED {
+        return writeln!(out, "--format json lists all {}.", counted(names.count(), noun));
+    }
+    let row = |at| {
+        let deviation = shares.deviation_pct(at).map(signed).unwrap_or_default();
+        vec![names.label(at), whole(shares.load[at]), whole(shares.fair[at]), deviation, state(at).into()]
+    };
+    sheet::write_aligned(
+        out,
+        &[noun, "load", "fair", "vs fair", ""],
+        1,
+        &(0..names.count()).map(row).collect::<Vec<_>>(),
+    )
+}

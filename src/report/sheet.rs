@@ -1,0 +1,40 @@
+//! Tables, as CSV and as aligned text.
+
+use crate::words::printable;
+use serde::Serialize;
+use std::borrow::Cow;
+use std::io::{self, Write};
+use unicode_width::UnicodeWidthStr;
+
+/// A user's text as a CSV cell that no spreadsheet takes for a formula.
+pub(super) fn inert(text: &str) -> Cow<'static, str> {
+    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    format!("{guard}{}", printable(text)).into()
+}
+
+pub(super) fn write_csv(out: &mut dyn Write, rows: impl IntoIterator<Item = impl Serialize>) -> io::Result<()> {
+    // Keep the kind of an I/O error, so that a closed pipe is still known for one.
+    let unwrap_io = |error: csv::Error| match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    };
+    let mut writer = csv::Writer::from_writer(out);
+    rows.into_iter().try_for_each(|row| writer.serialize(row)).map_err(unwrap_io)?;
+    writer.flush()
+}
+
+/// The first `left` columns are flush left and the others flush right.
+pub(super) fn write_aligned(out: &mut dyn Write, header: &[&str], left: usize, rows: &[Vec<String>]) -> io::Result<()> {
+    let header: Vec<String> = header.iter().map(|title| title.to_string()).collect();
+    let lines = || [&header].into_iter().chain(rows);
+    let widths: Vec<usize> =
+        (0..header.len()).map(|column| lines().map(|row| row[column].width()).max().unwrap_or(0)).collect();
+    for row in lines() {
+        let cell = |(column, cell): (usize, &String)| {
+            let padding = " ".repeat(widths[column] - cell.width());
+            if column < left { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
+        };
+        writeln!(out, "{}", row.iter().enumerate().map(cell).collect::<Vec<_>>().join("  ").trim_end())?;
+    }
+    Ok(())
+}

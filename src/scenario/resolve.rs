@@ -1,0 +1,122 @@
+//! Defaults, limits and the checks that settings hold together.
+
+use super::{Resolved, Scenario, Settings};
+use crate::cluster::{Change, Cluster, Layout};
+use crate::error::{Result, refuse};
+use crate::keys::{Keys, Zipf};
+use crate::limits;
+use crate::placement::{Model, Plan, Rule, anchor_count};
+use crate::words::{counted, grouped};
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+/// `earlier` lends what it has already built, where the settings for that are the same.
+pub(super) fn resolve(given: Settings, earlier: Option<&Scenario>) -> Result<Resolved> {
+    let mut all = given.clone().over(given.preset.map(|preset| preset.settings()).unwrap_or_default());
+    all.preset = None;
+    all.changes.iter_mut().for_each(|changes| changes.retain(|change| *change != Change::Add(0)));
+    all.changes.take_if(|changes| changes.is_empty());
+    all.fail_node.take_if(|names| names.is_empty());
+    all.fail_zone.take_if(|names| names.is_empty());
+    all.zipf.take_if(|exponent| *exponent == 0.0);
+
+    let cluster = cluster(&given, &mut all, earlier)?;
+    let plan = plan(&given, &mut all, &cluster)?;
+    let most = cluster.node_count() as u64;
+    let replicas = fitted("--replicas", given.replicas, &mut all.replicas, 3, limits::REPLICAS, most)?;
+    let rule = Rule { replicas: replicas as usize, zone_aware: *all.zone_aware.get_or_insert(true) };
+    let failed = failed(&all, &cluster)?;
+    let keys = Keys::Numbered(within("--keys", *all.keys.get_or_insert(1_000_000), 1..=limits::KEYS)?);
+    if let Some(exponent) = all.zipf.filter(|exponent| !(0.0..=limits::ZIPF).contains(exponent)) {
+        refuse!("--zipf {exponent} is out of range; use 0 to {}", limits::ZIPF);
+    }
+    let zipf = all.zipf.map(|exponent| Zipf::new(exponent, keys.count()));
+    Ok(Resolved { given, in_force: all, cluster, failed, plan, rule, keys, zipf })
+}
+
+fn within(option: &str, value: u64, range: RangeInclusive<u64>) -> Result<u64> {
+    if !range.contains(&value) {
+        refuse!("{option} {} is out of range; use {} to {}", grouped(value), range.start(), grouped(*range.end()));
+    }
+    Ok(value)
+}
+
+/// A count that cannot exceed the nodes. A default or a preset's value shrinks to fit; a given one is refused.
+fn fitted(
+    option: &str,
+    given: Option<u64>,
+    in_force: &mut Option<u64>,
+    default: u64,
+    limit: u64,
+    nodes: u64,
+) -> Result<u64> {
+    if let Some(value) = given.filter(|&value| value > nodes && nodes < limit) {
+        let (value, there) = (grouped(value), counted(nodes, "node"));
+        refuse!("{option} {value} is more than the {there}; use {option} {nodes} or fewer, or more nodes");
+    }
+    let value = given.unwrap_or(in_force.unwrap_or(default).min(nodes));
+    within(option, *in_force.insert(value), 1..=limit.min(nodes))
+}
+
+fn cluster(given: &Settings, all: &mut Settings, earlier: Option<&Scenario>) -> Result<Arc<Cluster>> {
+    let nodes = within("--nodes", *all.nodes.get_or_insert(24), 1..=limits::NODES)?;
+    let zones = fitted("--zones", given.zones, &mut all.zones, 4, limits::NODES, nodes)?;
+    let layout = *all.layout.get_or_insert(Layout::Racks);
+    let shape = |s: &Settings| (s.nodes, s.zones, s.layout, s.weights.clone(), s.changes.clone());
+    if let Some(earlier) = earlier.filter(|earlier| shape(&earlier.in_force) == shape(all)) {
+        return Ok(earlier.cluster.clone());
+    }
+    let start = Cluster::generated(nodes as usize, zones as usize, layout, all.weights.as_deref().unwrap_or(&[1.0]))?;
+    Ok(Arc::new(match &all.changes {
+        Some(changes) => start.changed(changes)?,
+        None => start,
+    }))
+}
+
+fn plan(given: &Settings, all: &mut Settings, cluster: &Cluster) -> Result<Plan> {
+    let model = *all.model.get_or_insert(Model::Partition);
+    let hundred_a_node = u64::from((100 * cluster.starting_len).next_power_of_two().ilog2());
+    let power = *all.partition_power.get_or_insert(hundred_a_node.clamp(16, limits::PARTITION_POWER));
+    let partition_power = within("--partition-power", power, 0..=limits::PARTITION_POWER)? as u32;
+
+    let vnodes = all.vnodes.get_or_insert(100.min(limits::ANCHORS / cluster.node_count() as u64));
+    within("--vnodes", *vnodes, 1..=limits::ANCHORS)?;
+    let fits = |vnodes: u64| anchor_count(vnodes as u32, cluster) <= limits::ANCHORS;
+    if model == Model::Anchor && !fits(*vnodes) {
+        let bits = (0..=vnodes.ilog2()).rev().map(|bit| 1 << bit);
+        let most = bits.fold(0, |most, bit| if fits(most + bit) { most + bit } else { most });
+        let limit = grouped(limits::ANCHORS);
+        match (given.vnodes, most) {
+            (_, 0) => {
+                refuse!("--reweight asks for more than the limit of {limit} anchors in all; use a smaller weight")
+            }
+            (Some(given), _) => refuse!(
+                "--vnodes {} passes the limit of {limit} anchors in all; use {} or fewer",
+                grouped(given),
+                grouped(most)
+            ),
+            (None, _) => *vnodes = most,
+        }
+    }
+    let vnodes = *vnodes as u32;
+    Ok(Plan {
+        model,
+        partition_power,
+        vnodes,
+        shuffle: *all.shuffle.get_or_insert(true),
+        seed: *all.seed.get_or_insert(1),
+    })
+}
+
+fn failed(all: &Settings, cluster: &Cluster) -> Result<Vec<bool>> {
+    let mut zones = vec![false; cluster.zones.count()];
+    for name in all.fail_zone.iter().flatten() {
+        zones[cluster.zones.require("--fail-zone", "zone", name)?] = true;
+    }
+    let nodes = cluster.zone_of.iter().zip(&cluster.removed);
+    let mut failed: Vec<bool> = nodes.map(|(&zone, removed)| zones[zone as usize] && !removed).collect();
+    for name in all.fail_node.iter().flatten() {
+        failed[cluster.require_present("--fail-node", name)?] = true;
+    }
+    Ok(failed)
+}

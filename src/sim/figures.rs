@@ -1,0 +1,167 @@
+//! Balance, safety and takeover, read off a tally.
+
+use super::tally::{Flow, Mass, Tally};
+use crate::Scenario;
+use crate::cluster::NodeId;
+use crate::words::percent;
+
+/// Loads beside fair shares, for nodes or for zones.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shares {
+    /// Copies held. Counted keys give whole numbers.
+    pub load: Vec<f64>,
+    /// All copies times weight over the live weight.
+    pub fair: Vec<f64>,
+    /// How even it is.
+    pub balance: Balance,
+}
+
+/// How even the loads are, over those with a fair share above zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Balance {
+    /// The largest load.
+    pub max: f64,
+    /// The smallest load.
+    pub min: f64,
+    /// How far the fullest is above its fair share, in percent.
+    pub over_pct: f64,
+    /// How far the emptiest is below its fair share, in percent and without a sign.
+    pub under_pct: f64,
+    /// The standard deviation of load over fair share, in percent of its mean.
+    pub cv_pct: f64,
+    /// Which is furthest above its fair share.
+    pub fullest: usize,
+    /// Which is furthest below it.
+    pub emptiest: usize,
+    /// How many have a fair share.
+    pub live: usize,
+}
+
+impl Shares {
+    fn new(load: Vec<f64>, fair: Vec<f64>) -> Self {
+        let live = || (0..load.len()).filter(|&at| fair[at] > 0.0).map(|at| (at, load[at] / fair[at]));
+        let mut balance = Balance { live: live().count(), ..Balance::default() };
+        let fullest = live().min_by(|a, b| b.1.total_cmp(&a.1));
+        if let Some(((fullest, most), (emptiest, least))) = fullest.zip(live().min_by(|a, b| a.1.total_cmp(&b.1))) {
+            let mean = live().map(|(_, ratio)| ratio).sum::<f64>() / balance.live as f64;
+            let variance = live().map(|(_, ratio)| (ratio - mean) * (ratio - mean)).sum::<f64>() / balance.live as f64;
+            balance = Balance {
+                max: live().map(|(at, _)| load[at]).fold(0.0, f64::max),
+                min: live().map(|(at, _)| load[at]).fold(f64::INFINITY, f64::min),
+                over_pct: 100.0 * (most - 1.0),
+                under_pct: 100.0 * (1.0 - least),
+                cv_pct: percent(variance.sqrt(), mean),
+                fullest,
+                emptiest,
+                ..balance
+            };
+        }
+        Self { load, fair, balance }
+    }
+
+    /// How far one is from its fair share, in percent, if it has one.
+    pub fn deviation_pct(&self, at: usize) -> Option<f64> {
+        (self.fair[at] > 0.0).then(|| 100.0 * (self.load[at] / self.fair[at] - 1.0))
+    }
+}
+
+/// How well the copies are spread over zones, in keys.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Safety {
+    /// Keys with two or more copies in a zone.
+    pub keys_sharing_a_zone: f64,
+    /// Keys with every copy in one zone.
+    pub keys_in_one_zone: f64,
+    /// Keys lost if the worst zone goes.
+    pub keys_lost_with_worst_zone: f64,
+    /// That zone.
+    pub worst_zone: usize,
+}
+
+/// What the loss of some nodes does.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Takeover {
+    /// Keys that had a copy on a lost node.
+    pub keys_hit: f64,
+    /// Keys that had all their copies there.
+    pub keys_lost: f64,
+    /// How many nodes get more to hold.
+    pub nodes_taking_over: usize,
+    /// The largest gain, in percent of what that node held before.
+    pub worst_extra_pct: f64,
+    /// The node with that gain.
+    pub worst_node: usize,
+    /// What each node gains, or for a lost node what it held, as a negative number.
+    pub shift: Vec<f64>,
+}
+
+/// The figures of one run, by one way of measuring keys.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Figures {
+    /// Load per node.
+    pub nodes: Shares,
+    /// Load per zone.
+    pub zones: Shares,
+    /// Spread over zones.
+    pub safety: Safety,
+    /// The first live node, and what would happen if it died too.
+    pub drill: Option<(NodeId, Takeover)>,
+    /// What the failed nodes did, if there are any.
+    pub failure: Option<Takeover>,
+}
+
+/// One way to turn masses into numbers.
+pub(super) struct Measure<K, L> {
+    pub keys: K,
+    pub load: L,
+}
+
+impl<K: Fn(&Mass) -> f64, L: Fn(&Mass) -> f64> Measure<K, L> {
+    pub fn figures(&self, scenario: &Scenario, tally: &Tally, victim: Option<NodeId>) -> Figures {
+        let cluster = &scenario.cluster;
+        let load: Vec<f64> = tally.loads.iter().map(&self.load).collect();
+        let live_weights =
+            || cluster.weights.iter().zip(&scenario.failed).map(|(&weight, &failed)| if failed { 0.0 } else { weight });
+        let fair = fair_shares(load.iter().sum(), live_weights);
+        let confined = || tally.confined.iter().map(&self.keys);
+        let (worst_zone, worst) = confined().enumerate().min_by(|a, b| b.1.total_cmp(&a.1)).unwrap_or_default();
+        Figures {
+            safety: Safety {
+                keys_sharing_a_zone: (self.keys)(&tally.sharing_a_zone),
+                keys_in_one_zone: confined().sum(),
+                keys_lost_with_worst_zone: worst,
+                worst_zone,
+            },
+            drill: victim.map(|victim| (victim, self.takeover(&tally.drill, &fair, |node, _| load[node]))),
+            failure: scenario
+                .has_failure()
+                .then(|| self.takeover(&tally.failure, &fair, |node, gain| load[node] - gain)),
+            zones: Shares::new(cluster.by_zone(&load), cluster.by_zone(&fair)),
+            nodes: Shares::new(load, fair),
+        }
+    }
+
+    fn takeover(&self, flow: &Flow, fair: &[f64], held_before: impl Fn(usize, f64) -> f64) -> Takeover {
+        let shift: Vec<f64> =
+            flow.gained.iter().zip(&flow.shed).map(|(gained, shed)| (self.load)(gained) - (self.load)(shed)).collect();
+        let gains = || shift.iter().copied().enumerate().filter(|&(_, gain)| gain > 0.0);
+        // A node that held nothing is measured against its fair share instead.
+        let extra =
+            |node, gain| percent(gain, Some(held_before(node, gain)).filter(|&held| held > 0.0).unwrap_or(fair[node]));
+        let worst = gains().map(|(node, gain)| (node, extra(node, gain))).min_by(|a, b| b.1.total_cmp(&a.1));
+        let (worst_node, worst_extra_pct) = worst.unwrap_or_default();
+        Takeover {
+            keys_hit: (self.keys)(&flow.hit),
+            keys_lost: (self.keys)(&flow.uprooted),
+            nodes_taking_over: gains().count(),
+            worst_extra_pct,
+            worst_node,
+            shift,
+        }
+    }
+}
+
+pub(super) fn fair_shares<I: Iterator<Item = f64>>(copies: f64, weights: impl Fn() -> I) -> Vec<f64> {
+    let total: f64 = weights().sum();
+    weights().map(|weight| if weight > 0.0 { copies * weight / total } else { 0.0 }).collect()
+}

@@ -1,0 +1,67 @@
+//! Feeds keys to counters on every core.
+
+use crate::keys::{BATCH, Keys, Zipf};
+use crate::{Stop, Stopped};
+use fearless_simd::Level;
+use rayon::prelude::*;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// Where hashes come from.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    pub keys: &'a Keys,
+    pub zipf: Option<Zipf>,
+    pub level: Level,
+}
+
+/// One thread's share of the counting.
+pub(super) trait Sink: Send {
+    /// `popularity` is empty when all keys are alike. The sink may overwrite the hashes.
+    fn take(&mut self, level: Level, hashes: &mut [u32], popularity: &[u64]);
+}
+
+/// Sinks that between them have seen exactly the first `counted` keys.
+pub(super) struct Stream<S> {
+    pub counted: u64,
+    pub sinks: Vec<S>,
+    batch: u64,
+}
+
+/// How many threads to use when each needs this much memory of its own.
+pub(super) fn threads_within_memory(bytes_each: usize) -> usize {
+    let at_least = if bytes_each > 400 << 20 { 1 } else { 2 };
+    ((96 << 20) / bytes_each.max(1)).max(at_least).min(rayon::current_num_threads())
+}
+
+impl<S: Sink> Stream<S> {
+    /// `cost` is the work for a key in units of one hash. Costly keys come in smaller batches, so that
+    /// a request to stop is still seen within a millisecond or so.
+    pub fn new(bytes_each: usize, cost: u64, sink: impl Fn() -> S) -> Self {
+        let sinks = (0..threads_within_memory(bytes_each)).map(|_| sink()).collect();
+        Self { counted: 0, sinks, batch: (64 * BATCH / cost).clamp(64, BATCH) }
+    }
+
+    /// Counts on to `target`. A batch that is begun is finished, so nothing is lost by stopping.
+    pub fn advance(&mut self, source: Source, target: u64, stop: Stop) -> Result<(), Stopped> {
+        let (start, batch) = (self.counted, self.batch);
+        if start >= target {
+            return Ok(());
+        }
+        let next_batch = AtomicU64::new(start / batch);
+        self.sinks.par_iter_mut().for_each(|sink| {
+            let (mut hashes, mut popularity) = (Vec::new(), Vec::new());
+            while stop.check().is_ok() {
+                let first = next_batch.fetch_add(1, Relaxed) * batch;
+                if first >= target {
+                    break;
+                }
+                let positions = first.max(start)..(first + batch).min(target);
+                source.keys.hashes(source.level, positions.clone(), &mut hashes);
+                source.zipf.inspect(|zipf| zipf.popularity(positions, &mut popularity));
+                sink.take(source.level, &mut hashes, &popularity);
+            }
+        });
+        self.counted = (next_batch.into_inner() * batch).clamp(start, target);
+        if self.counted == target { Ok(()) } else { Err(Stopped) }
+    }
+}

@@ -1,0 +1,27 @@
+//! Cooperative cancellation of long work.
+
+/// Long work asks this between batches whether anyone still wants its result.
+#[derive(Clone, Copy)]
+pub struct Stop<'a>(pub &'a (dyn Fn() -> bool + Sync));
+
+/// The work was abandoned at the caller's wish.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stopped;
+
+impl Stop<'_> {
+    /// Runs `work` to its end.
+    pub fn never<T>(work: impl FnOnce(Stop) -> Result<T, Stopped>) -> T {
+        work(Stop(&|| false)).expect("nothing asked the work to stop")
+    }
+
+    /// Fails once the caller has lost interest.
+    pub fn check(self) -> Result<(), Stopped> {
+        if (self.0)() { Err(Stopped) } else { Ok(()) }
+    }
+
+    /// [`Self::check`] for tight loops: it looks only every few thousand turns.
+    #[inline]
+    pub fn check_at(self, turn: usize) -> Result<(), Stopped> {
+        if turn.is_multiple_of(1 << 13) { self.check() } else { Ok(()) }
+    }
+}
