@@ -26,6 +26,14 @@ impl Error {
     }
 }
 
+impl From<clap::Error> for Error {
+    fn from(error: clap::Error) -> Self {
+        let text = error.to_string();
+        let first_paragraph: Vec<&str> = text.lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
+        Self::new(first_paragraph.join(" ").trim_start_matches("error: "))
+    }
+}
+
 /// Returns early with a formatted [`Error`].
 macro_rules! refuse {
     ($($message:tt)*) => { return Err($crate::Error::new(format!($($message)*))) };

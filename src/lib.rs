@@ -9,11 +9,13 @@ pub mod count;
 mod error;
 pub mod keys;
 pub mod limits;
+pub mod look;
 pub mod placement;
 pub mod report;
 pub mod scenario;
 pub mod sim;
 mod stop;
+pub mod tui;
 mod words;
 
 pub use error::{Error, Result};

@@ -5,13 +5,13 @@ mod progress;
 
 use crate::report::{self, Format};
 use crate::sim::Simulation;
-use crate::words::printable;
+use crate::tui::{self, Headless, Start, Theme};
 use crate::{Error, Scenario, Stop};
 use clap::error::ErrorKind;
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use options::Options;
 use progress::Progress;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::ExitCode;
 
 const EXAMPLES: &str = "Examples:
@@ -27,6 +27,26 @@ struct Cli {
     command: Option<Command>,
     #[command(flatten)]
     options: Options,
+    #[command(flatten)]
+    screen: Screen,
+}
+
+#[derive(Args)]
+struct Screen {
+    /// Colours (default dark)
+    #[arg(long, ignore_case = true, help_heading = "Screen")]
+    theme: Option<Theme>,
+    /// Draw with ASCII characters only
+    #[arg(long, help_heading = "Screen")]
+    ascii: bool,
+}
+
+impl Screen {
+    fn start(self, scenario: Scenario) -> Start {
+        let no_color = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        let theme = self.theme.unwrap_or(if no_color { Theme::Mono } else { Theme::default() });
+        Start { theme, ascii: self.ascii, ..Start::new(scenario) }
+    }
 }
 
 #[derive(Subcommand)]
@@ -38,6 +58,27 @@ enum Command {
         #[command(flatten)]
         options: Options,
     },
+    /// Print a screen of the dashboard as SVG, without a terminal
+    Svg {
+        /// Keys to press first, with spaces between, such as "s 3 Right f"
+        #[arg(long, value_name = "KEYS", default_value = "", hide_default_value = true, allow_hyphen_values = true)]
+        press: String,
+        /// Columns and rows, from 80x24 to 500x200
+        #[arg(long, default_value = "100x30", value_parser = parse_size)]
+        size: (u16, u16),
+        /// Show the screen after each key in turn; keys joined by "_" make one frame
+        #[arg(long)]
+        animate: bool,
+        #[command(flatten)]
+        options: Options,
+        #[command(flatten)]
+        screen: Screen,
+    },
+}
+
+fn parse_size(text: &str) -> Result<(u16, u16), &'static str> {
+    let size = text.split_once(['x', 'X']).and_then(|(columns, rows)| columns.parse().ok().zip(rows.parse().ok()));
+    size.filter(|size| matches!(size, (80..=500, 24..=200))).ok_or("use columns x rows, from 80x24 to 500x200")
 }
 
 const FORMAT_HELP: &str = "How to print the result";
@@ -80,18 +121,27 @@ fn parse() -> Result<Cli, Failure> {
         if !matches!(error.kind(), ErrorKind::ValueValidation | ErrorKind::InvalidValue) {
             error.exit();
         }
-        let text = error.to_string();
-        let lines = text.lines().take_while(|line| !line.is_empty()).map(str::trim).map(printable);
-        Error::new(lines.collect::<Vec<_>>().join(" ").trim_start_matches("error: ")).into()
+        Error::from(error).into()
     })
 }
 
 fn execute(cli: Cli, out: &mut dyn Write) -> Result<(), Failure> {
     match cli.command {
+        None if io::stdout().is_terminal() => tui::run(cli.screen.start(cli.options.scenario()?))?,
         None => run(&cli.options.scenario()?, Format::Text, out)?,
         Some(Command::Run { format, options }) => run(&options.scenario()?, format, out)?,
+        Some(Command::Svg { press, size, animate, options, screen }) => {
+            out.write_all(picture(screen.start(options.scenario()?), &press, size, animate)?.as_bytes())?;
+        }
     }
     Ok(())
+}
+
+fn picture(start: Start, keys: &str, (columns, rows): (u16, u16), animate: bool) -> crate::Result<String> {
+    let mut app = Headless::new(start);
+    let steps: Vec<&str> = if animate { [""].into_iter().chain(keys.split_whitespace()).collect() } else { vec![keys] };
+    let frames = steps.into_iter().map(|keys| Ok(app.press(&keys.replace('_', " "))?.draw(columns, rows)));
+    Ok(tui::to_svg(&frames.collect::<crate::Result<Vec<_>>>()?, app.theme()))
 }
 
 fn run(scenario: &Scenario, format: Format, out: &mut dyn Write) -> io::Result<()> {

@@ -63,7 +63,7 @@ fn hot_spot(outcome: &Outcome) -> Option<String> {
     let scenario = &outcome.scenario;
     let in_node_order = scenario.walks_in_node_order() && scenario.in_force.layout == Some(Layout::Racks);
     (in_node_order && spreads_over_zones(outcome) && outcome.exact.as_ref()?.nodes.balance.over_pct > 25.0)
-        .then(|| "Nodes are walked in order, so every walk enters the next rack at its first node.".into())
+        .then(|| "Walks go in node order, so each one enters the next rack at its first node.".into())
 }
 
 fn light_zones(outcome: &Outcome) -> Option<String> {

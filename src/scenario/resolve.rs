@@ -23,7 +23,8 @@ pub(super) fn resolve(given: Settings, earlier: Option<&Scenario>) -> Result<Res
     let cluster = cluster(&given, &mut all, earlier)?;
     let plan = plan(&given, &mut all, &cluster)?;
     let most = cluster.node_count() as u64;
-    let replicas = fitted("--replicas", given.replicas, &mut all.replicas, 3, limits::REPLICAS, most)?;
+    all.replicas = Some(all.replicas.unwrap_or(3).min(cluster.starting_len as u64));
+    let replicas = fitted("--replicas", given.replicas, &mut all.replicas, limits::REPLICAS, most)?;
     let rule = Rule { replicas: replicas as usize, zone_aware: *all.zone_aware.get_or_insert(true) };
     let failed = failed(&all, &cluster)?;
     let keys = Keys::Numbered(within("--keys", *all.keys.get_or_insert(1_000_000), 1..=limits::KEYS)?);
@@ -41,26 +42,20 @@ fn within(option: &str, value: u64, range: RangeInclusive<u64>) -> Result<u64> {
     Ok(value)
 }
 
-/// A count that cannot exceed the nodes. A default or a preset's value shrinks to fit; a given one is refused.
-fn fitted(
-    option: &str,
-    given: Option<u64>,
-    in_force: &mut Option<u64>,
-    default: u64,
-    limit: u64,
-    nodes: u64,
-) -> Result<u64> {
+/// A count that cannot exceed the nodes. `in_force` is the default, already shrunk to fit.
+fn fitted(option: &str, given: Option<u64>, in_force: &mut Option<u64>, limit: u64, nodes: u64) -> Result<u64> {
     if let Some(value) = given.filter(|&value| value > nodes && nodes < limit) {
         let (value, there) = (grouped(value), counted(nodes, "node"));
         refuse!("{option} {value} is more than the {there}; use {option} {nodes} or fewer, or more nodes");
     }
-    let value = given.unwrap_or(in_force.unwrap_or(default).min(nodes));
+    let value = given.or(*in_force).unwrap_or(1);
     within(option, *in_force.insert(value), 1..=limit.min(nodes))
 }
 
 fn cluster(given: &Settings, all: &mut Settings, earlier: Option<&Scenario>) -> Result<Arc<Cluster>> {
     let nodes = within("--nodes", *all.nodes.get_or_insert(24), 1..=limits::NODES)?;
-    let zones = fitted("--zones", given.zones, &mut all.zones, 4, limits::NODES, nodes)?;
+    all.zones = Some(all.zones.unwrap_or(4).min(nodes));
+    let zones = fitted("--zones", given.zones, &mut all.zones, limits::NODES, nodes)?;
     let layout = *all.layout.get_or_insert(Layout::Racks);
     let shape = |s: &Settings| (s.nodes, s.zones, s.layout, s.weights.clone(), s.changes.clone());
     if let Some(earlier) = earlier.filter(|earlier| shape(&earlier.in_force) == shape(all)) {

@@ -85,6 +85,13 @@ impl Settings {
             fail_node fail_zone changes)
     }
 
+    /// The setting that `--option value` gives.
+    pub fn from_option(option: &str, value: &str) -> crate::Result<Self> {
+        let command = <Self as clap::Args>::augment_args(clap::Command::new("ringlab"));
+        let matches = command.try_get_matches_from(["ringlab".into(), format!("--{option}={value}")]);
+        Ok(matches.and_then(|matches| clap::FromArgMatches::from_arg_matches(&matches))?)
+    }
+
     /// The settings that are present, by option name.
     pub fn by_name(&self) -> serde_json::Map<String, serde_json::Value> {
         let Ok(serde_json::Value::Object(mut all)) = serde_json::to_value(self) else { return Default::default() };

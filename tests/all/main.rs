@@ -3,5 +3,10 @@
 mod command_line;
 mod known_answers;
 mod properties;
+#[cfg(unix)]
+mod pty;
 mod reference;
+mod screens;
 mod support;
+#[cfg(unix)]
+mod terminal;

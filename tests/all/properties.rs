@@ -1,7 +1,7 @@
 //! The fast paths against the plain reference, and the laws that every scenario obeys.
 
 use crate::reference::{self, Side};
-use crate::support::seeded;
+use crate::support::{scenario, seeded};
 use clap::ValueEnum;
 use proptest::prelude::*;
 use proptest::{collection::vec, option, sample::select};
@@ -166,10 +166,6 @@ proptest! {
         let rises: usize = (0..weights.len() as u32).map(|node| held(&now, node).saturating_sub(held(&before, node))).sum();
         prop_assert_eq!(now.iter().zip(&before).filter(|(now, before)| now != before).count(), rises);
     }
-}
-
-fn scenario(settings: &str) -> Scenario {
-    Scenario::new(toml::from_str(settings).unwrap()).unwrap()
 }
 
 #[test]

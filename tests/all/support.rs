@@ -45,3 +45,7 @@ pub fn number(value: &Value) -> f64 {
 pub fn column(rows: &Value, field: &str) -> Value {
     rows.as_array().unwrap().iter().map(|row| row[field].clone()).collect()
 }
+
+pub fn scenario(settings: &str) -> ringlab::Scenario {
+    ringlab::Scenario::new(toml::from_str(settings).unwrap()).unwrap()
+}

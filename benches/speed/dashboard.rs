@@ -1,0 +1,49 @@
+//! The real app and worker without a terminal: from a key press to the settled screen.
+
+use crate::{median, scenario, seconds};
+use ringlab::tui::{Headless, Start};
+
+const SIZES: [(&str, &str); 3] = [
+    ("opening", ""),
+    ("Holt's", "preset = 'holt-zones'"),
+    ("10x Holt's", "preset = 'holt-zones'; nodes = 2560; keys = '100M'"),
+];
+
+/// What is timed, the keys that lead up to it, and its key.
+const PRESSES: &[(&str, &str, &str)] = &[
+    ("shuffle", "s", "s"),
+    ("zone rule", "z", "z"),
+    ("a replica more", "", "r"),
+    ("to anchors", "", "a"),
+    ("zone rule on anchors", "a", "z"),
+    ("more anchors", "a", "v"),
+    ("partition power", "", "v"),
+    ("more nodes", "c", "Right"),
+    ("replay", "", "b"),
+];
+
+pub fn key_presses() {
+    println!("{:<28}{}", "ms, median of 5", SIZES.map(|(name, _)| format!("{name:>12}")).concat());
+    for (name, before, key) in PRESSES {
+        let time = |(_, settings): (&str, &str)| {
+            let once = || {
+                let mut app = Headless::new(Start::new(scenario(settings)));
+                app.press(before).unwrap().draw(120, 40);
+                seconds(|| app.press(key).unwrap().draw(120, 40))
+            };
+            format!("{:>12.1}", 1e3 * median(if settings.contains("100M") { 1 } else { 5 }, once))
+        };
+        println!("{name:<28}{}", SIZES.map(time).concat());
+    }
+}
+
+const VIEWS: &[(&str, &str)] = &[("load", ""), ("deviation", "d Right"), ("by load", "o"), ("distribution", "g")];
+
+pub fn drawing() {
+    println!("ms a frame at 200x60 with 65,536 nodes, median of 51");
+    let mut app = Headless::new(Start::new(scenario("nodes = 65536; zones = 16; partition-power = 20")));
+    for (name, keys) in VIEWS {
+        app.press(keys).unwrap();
+        println!("{name:<28}{:>12.2}", 1e3 * median(51, || seconds(|| app.draw(200, 60))));
+    }
+}

@@ -1,0 +1,247 @@
+//! The dashboard's state, and how commands and results change it.
+
+mod edit;
+pub mod fields;
+mod input;
+pub mod scale;
+mod shown;
+
+pub use input::Overlay;
+pub use shown::Shown;
+
+use super::command::{Command, Way};
+use super::pace::Playback;
+use super::theme::Theme;
+use super::worker::{Progress, Request, Worker};
+use crate::look::{Look, Order};
+use crate::{Outcome, Scenario};
+use clap::ValueEnum;
+use ratatui::layout::Rect;
+use scale::Scales;
+use std::sync::Arc;
+
+/// What the dashboard opens with.
+pub struct Start {
+    /// The first scenario.
+    pub scenario: Scenario,
+    /// The colours.
+    pub theme: Theme,
+    /// Whether to draw with ASCII only.
+    pub ascii: bool,
+    /// Whether a fresh run takes a few seconds, so that it can be watched.
+    pub paced: bool,
+}
+
+impl Start {
+    /// The usual opening for a scenario.
+    pub fn new(scenario: Scenario) -> Self {
+        Self { scenario, theme: Theme::default(), ascii: false, paced: true }
+    }
+}
+
+pub enum Exit {
+    Quit,
+    Suspend,
+}
+
+/// The answer to the last key, where the figures do not say it all.
+pub struct Notice {
+    pub text: String,
+    pub is_refusal: bool,
+}
+
+pub struct App {
+    /// What the user has asked for. The screen shows the scenario of `shown`, which catches up with it.
+    pub scenario: Scenario,
+    pub shown: Option<Shown>,
+    /// What was on screen before the last edit.
+    pub previous: Option<Arc<Outcome>>,
+    pub progress: Progress,
+    pub playback: Playback,
+    pub settled: bool,
+    pub look: Look,
+    pub scales: Scales,
+    pub cursor: Option<usize>,
+    pub overlay: Option<Overlay>,
+    pub notice: Option<Notice>,
+    pub theme: Theme,
+    pub ascii: bool,
+    pub clicks: Vec<(Rect, Command)>,
+    /// What to say if the last edit turns out to change no load.
+    if_unchanged: Option<&'static str>,
+    paced: bool,
+    exit: Option<Exit>,
+    asked: Option<Request>,
+    worker: Worker,
+}
+
+impl App {
+    pub fn new(start: Start, wake: impl Fn() + Send + 'static) -> Self {
+        let mut app = Self {
+            scenario: start.scenario,
+            shown: None,
+            previous: None,
+            progress: Progress::default(),
+            playback: Playback { full_speed: !start.paced, ..Playback::default() },
+            settled: false,
+            look: Look::default(),
+            scales: Scales::default(),
+            cursor: None,
+            overlay: None,
+            notice: None,
+            theme: start.theme,
+            ascii: start.ascii,
+            clicks: Vec::new(),
+            if_unchanged: None,
+            paced: start.paced,
+            exit: None,
+            asked: None,
+            worker: Worker::spawn(wake),
+        };
+        app.sync();
+        app
+    }
+
+    pub fn take_exit(&mut self) -> Option<Exit> {
+        self.exit.take()
+    }
+
+    /// Takes in the worker's results, and says whether there were any.
+    pub fn receive(&mut self) -> bool {
+        let Some(results) = self.worker.take_results() else { return false };
+        self.settled = results.settled;
+        self.progress = results.progress.unwrap_or(self.progress);
+        if let Some(outcome) = results.outcome {
+            let same_loads = |previous: &Arc<Outcome>| previous.counted.nodes.load == outcome.counted.nodes.load;
+            if let Some(reason) = self.if_unchanged.take().filter(|_| self.previous.as_ref().is_some_and(same_loads)) {
+                self.say(reason);
+            }
+            self.shown = Some(Shown::new(outcome, self.look));
+            self.refit();
+        }
+        true
+    }
+
+    /// Tells the worker what is wanted now, if that has changed, and fits the picture to the look.
+    fn sync(&mut self) {
+        let request = Request { scenario: self.scenario.clone(), playback: self.playback };
+        if self.asked.as_ref() != Some(&request) {
+            self.settled = false;
+            self.worker.ask(self.asked.insert(request).clone());
+        }
+        if self.shown.as_mut().is_some_and(|shown| shown.arrange(self.look)) {
+            self.refit();
+        }
+    }
+
+    fn refit(&mut self) {
+        let Some(shown) = &self.shown else { return };
+        self.cursor = self.cursor.map(|node| node.min(shown.order.len() - 1));
+        self.scales.fit([shown].into_iter(), self.playback.paused);
+    }
+
+    /// Whether the screen still shows an earlier scenario.
+    pub fn is_behind(&self) -> bool {
+        self.shown.as_ref().is_none_or(|shown| shown.outcome.scenario != self.scenario)
+    }
+
+    fn say(&mut self, text: impl Into<String>) {
+        self.notice = Some(Notice { text: text.into(), is_refusal: false });
+    }
+
+    fn refuse(&mut self, text: impl ToString) {
+        self.notice = Some(Notice { text: text.to_string(), is_refusal: true });
+    }
+
+    fn apply(&mut self, command: Command) {
+        match command {
+            Command::Quit => self.exit = Some(Exit::Quit),
+            Command::Suspend => self.exit = Some(Exit::Suspend),
+            Command::Help => self.overlay = Some(Overlay::Help),
+            Command::Dismiss if self.overlay.is_some() => self.overlay = None,
+            Command::Dismiss => self.cursor = None,
+            Command::Show(view) => self.look.view = view,
+
+            Command::Shuffle => self.toggle_shuffle(),
+            Command::ZoneRule => self.toggle_zone_rule(),
+            Command::Replicas(way) => self.turn(&fields::REPLICAS, way),
+            Command::FlipModel => self.flip_model(),
+            Command::Finer(way) => self.refine(way),
+            Command::OpenSettings => self.overlay = Some(Overlay::Settings { row: 0, typed: String::new() }),
+            Command::Choose(row) => self.choose(row),
+
+            Command::Pause if self.is_finished() => {
+                self.refuse("The run has ended. Press b to replay it, or n to step through it.")
+            }
+            Command::Pause => self.playback.paused ^= true,
+            Command::Step if self.is_finished() => self.replay(true),
+            Command::Step => (self.playback.paused, self.playback.steps) = (true, self.playback.steps + 1),
+            Command::Replay => self.replay(false),
+            Command::FullSpeed if self.is_finished() => self.refuse("Every key is counted already. Press b to replay."),
+            Command::FullSpeed => (self.playback.paused, self.playback.full_speed) = (false, true),
+
+            Command::Cursor(way) => self.move_cursor(way, 1),
+            Command::Leap(way) => self.move_cursor(way, self.scenario.cluster.node_count().div_ceil(16).max(4)),
+            Command::Select(node) => {
+                self.cursor =
+                    Some(node).filter(|&node| self.shown.as_ref().is_some_and(|shown| node < shown.order.len()))
+            }
+            Command::Deviation => (self.look.deviation, self.look.distribution) = (!self.look.deviation, false),
+            Command::Exact => self.toggle_exact(),
+            Command::Order => self.next_order(),
+            Command::Distribution => self.look.distribution ^= true,
+            Command::NextTheme => {
+                self.theme = cycled(Theme::value_variants(), self.theme, 1);
+                self.say(format!("Theme: {}.", name_of(&self.theme)));
+            }
+            Command::Ascii => self.ascii ^= true,
+        }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        !self.is_behind() && self.settled && self.progress.counted == self.scenario.keys.count()
+    }
+
+    fn replay(&mut self, paused: bool) {
+        self.playback =
+            Playback { paused, full_speed: !self.paced, replays: self.playback.replays + 1, ..self.playback };
+    }
+
+    fn toggle_exact(&mut self) {
+        match &self.shown {
+            Some(shown) if shown.outcome.exact.is_none() && !self.look.exact => {
+                self.refuse("This model has no slots to measure, so its shares can only be counted.");
+            }
+            _ => self.look.exact ^= true,
+        }
+    }
+
+    fn next_order(&mut self) {
+        self.look.order = cycled(&[Order::Zone, Order::Load, Order::Node], self.look.order, 1);
+        self.look.distribution = false;
+        self.say(format!("Bars in order of {}.", format!("{:?}", self.look.order).to_lowercase()));
+    }
+
+    fn move_cursor(&mut self, way: Way, distance: usize) {
+        let Some(shown) = &self.shown else { return };
+        self.look.distribution = false;
+        self.cursor = Some(match self.cursor {
+            Some(node) => shown.order[stepped(shown.place_of(node), way, distance, shown.order.len())] as usize,
+            // The first press goes to the node that everyone is looking at.
+            None => shown.figures().nodes.balance.fullest,
+        });
+    }
+}
+
+/// `at` moved by `distance` around a circle of `count`.
+fn stepped(at: usize, way: Way, distance: usize, count: usize) -> usize {
+    (at as i64 + i64::from(way) * distance as i64).rem_euclid(count as i64) as usize
+}
+
+fn cycled<T: Copy + PartialEq>(all: &[T], now: T, way: Way) -> T {
+    all[all.iter().position(|&each| each == now).map_or(0, |at| stepped(at, way, 1, all.len()))]
+}
+
+pub fn name_of(value: &impl ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}

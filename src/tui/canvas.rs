@@ -1,0 +1,92 @@
+//! Drawing that cannot leave the screen, and that remembers what a click on each part means.
+
+use super::command::Command;
+use super::theme::Theme;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::Widget;
+
+pub struct Canvas<'a> {
+    pub buffer: &'a mut Buffer,
+    pub theme: Theme,
+    pub ascii: bool,
+    /// Later entries lie on top.
+    pub clicks: Vec<(Rect, Command)>,
+}
+
+/// One row of `area`, which is empty if `area` has no such row.
+pub fn row(area: Rect, row: u16) -> Rect {
+    Rect { y: area.y.saturating_add(row), height: u16::from(row < area.height), ..area }
+}
+
+/// `area` without its first `rows` rows.
+pub fn below(area: Rect, rows: u16) -> Rect {
+    Rect { y: area.y + rows.min(area.height), height: area.height.saturating_sub(rows), ..area }
+}
+
+/// `area` without its first `columns` columns.
+pub fn after(area: Rect, columns: u16) -> Rect {
+    Rect { x: area.x + columns.min(area.width), width: area.width.saturating_sub(columns), ..area }
+}
+
+impl Canvas<'_> {
+    pub fn put(&mut self, x: u16, y: u16, glyph: char, style: Style) {
+        if let Some(cell) = self.buffer.cell_mut((x, y)) {
+            cell.reset();
+            cell.set_char(glyph).set_style(style);
+        }
+    }
+
+    /// Writes on the first row of `area`, and returns the part of that row that is left.
+    pub fn text<'t>(&mut self, area: Rect, line: impl Into<Line<'t>>) -> Rect {
+        let line = line.into();
+        (&line).render(row(area, 0), self.buffer);
+        after(row(area, 0), line.width().min(u16::MAX.into()) as u16)
+    }
+
+    /// Writes at the right end of `area` if it fits, and says whether it did.
+    pub fn text_right<'t>(&mut self, area: Rect, line: impl Into<Line<'t>>) -> bool {
+        let line = line.into();
+        let fits = line.width() <= area.width.into();
+        if fits {
+            self.text(area, line.right_aligned());
+        }
+        fits
+    }
+
+    /// [`Self::text`] that can be clicked.
+    pub fn button<'t>(&mut self, area: Rect, line: impl Into<Line<'t>>, command: Command) -> Rect {
+        let rest = self.text(area, line);
+        self.clicks.push((Rect { width: area.width - rest.width, ..row(area, 0) }, command));
+        rest
+    }
+
+    /// A panel's title on a rule, with the first of `notes` that fits. Returns the area under it.
+    pub fn heading(&mut self, area: Rect, title: &str, notes: &[String]) -> Rect {
+        let rest = self.text(area, vec![Span::styled(title, Style::new().bold()), " ".into()]);
+        let notes = notes.iter().filter(|note| !note.is_empty()).map(|note| Span::raw(format!(" {note}")));
+        let note = notes.into_iter().find(|note| note.width() <= rest.width.into()).unwrap_or_default();
+        self.text(
+            rest,
+            vec![Span::styled("─".repeat(usize::from(rest.width) - note.width()), self.theme.rule()), note],
+        );
+        below(area, 1)
+    }
+
+    pub fn key(&self, key: impl Into<String>) -> Span<'static> {
+        Span::styled(key.into(), self.theme.accent())
+    }
+
+    pub fn muted(&self, text: impl Into<String>) -> Span<'static> {
+        Span::styled(text.into(), self.theme.muted())
+    }
+
+    /// Wraps `text` into `area`.
+    pub fn paragraph(&mut self, area: Rect, text: &str, style: Style) {
+        for (line, text) in (0..area.height).zip(textwrap::wrap(text, usize::from(area.width).max(1))) {
+            self.text(row(area, line), Span::styled(text, style));
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Everything that a key or a click can ask for.
+
+use crate::look::View;
+
+/// A direction: -1 or 1.
+pub type Way = i8;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command {
+    Quit,
+    Suspend,
+    Help,
+    Dismiss,
+    Show(View),
+
+    Shuffle,
+    ZoneRule,
+    Replicas(Way),
+    FlipModel,
+    Finer(Way),
+    OpenSettings,
+    /// Picks a row of the open list.
+    Choose(usize),
+
+    Pause,
+    Step,
+    Replay,
+    FullSpeed,
+
+    Cursor(Way),
+    Leap(Way),
+    Select(usize),
+    Deviation,
+    Exact,
+    Order,
+    Distribution,
+    NextTheme,
+    Ascii,
+}

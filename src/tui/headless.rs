@@ -1,0 +1,72 @@
+//! The dashboard without a terminal, for pictures, tests and benchmarks.
+
+use super::app::{App, Start};
+use super::keymap;
+use crate::error::{Result, refuse};
+use crate::{Outcome, Scenario};
+use crossterm::event::Event;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use std::sync::mpsc::{Receiver, channel};
+
+/// The real app and its real worker, at full speed.
+pub struct Headless {
+    app: App,
+    woken: Receiver<()>,
+}
+
+impl Headless {
+    /// Starts the app.
+    pub fn new(start: Start) -> Self {
+        let (wake, woken) = channel();
+        Self { app: App::new(Start { paced: false, ..start }, move || wake.send(()).unwrap_or(())), woken }
+    }
+
+    /// Hands the app an event, without waiting for the worker.
+    pub fn send(&mut self, event: Event) {
+        self.app.handle(event);
+        self.app.receive();
+    }
+
+    /// Presses keys, given by their names with spaces between, and lets the result settle before and after each.
+    pub fn press(&mut self, keys: &str) -> Result<&mut Self> {
+        for name in keys.split_whitespace() {
+            let Some(key) = keymap::key_named(name) else {
+                refuse!("\"{name}\" is not a key; use names such as s, Enter or Right")
+            };
+            self.settle().send(Event::Key(key));
+        }
+        Ok(self.settle())
+    }
+
+    /// Waits until the worker has done all that was asked.
+    pub fn settle(&mut self) -> &mut Self {
+        while !self.app.settled {
+            self.woken.recv().expect("the worker lives as long as the app");
+            self.app.receive();
+        }
+        self
+    }
+
+    /// The screen as it is now.
+    pub fn draw(&mut self, columns: u16, rows: u16) -> Buffer {
+        let mut buffer = Buffer::empty(Rect::new(0, 0, columns, rows));
+        self.app.draw(&mut buffer);
+        buffer
+    }
+
+    /// The scenario that the keys so far have made.
+    pub fn scenario(&self) -> &Scenario {
+        &self.app.scenario
+    }
+
+    /// The theme in use.
+    pub fn theme(&self) -> super::Theme {
+        self.app.theme
+    }
+
+    /// The result on screen.
+    pub fn outcome(&self) -> Option<&Outcome> {
+        self.app.shown.as_ref().map(|shown| &*shown.outcome)
+    }
+}

@@ -1,0 +1,169 @@
+//! The one table behind dispatch, the footer, the help and the manual's key list.
+
+use super::command::Command::{self, *};
+use crate::look::View;
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+
+/// Where a binding works.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scope {
+    Everywhere,
+    In(&'static [View]),
+}
+
+impl std::fmt::Display for Scope {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Everywhere => write!(out, "everywhere"),
+            Self::In(views) => write!(out, "in the {:?} view: press {}", views[0], key_for(Show(views[0]))),
+        }
+    }
+}
+
+pub struct Binding {
+    /// Each key by its name, with its command.
+    pub keys: &'static [(&'static str, Command)],
+    pub scope: Scope,
+    /// Its word in the footer, if it belongs there.
+    pub hint: Option<&'static str>,
+    pub help: &'static str,
+}
+
+const fn bind(keys: &'static [(&'static str, Command)], help: &'static str) -> Binding {
+    Binding { keys, scope: Scope::Everywhere, hint: None, help }
+}
+
+impl Binding {
+    const fn only(self, views: &'static [View]) -> Self {
+        Self { scope: Scope::In(views), ..self }
+    }
+
+    const fn hint(self, hint: &'static str) -> Self {
+        Self { hint: Some(hint), ..self }
+    }
+
+    pub fn key_names(&self) -> String {
+        match self.keys {
+            [("1", _), .., (last, _)] => format!("1-{last}"),
+            keys => keys.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(" "),
+        }
+    }
+
+    pub fn applies(&self, view: View) -> bool {
+        match self.scope {
+            Scope::Everywhere => true,
+            Scope::In(views) => views.contains(&view),
+        }
+    }
+}
+
+/// Groups of bindings. Of two that apply, the earlier wins.
+#[rustfmt::skip]
+pub const GROUPS: &[(&str, &[Binding])] = &[
+    ("Scenario", &[
+        bind(&[("s", Shuffle)], "shuffle on, off"),
+        bind(&[("z", ZoneRule)], "zone rule on, off"),
+        bind(&[("r", Replicas(1)), ("R", Replicas(-1))], "one replica more, fewer"),
+        bind(&[("a", FlipModel)], "anchors or partition table"),
+        bind(&[("v", Finer(1)), ("V", Finer(-1))], "more, fewer anchors or partitions"),
+        bind(&[("c", OpenSettings)], "nodes, keys and all settings").hint("settings"),
+    ]),
+    ("Charts", &[
+        bind(&[("1", Show(View::Load))], "views"),
+        bind(&[("←", Cursor(-1)), ("→", Cursor(1)), (",", Cursor(-1)), (".", Cursor(1))], "move the cursor"),
+        bind(&[("↑", Leap(-1)), ("↓", Leap(1))], "move it far"),
+        bind(&[("d", Deviation)], "scale: from zero, from fair").only(&[View::Load]).hint("scale"),
+        bind(&[("i", Exact)], "infinitely many keys"),
+        bind(&[("o", Order)], "order: zone, node, load").only(&[View::Load]).hint("order"),
+        bind(&[("g", Distribution)], "distribution of the loads").only(&[View::Load]).hint("distribution"),
+    ]),
+    ("Run", &[
+        bind(&[("Space", Pause)], "pause, go on"),
+        bind(&[("n", Step)], "step: twice the keys"),
+        bind(&[("b", Replay)], "replay from the beginning").hint("replay"),
+        bind(&[("e", FullSpeed)], "full speed to the end"),
+    ]),
+    ("App", &[
+        bind(&[("t", NextTheme), ("T", Ascii)], "next theme, ASCII mode"),
+        bind(&[("Esc", Dismiss)], "close, hide the cursor"),
+        bind(&[("Ctrl-Z", Suspend)], "suspend"),
+        bind(&[("?", Help)], "this list of keys"),
+        bind(&[("q", Quit), ("Ctrl-C", Quit)], "quit"),
+    ]),
+];
+
+const NAMED_KEYS: [(&str, KeyCode); 12] = [
+    ("←", KeyCode::Left),
+    ("→", KeyCode::Right),
+    ("↑", KeyCode::Up),
+    ("↓", KeyCode::Down),
+    ("Space", KeyCode::Char(' ')),
+    ("Enter", KeyCode::Enter),
+    ("Esc", KeyCode::Esc),
+    ("Tab", KeyCode::Tab),
+    ("Home", KeyCode::Home),
+    ("PgUp", KeyCode::PageUp),
+    ("PgDn", KeyCode::PageDown),
+    ("Backspace", KeyCode::Backspace),
+];
+
+pub fn bindings() -> impl Iterator<Item = &'static Binding> {
+    GROUPS.iter().flat_map(|(_, bindings)| *bindings)
+}
+
+/// Whether Ctrl is held. AltGr arrives as Ctrl and Alt together, and is only a way to type a character.
+pub fn with_control(key: KeyEvent) -> bool {
+    key.modifiers & (KeyModifiers::CONTROL | KeyModifiers::ALT) == KeyModifiers::CONTROL
+}
+
+/// A key's name in the table.
+pub fn name_of(key: KeyEvent) -> Option<String> {
+    match (NAMED_KEYS.iter().find(|(_, code)| *code == key.code), key.code) {
+        (_, KeyCode::Char(letter)) if with_control(key) => Some(format!("Ctrl-{}", letter.to_ascii_uppercase())),
+        (Some((name, _)), _) => Some(name.to_string()),
+        (None, code) => code.as_char().map(String::from),
+    }
+}
+
+/// The key that has this name in the table. The arrows also go by "Left", "Right", "Up" and "Down".
+pub fn key_named(name: &str) -> Option<KeyEvent> {
+    let named = NAMED_KEYS.iter().find(|(known, code)| *known == name || code.to_string() == name);
+    named.map(|(_, code)| *code).or_else(|| name.parse().ok().map(KeyCode::Char)).map(KeyEvent::from)
+}
+
+/// The bindings of a key, each with the command that it gives there.
+pub fn lookup(name: &str) -> impl Iterator<Item = (&'static Binding, Command)> {
+    bindings().filter_map(move |binding| Some((binding, binding.keys.iter().find(|(key, _)| *key == name)?.1)))
+}
+
+/// The first key that gives a command.
+pub fn key_for(command: Command) -> &'static str {
+    bindings().flat_map(|binding| binding.keys).find(|(_, bound)| *bound == command).map_or("", |(name, _)| name)
+}
+
+/// The key table as Markdown, for the README.
+pub fn key_manual() -> String {
+    let row = |(title, bindings): &(&str, &[Binding])| {
+        let entries: Vec<_> =
+            bindings.iter().map(|binding| format!("`{}` {}", binding.key_names(), binding.help)).collect();
+        format!("| {title} | {} |\n", entries.join(" · "))
+    };
+    format!("| | Keys |\n|---|---|\n{}", GROUPS.iter().map(row).collect::<String>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_key_needs_altgr() {
+        assert!(["[", "]", "{", "}", "\\"].iter().all(|name| lookup(name).next().is_none()));
+    }
+
+    #[test]
+    fn every_name_in_the_table_is_a_key() {
+        for (name, _) in bindings().flat_map(|binding| binding.keys).filter(|(name, _)| !name.starts_with("Ctrl-")) {
+            assert_eq!(key_named(name).and_then(name_of).as_deref(), Some(*name));
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! The dashboard: event, command, state, draw.
+
+mod app;
+mod canvas;
+mod command;
+mod events;
+mod headless;
+mod keymap;
+mod pace;
+mod svg;
+mod terminal;
+mod theme;
+mod views;
+mod widgets;
+mod worker;
+
+pub use app::Start;
+pub use headless::Headless;
+pub use keymap::key_manual;
+pub use svg::to_svg;
+pub use terminal::Terminal;
+pub use theme::Theme;
+
+use app::App;
+use events::Event;
+use std::io;
+use std::time::{Duration, Instant};
+
+/// Input that keeps coming is handled for this long before the screen is drawn again.
+const FRAME: Duration = Duration::from_millis(16);
+
+/// Runs the dashboard on the terminal until the user quits or a signal ends it.
+pub fn run(start: Start) -> io::Result<()> {
+    let (sender, events) = events::channel();
+    events::watch_signals(sender.clone())?;
+    let mut terminal = Terminal::enter()?;
+    events::watch_input(sender.clone());
+    let mut app = App::new(start, move || drop(sender.send(Event::Results)));
+    loop {
+        terminal.draw(|buffer| app.draw(buffer))?;
+        let mut changed = false;
+        while !changed {
+            let Ok(first) = events.recv() else { return Ok(()) };
+            let began = Instant::now();
+            for event in [first].into_iter().chain(events.try_iter()) {
+                changed |= match event {
+                    Event::Input(input) => app.handle(input),
+                    Event::Results => app.receive(),
+                    Event::Suspend => terminal.suspend().map(|()| true)?,
+                    Event::End => return Ok(()),
+                };
+                match app.take_exit() {
+                    Some(app::Exit::Quit) => return Ok(()),
+                    Some(app::Exit::Suspend) => terminal.suspend()?,
+                    None if began.elapsed() > FRAME => break,
+                    None => {}
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! How many keys should have been counted by now, so that there is something to watch.
+
+use crate::Scenario;
+use crate::sim::cost_of_a_key;
+use std::time::Instant;
+
+const PACED_SECONDS: f64 = 3.0;
+/// A run of more work than this, in hashes, is slow enough by itself.
+const MOST_PACED_WORK: u64 = 500_000_000;
+
+/// The user's wishes. They are running totals, so that none is lost when a newer request replaces an older.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Playback {
+    pub paused: bool,
+    pub full_speed: bool,
+    pub replays: u64,
+    pub steps: u64,
+}
+
+pub struct Pacer {
+    playback: Playback,
+    goal: f64,
+    /// The goal's growth a second, as a logarithm.
+    growth: f64,
+    since: Instant,
+    /// The keys counted when last heard, which a toggle keeps.
+    reached: u64,
+}
+
+impl Pacer {
+    pub fn new() -> Self {
+        Self { playback: Playback::default(), goal: 0.0, growth: 0.0, since: Instant::now(), reached: 0 }
+    }
+
+    /// Whether `wish` asks to count from the first key again.
+    pub fn starts_over(&self, wish: Playback) -> bool {
+        wish.replays != self.playback.replays
+    }
+
+    pub fn follow(&mut self, wish: Playback, scenario: &Scenario) {
+        let all = scenario.keys.count();
+        let first = (scenario.cluster.node_count() as u64).min(all) as f64;
+        if self.starts_over(wish) || self.goal == 0.0 {
+            (self.goal, self.reached) = (if wish.paused { 1.0 } else { first }, 0);
+        } else if wish.paused && !self.playback.paused {
+            self.goal = self.reached.max(1) as f64;
+        }
+        self.goal *= 2f64.powi((wish.steps - self.playback.steps).min(64) as i32);
+        if !wish.paused && (wish.full_speed || all.saturating_mul(cost_of_a_key(scenario)) > MOST_PACED_WORK) {
+            self.goal = f64::INFINITY;
+        }
+        self.growth = (all as f64 / first).max(100.0).ln() / PACED_SECONDS;
+        (self.playback, self.since) = (wish, Instant::now());
+    }
+
+    /// How many of `all` keys are due.
+    pub fn goal(&self, all: u64) -> u64 {
+        (self.goal as u64).min(all)
+    }
+
+    /// Lets the time since the last tick pass.
+    pub fn tick(&mut self) {
+        self.goal *= (self.growth * std::mem::replace(&mut self.since, Instant::now()).elapsed().as_secs_f64()).exp();
+    }
+
+    /// Once a run has ended, whatever follows it is shown whole at once.
+    pub fn reach(&mut self, counted: u64, all: u64) {
+        self.reached = counted;
+        if counted == all && !self.playback.paused {
+            self.goal = f64::INFINITY;
+        }
+    }
+
+    /// The rate in keys a second and the seconds left, if the pace rather than the machine decides them.
+    pub fn forecast(&self, counted: u64, all: u64) -> Option<(f64, f64)> {
+        (counted >= self.goal(all))
+            .then(|| (self.growth * counted as f64, (all as f64 / self.goal).ln().max(0.0) / self.growth))
+    }
+}

@@ -1,0 +1,37 @@
+//! The three answers under the charts, each beside what it was.
+
+use crate::report::answers::{QUESTIONS, Verdict, answers};
+use crate::tui::app::{App, Shown};
+use crate::tui::canvas::{Canvas, after, row};
+use crate::words::clipped;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::Span;
+
+pub fn badge(canvas: &Canvas, verdict: Verdict) -> Span<'static> {
+    let glyph = match verdict {
+        Verdict::Good => "✓ ",
+        Verdict::Doubtful => "! ",
+        Verdict::Bad => "✗ ",
+    };
+    Span::styled(glyph, canvas.theme.verdict(verdict).style().bold())
+}
+
+pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
+    let earlier = app.previous.as_ref().filter(|_| !app.is_behind()).map(|previous| ("was", previous));
+    let earlier = earlier.map(|(word, outcome)| (word, answers(outcome, shown.figures_of(outcome))));
+    for (at, answer) in answers(&shown.outcome, shown.figures()).into_iter().enumerate() {
+        let line = row(area, at as u16);
+        canvas.text(line, Span::styled(QUESTIONS[at], Style::new().bold()));
+        let was = earlier.as_ref().map(|(word, earlier)| format!("{word} {}", earlier[at].brief)).unwrap_or_default();
+        let rest = canvas.text(after(line, 13), badge(canvas, answer.verdict));
+        let room = usize::from(rest.width).saturating_sub(was.chars().count() + 1);
+        let rest = canvas
+            .text(rest, Span::styled(clipped(&answer.text, room), canvas.theme.verdict(answer.verdict).style().bold()));
+        // On a wide screen the old figure stays near the new one.
+        canvas.text_right(
+            Rect { width: rest.width.min((line.x + 96).saturating_sub(rest.x).max(26)), ..rest },
+            canvas.muted(was),
+        );
+    }
+}

@@ -1,0 +1,67 @@
+//! How many nodes are how far from their fair share, beside the bell that luck alone would give.
+
+use super::node_chart::percent_tick;
+use crate::sim::theory;
+use crate::tui::app::scale::round_up;
+use crate::tui::app::{App, Shown};
+use crate::tui::canvas::{Canvas, row};
+use crate::tui::widgets::bars::{Bar, Bars};
+use crate::words::compact;
+use ratatui::layout::Rect;
+
+pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
+    let nodes = &shown.figures().nodes;
+    let reach = app.scales.deviation.end;
+    // Few nodes in many bins would be a row of ones.
+    let side = if nodes.balance.live > 200 && area.width >= 48 {
+        20
+    } else if area.width >= 28 {
+        10
+    } else {
+        5
+    };
+    let step = reach / f64::from(side);
+    let first = -(100.0 / step).ceil().min(side.into());
+    let mut bins = vec![0.0; (f64::from(side) - first) as usize + 1];
+    let last = bins.len() - 1;
+    for off in (0..nodes.load.len()).filter_map(|node| nodes.deviation_pct(node)) {
+        bins[((off / step - first + 0.5) as usize).min(last)] += 1.0;
+    }
+    let centre = |bin: usize| (first + bin as f64) * step;
+    let typical_fair = nodes.fair.iter().sum::<f64>() / nodes.balance.live.max(1) as f64;
+    let spread = if shown.is_exact() { 0.0 } else { theory::sampling_cv_pct(typical_fair, shown.outcome.keys as f64) };
+    let by_luck = |bin: usize| {
+        let below = |edge: f64| libm::erfc(-edge / spread / std::f64::consts::SQRT_2) / 2.0;
+        nodes.balance.live as f64 * (below(centre(bin) + step / 2.0) - below(centre(bin) - step / 2.0))
+    };
+    let up = round_up(1.1 * bins.iter().copied().fold(0.0, f64::max)).ceil();
+    let bars = Bars {
+        count: bins.len(),
+        bar: &|bin| Bar {
+            value: bins[bin],
+            mark: Some(by_luck(bin).min(0.999 * up)).filter(|&mark| mark > up / 50.0).unwrap_or(0.0),
+            ..Bar::default()
+        },
+        name: &|bin| {
+            if (first as i32 + bin as i32) % if area.width < 100 { side.min(10) } else { 5 } == 0 {
+                percent_tick(centre(bin))
+            } else {
+                String::new()
+            }
+        },
+        zone_name: None,
+        up,
+        down: 0.0,
+        tick: &compact,
+        mark_name: "",
+        band: None,
+        cursor: None,
+        click: None,
+    };
+    bars.draw(canvas, Rect { height: area.height.saturating_sub(1), ..area });
+    let caption = match app.scales.deviation.was {
+        Some(was) => canvas.key(format!("axis was {}", percent_tick(was))),
+        None => canvas.muted("nodes by distance from fair  ╌╌ luck alone"),
+    };
+    canvas.text(row(area, area.height.saturating_sub(1)), caption);
+}

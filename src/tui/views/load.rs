@@ -1,0 +1,104 @@
+//! The Load view: is it even, and are the copies apart?
+
+use super::{distribution, node_chart, with_side};
+use crate::report::answers::answers;
+use crate::tui::app::{App, Shown};
+use crate::tui::canvas::{Canvas, row};
+use crate::tui::widgets::bars::{Bar, Bars};
+use crate::tui::widgets::big;
+use crate::tui::widgets::meter::{self, Meter};
+use crate::words::{compact, share, signed, whole};
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect};
+
+pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
+    let [main, side] = with_side(area, 22);
+    let balance = shown.figures().nodes.balance;
+    let [fullest, emptiest] = [balance.fullest, balance.emptiest].map(|node| shown.figures().nodes.load[node]);
+    let notes = [
+        format!("fullest {}, emptiest {}", whole(fullest), whole(emptiest)),
+        format!("fullest {}, emptiest {}", compact(fullest), compact(emptiest)),
+        format!("{} to {}", compact(emptiest), compact(fullest)),
+    ];
+    let title = match () {
+        _ if app.look.distribution => "Nodes by load",
+        _ if shown.is_exact() => "Exact shares",
+        _ if shown.outcome.scenario.zipf.is_some() => "Requests per node",
+        _ => "Load per node",
+    };
+    let chart = canvas.heading(main, title, &notes);
+    draw_nodes(canvas, chart, app, shown);
+
+    let [zones, copies] = Layout::vertical([Fill(1), Length(big::HEIGHT + 2)]).areas(side);
+    draw_zones(canvas, zones, app, shown);
+    draw_copies(canvas, copies, shown);
+}
+
+pub fn draw_nodes(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
+    if app.look.distribution {
+        distribution::draw(canvas, area, app, shown);
+    } else {
+        node_chart::draw(canvas, area, app, shown, app.look.deviation);
+    }
+}
+
+/// Zones are on the nodes' scale, so that the two charts can be compared and are rescaled together.
+fn draw_zones(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
+    let (names, figures) = (&shown.outcome.scenario.cluster.zones, shown.figures());
+    let zones = &figures.zones;
+    let largest = |values: &[f64]| values.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+    let top = (app.scales.load.end * shown.outcome.keys as f64 * (largest(&zones.fair) / largest(&figures.nodes.fair)))
+        .max(largest(&zones.load));
+    let reach = app.scales.deviation.end;
+    if names.count() < area.height.into() {
+        let meter = |zone: usize| {
+            let off = zones.deviation_pct(zone);
+            let end = 0.5 + off.unwrap_or(0.0) / reach / 2.0;
+            let (span, mark) = match app.look.deviation {
+                true => ((end.min(0.5), end.max(0.5)), 0.5),
+                false => ((0.0, zones.load[zone] / top), zones.fair[zone] / top),
+            };
+            let figure = off.map_or("out".into(), signed);
+            Meter { label: names.label(zone), span, mark: off.map(|_| mark), figure, fill: canvas.theme.zone(zone) }
+        };
+        let meters: Vec<Meter> = (0..names.count()).map(meter).collect();
+        let inside = canvas.heading(area, "Load per zone", &[]);
+        return meter::draw_all(canvas, inside, &meters);
+    }
+    let spread = format!("{} / {}", signed(zones.balance.over_pct), signed(-zones.balance.under_pct));
+    let inside = canvas.heading(area, "Zones", &[spread]);
+    let bar = |zone: usize| match app.look.deviation {
+        true => Bar { value: zones.deviation_pct(zone).unwrap_or(0.0), ..Bar::default() },
+        false => Bar { value: zones.load[zone], mark: zones.fair[zone], ..Bar::default() },
+    };
+    let bars = Bars {
+        count: names.count(),
+        bar: &|zone| Bar { zone: Some(zone as u32), ..bar(zone) },
+        name: &|zone| names.label(zone),
+        zone_name: None,
+        up: if app.look.deviation { reach } else { top },
+        down: if app.look.deviation { reach.min(100.0) } else { 0.0 },
+        tick: if app.look.deviation { &node_chart::percent_tick } else { &compact },
+        mark_name: "fair",
+        band: None,
+        cursor: None,
+        click: None,
+    };
+    bars.draw(canvas, inside);
+}
+
+fn draw_copies(canvas: &mut Canvas, area: Rect, shown: &Shown) {
+    let (safety, keys) = (shown.figures().safety, shown.outcome.keys as f64);
+    let (title, exposed, note) = match shown.outcome.copies {
+        1 => ("Keys in one zone", safety.keys_in_one_zone, "one copy each".into()),
+        _ => (
+            "Keys sharing a zone",
+            safety.keys_sharing_a_zone,
+            format!("{} all in one", share(safety.keys_in_one_zone, keys)),
+        ),
+    };
+    let [_, safe, _] = answers(&shown.outcome, shown.figures());
+    let inside = canvas.heading(area, title, &[]);
+    big::draw(canvas, inside, &share(exposed, keys), canvas.theme.verdict(safe.verdict).style());
+    canvas.text(row(inside, big::HEIGHT), note);
+}

@@ -1,0 +1,73 @@
+//! From state to screen: the frame around the views, and one file for each.
+
+mod answers;
+mod distribution;
+mod footer;
+mod header;
+mod help;
+mod load;
+mod node_chart;
+mod settings;
+
+use super::app::{App, Overlay};
+use super::canvas::Canvas;
+use super::widgets::ascii;
+use crate::look::View;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Margin, Rect};
+use ratatui::style::Style;
+
+const SMALLEST: (u16, u16) = (60, 20);
+
+impl App {
+    pub fn draw(&mut self, buffer: &mut Buffer) {
+        let area = buffer.area;
+        let mut canvas = Canvas { buffer, theme: self.theme, ascii: self.ascii, clicks: Vec::new() };
+        if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
+            let text = format!(
+                "ringlab needs a larger window: 80x24 is good, and this is {}x{}. q quits.",
+                area.width, area.height
+            );
+            canvas.paragraph(area, &text, Style::new());
+        } else {
+            draw_screen(&mut canvas, area.inner(Margin::new(1, 0)), self);
+        }
+        self.clicks = canvas.clicks;
+        if self.ascii {
+            ascii::convert(buffer);
+        }
+    }
+}
+
+fn draw_screen(canvas: &mut Canvas, area: Rect, app: &App) {
+    let gap = u16::from(area.height >= 32);
+    let [top, mut body, answers, foot] =
+        Layout::vertical([Length(3), Fill(1), Length(3), Length(2)]).spacing(gap).areas(area);
+    header::draw(canvas, top, app);
+    if let Some(Overlay::Settings { row, typed }) = &app.overlay {
+        let side;
+        [body, side] = Layout::horizontal([Fill(1), Length(settings::WIDTH)]).spacing(1).areas(body);
+        settings::draw(canvas, side, app, *row, typed);
+    }
+    if let Some(shown) = &app.shown {
+        match app.look.view {
+            View::Load => load::draw(canvas, body, app, shown),
+        }
+        answers::draw(canvas, answers, app, shown);
+    }
+    footer::draw(canvas, foot, app);
+    if let Some(Overlay::Help) = &app.overlay {
+        help::draw(canvas, area);
+    }
+}
+
+/// Splits off a side panel on the right, unless the area is too narrow for one.
+fn with_side(area: Rect, least: u16) -> [Rect; 2] {
+    if area.width < least + 40 {
+        return [area, Rect::ZERO];
+    }
+    Layout::horizontal([Fill(1), Length((area.width / 4).max(least))])
+        .spacing(if area.width < 90 { 1 } else { 3 })
+        .areas(area)
+}

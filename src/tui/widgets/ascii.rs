@@ -1,0 +1,29 @@
+//! Redraws a finished screen for fonts that have nothing but ASCII. Users' own names are left as they are.
+
+use ratatui::buffer::Buffer;
+use ratatui::style::{Color, Modifier};
+
+#[rustfmt::skip]
+const STAND_INS: &[(&str, char)] = &[
+    ("█▉▊▋▌▐▇▆▅▀", '#'), ("▄▃", '='), ("▂▁", '_'), ("▍▎▏│┃", '|'), ("▓", '%'), ("▒", ':'), ("░·…", '.'),
+    ("─╌▔", '-'), ("━", '='), ("╭╮╰╯└┘┤├◆", '+'), ("▲↑", '^'), ("▼↓", 'v'), ("←", '<'), ("→▶", '>'),
+    ("✓", '+'), ("✗×", 'x'), ("●•", '*'), ("○", 'o'), ("±", '~'), ("≠", '!'), ("\u{fffd}", '?'),
+];
+
+pub fn convert(buffer: &mut Buffer) {
+    for cell in buffer.content.iter_mut().filter(|cell| !cell.symbol().is_ascii()) {
+        if let Some(&(_, stand_in)) = STAND_INS.iter().find(|(glyphs, _)| glyphs.contains(cell.symbol())) {
+            // A reversed block is a bar that hangs from the top of its cell.
+            let hanging = cell.modifier.contains(Modifier::REVERSED) && "▁▂▃▄▅▆▇".contains(cell.symbol());
+            let stand_in = if !hanging {
+                stand_in
+            } else if stand_in == '#' {
+                '"'
+            } else {
+                '#'
+            };
+            cell.set_char(stand_in).set_bg(Color::Reset);
+            cell.modifier.set(Modifier::REVERSED, cell.modifier.contains(Modifier::REVERSED) && !hanging);
+        }
+    }
+}

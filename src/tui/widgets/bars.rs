@@ -1,0 +1,261 @@
+//! Vertical bars. With more bars than columns a column shows its bars' range, so that no outlier is hidden.
+
+use crate::report::answers::Verdict;
+use crate::tui::canvas::{Canvas, after, row};
+use crate::tui::command::Command;
+use crate::tui::theme::Fill;
+use crate::words::clipped;
+use ratatui::layout::Rect;
+use ratatui::style::{Color, Style};
+use ratatui::text::{Line, Span};
+use std::ops::Range;
+use unicode_width::UnicodeWidthStr;
+
+const EIGHTHS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+const AXIS_WIDTH: u16 = 7;
+
+#[derive(Clone, Copy, Default)]
+pub struct Bar {
+    pub value: f64,
+    /// The part of the value that is stacked on top in the colour of harm.
+    pub extra: f64,
+    /// Where its dashed line lies; zero for none.
+    pub mark: f64,
+    pub zone: Option<u32>,
+    /// It is drawn as an outline of what was, with a cross under it.
+    pub gone: bool,
+}
+
+pub struct Bars<'a> {
+    pub count: usize,
+    pub bar: &'a dyn Fn(usize) -> Bar,
+    pub name: &'a dyn Fn(usize) -> String,
+    /// Names for the runs of one zone, in a row of their own.
+    pub zone_name: Option<&'a dyn Fn(u32) -> String>,
+    /// The axis runs from `-down` to `up`. With anything below zero, zero gets a line of its own.
+    pub up: f64,
+    pub down: f64,
+    pub tick: &'a dyn Fn(f64) -> String,
+    /// What the axis calls the marks, or the line at zero.
+    pub mark_name: &'a str,
+    /// The dotted band's reach to either side of a bar's mark, or of zero.
+    pub band: Option<&'a dyn Fn(usize) -> f64>,
+    pub cursor: Option<usize>,
+    pub click: Option<&'a dyn Fn(usize) -> Command>,
+}
+
+/// What one column shows of its bars.
+struct Column {
+    bars: Range<usize>,
+    least: f64,
+    most: f64,
+    most_without_extra: f64,
+    mark: f64,
+    zone: Option<u32>,
+    any_gone: bool,
+    all_gone: bool,
+    any_extra: bool,
+}
+
+/// Heights in rows from the foot of a bar: solid to the first, shaded to the second, stacked to the third.
+type Heights = [f64; 3];
+
+impl Bars<'_> {
+    /// How many of `count` bars share a column in an area this wide.
+    pub fn per_column(count: usize, width: u16) -> usize {
+        count.div_ceil(usize::from(width.saturating_sub(AXIS_WIDTH)).max(1))
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, area: Rect) {
+        let label_rows = 1 + u16::from(self.zone_name.is_some());
+        let plot = Rect { height: area.height.saturating_sub(label_rows), ..after(area, AXIS_WIDTH) };
+        if plot.width == 0 || plot.height < 3 || self.count == 0 {
+            return;
+        }
+        let shown = self.count.min(plot.width.into());
+        let pitch = (plot.width / shown as u16).min(16);
+        let width = pitch - if pitch > 1 { (pitch / 4).max(1) } else { 0 };
+        let left = plot.x + (plot.width - pitch * shown as u16) / 2;
+        let columns: Vec<Column> =
+            (0..shown).map(|at| self.column(at * self.count / shown..(at + 1) * self.count / shown)).collect();
+
+        let rows = plot.height - u16::from(self.down > 0.0);
+        let rows_down =
+            if self.down > 0.0 { ((f64::from(rows) * self.down / (self.up + self.down)) as u16).max(1) } else { 0 };
+        let rows_up = if self.down == self.up { rows_down } else { rows - rows_down };
+        let frame =
+            Frame { plot, rows_up, rows_down, foot: plot.y + rows - rows_down, per_unit: f64::from(rows_up) / self.up };
+        self.draw_axis(canvas, area, &frame, &columns);
+        for (column, x) in columns.iter().zip((left..).step_by(pitch.into())) {
+            (x..x + pitch).for_each(|at| self.draw_column(canvas, &frame, column, at, at < x + width));
+            if let Some(click) = self.click {
+                let tallest =
+                    column.bars.clone().find(|&at| (self.bar)(at).value == column.most).unwrap_or(column.bars.start);
+                canvas.clicks.push((Rect { x, width: pitch, ..area }, click(tallest)));
+            }
+        }
+        let labels = Rect { x: left, y: plot.bottom(), width: plot.right() - left, height: label_rows };
+        self.draw_names(canvas, labels, &columns, pitch, width);
+        self.draw_zones(canvas, row(labels, 1), &columns, pitch, width);
+    }
+
+    fn column(&self, bars: Range<usize>) -> Column {
+        let first = (self.bar)(bars.start);
+        let (least, most) = (f64::INFINITY, f64::NEG_INFINITY);
+        let (mark, zone, any_gone, all_gone, any_extra) = (0.0, first.zone, false, true, false);
+        let mut column = Column {
+            bars: bars.clone(),
+            least,
+            most,
+            most_without_extra: most,
+            mark,
+            zone,
+            any_gone,
+            all_gone,
+            any_extra,
+        };
+        for bar in bars.map(self.bar) {
+            column.least = column.least.min(bar.value - bar.extra);
+            column.most = column.most.max(bar.value);
+            column.most_without_extra = column.most_without_extra.max(bar.value - bar.extra);
+            column.mark = column.mark.max(bar.mark);
+            column.zone = column.zone.filter(|_| bar.zone == first.zone);
+            column.any_gone |= bar.gone;
+            column.all_gone &= bar.gone;
+            column.any_extra |= bar.extra > 0.0;
+        }
+        column
+    }
+
+    fn draw_axis(&self, canvas: &mut Canvas, area: Rect, frame: &Frame, columns: &[Column]) {
+        let label = |canvas: &mut Canvas, y: u16, text: Span| {
+            let cells = Rect { y, width: AXIS_WIDTH - 1, height: 1, ..area };
+            canvas.text(cells, " ".repeat(cells.width.into()));
+            canvas.text_right(cells, text);
+        };
+        let tick = |canvas: &mut Canvas, y: u16, value: f64| label(canvas, y, canvas.muted((self.tick)(value)));
+        tick(canvas, frame.foot - frame.rows_up, self.up);
+        if self.down > 0.0 {
+            tick(canvas, frame.foot + frame.rows_down, -f64::from(frame.rows_down) / frame.per_unit);
+            label(canvas, frame.foot, self.mark_name.into());
+            canvas.text(Rect { y: frame.foot, ..frame.plot }, "─".repeat(frame.plot.width.into()));
+        } else {
+            tick(canvas, frame.foot - 1, 0.0);
+            let mark = columns.iter().map(|column| column.mark).fold(0.0, f64::max) * frame.per_unit;
+            if mark > 0.0 && (mark as u16) + 1 < frame.rows_up {
+                label(canvas, frame.foot - 1 - mark as u16, self.mark_name.into());
+            }
+        }
+    }
+
+    fn draw_column(&self, canvas: &mut Canvas, frame: &Frame, column: &Column, x: u16, is_bar: bool) {
+        let theme = canvas.theme;
+        let colour = column.zone.map_or(theme.neutral(), |zone| theme.zone(zone as usize)).colour;
+        let fill = if column.all_gone { Fill { glyph: '░', ..theme.faint() } } else { Fill { colour, glyph: '█' } };
+        let rows = |value: f64| if is_bar { (value * frame.per_unit).max(0.0) } else { 0.0 };
+        let upward = [column.least, column.most_without_extra, column.most].map(rows);
+        let downward = [-column.most, -column.least, -column.least].map(rows);
+        let mark = column.mark * frame.per_unit;
+        let band = self.band.map_or(0.0, |band| band(column.bars.start) * frame.per_unit);
+        let upper = (0..frame.rows_up).map(|level| (level, frame.foot - 1 - level, upward, frame.rows_up));
+        let lower = (0..frame.rows_down).map(|level| (level, frame.foot + 1 + level, downward, frame.rows_down));
+        for (level, y, heights, levels) in upper.chain(lower) {
+            let (floor, hanging) = (f64::from(level), y > frame.foot);
+            let mut cell = slice(heights, floor, hanging, fill, theme.verdict(Verdict::Bad));
+            if level + 1 == levels && heights[2] > f64::from(levels) + 0.1 && !(hanging && self.down < self.up) {
+                cell = Some((if hanging { '▼' } else { '▲' }, fill.style()));
+            } else if mark > 0.0 && mark as u16 == level && cell.is_none() {
+                cell = Some((['▁', '╌', '╌', '▔'][(mark.fract() * 4.0) as usize], Style::new()));
+            } else if cell.is_none() && (floor + 0.5 - mark).abs() < band {
+                cell = Some(('·', theme.muted()));
+            }
+            cell.inspect(|&(glyph, style)| canvas.put(x, y, glyph, style));
+        }
+    }
+
+    fn draw_names(&self, canvas: &mut Canvas, area: Rect, columns: &[Column], pitch: u16, width: u16) {
+        let middle = |at: usize| area.x + at as u16 * pitch + (width - 1) / 2;
+        let harm = canvas.theme.verdict(Verdict::Bad).style().bold();
+        let sign = |column: &Column| match () {
+            _ if self.cursor.is_some_and(|cursor| column.bars.contains(&cursor)) => Some(('▲', Style::new().bold())),
+            _ if column.any_gone => Some(('✗', harm)),
+            _ => column.any_extra.then_some(('+', harm)),
+        };
+        let signs: Vec<_> =
+            columns.iter().enumerate().filter_map(|(at, column)| Some((middle(at), sign(column)?))).collect();
+        let room = usize::from(pitch - 1).max(8);
+        let names: Vec<String> = columns.iter().map(|column| clipped(&(self.name)(column.bars.start), room)).collect();
+        let longest = names.iter().map(|name| name.width() as u16).max().unwrap_or(0);
+        // Those who leave some names out have spaced the others themselves.
+        let spaced = longest < pitch || names.iter().any(String::is_empty);
+        let stride = if spaced { 1 } else { (longest + 2).div_ceil(pitch) };
+        for (at, name) in names.into_iter().enumerate().step_by(stride.into()) {
+            let length = name.width() as u16;
+            let x = (area.x + at as u16 * pitch + width / 2)
+                .saturating_sub(length / 2)
+                .min(area.right().saturating_sub(length))
+                .max(1);
+            if !signs.iter().any(|(sign, _)| (x - 1..=x + length).contains(sign)) {
+                canvas.text(Rect { x, width: length, ..area }, canvas.muted(name));
+            }
+        }
+        signs.into_iter().for_each(|(x, (glyph, style))| canvas.put(x, area.y, glyph, style));
+    }
+
+    fn draw_zones(&self, canvas: &mut Canvas, area: Rect, columns: &[Column], pitch: u16, width: u16) {
+        let Some(zone_name) = self.zone_name else { return };
+        let mut x = area.x;
+        for run in columns.chunk_by(|a, b| a.zone == b.zone) {
+            let cells = Rect { x, width: run.len() as u16 * pitch - (pitch - width), ..area };
+            x += run.len() as u16 * pitch;
+            let Some(zone) = run[0].zone else { continue };
+            let (name, room) = (zone_name(zone), usize::from(cells.width));
+            let label = match [format!(" zone {name} "), format!(" {name} ")]
+                .into_iter()
+                .find(|label| label.width() + 2 <= room)
+            {
+                Some(label) => {
+                    let spare = room - 2 - label.width();
+                    format!("╰{}{label}{}╯", "─".repeat(spare / 2), "─".repeat(spare - spare / 2))
+                }
+                None if name.width() < room + usize::from(pitch - width) || room > 4 => {
+                    clipped(&name, room - usize::from(pitch == width))
+                }
+                None => continue,
+            };
+            canvas.text(cells, Line::styled(label, canvas.theme.zone(zone as usize).style()).centered());
+        }
+    }
+}
+
+struct Frame {
+    plot: Rect,
+    rows_up: u16,
+    rows_down: u16,
+    /// The row just under the rising bars.
+    foot: u16,
+    per_unit: f64,
+}
+
+/// What a bar puts into the cell that begins `floor` rows from its foot.
+fn slice(
+    [solid, shaded, stacked]: Heights,
+    floor: f64,
+    hanging: bool,
+    fill: Fill,
+    harm: Fill,
+) -> Option<(char, Style)> {
+    let eighths = |height: f64| ((height - floor) * 8.0).round().clamp(0.0, 8.0) as usize;
+    // Whatever is not nothing stays visible.
+    let (own, all) = (eighths(shaded), eighths(stacked).max(usize::from(floor == 0.0 && stacked > 1e-9)));
+    let top = if stacked > shaded && 2 * own <= all { harm } else { fill };
+    Some(match all {
+        0 => return None,
+        8 if (1..8).contains(&own) && harm.colour != Color::Reset => (EIGHTHS[own], fill.style().bg(harm.colour)),
+        8 if top == fill && eighths(solid) < 4 && fill.glyph == '█' => ('▒', fill.style()),
+        8 => (top.glyph, top.style()),
+        _ if hanging => (EIGHTHS[8 - all], top.style().reversed()),
+        _ if fill.glyph != '█' => (if all < 4 && floor > 0.0 { ' ' } else { fill.glyph }, fill.style()),
+        _ => (EIGHTHS[all], top.style()),
+    })
+}

@@ -1,0 +1,7 @@
+//! Charts that know nothing of rings.
+
+pub mod ascii;
+pub mod bars;
+pub mod big;
+pub mod meter;
+pub mod panel;

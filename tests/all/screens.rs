@@ -1,0 +1,134 @@
+//! The dashboard's screens and keys, on the real worker.
+
+use crate::support::scenario;
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use ratatui::buffer::Buffer;
+use ringlab::tui::{Headless, Start};
+use unicode_width::UnicodeWidthStr;
+
+pub fn open(settings: &str) -> Headless {
+    Headless::new(Start::new(scenario(settings)))
+}
+
+pub fn text(screen: &Buffer) -> String {
+    let line = |cells: &[ratatui::buffer::Cell]| {
+        let mut line = String::new();
+        // The cell after a wide character is hidden by it.
+        cells
+            .iter()
+            .enumerate()
+            .for_each(|(column, cell)| line += if line.width() > column { "" } else { cell.symbol() });
+        line.trim_end().to_owned() + "\n"
+    };
+    screen.content.chunks(screen.area.width.into()).map(line).collect()
+}
+
+pub fn after(app: &mut Headless, keys: &str) -> String {
+    text(&app.press(keys).unwrap().draw(80, 24))
+}
+
+#[track_caller]
+pub fn assert_shows(app: &mut Headless, keys: &str, expected: &[&str]) {
+    let screen = after(app, keys);
+    assert!(expected.iter().all(|text| screen.contains(text)), "after {keys:?}, not all of {expected:?} in:\n{screen}");
+}
+
+pub fn click(column: u16, row: u16) -> Event {
+    Event::Mouse(MouseEvent {
+        kind: MouseEventKind::Down(MouseButton::Left),
+        column,
+        row,
+        modifiers: KeyModifiers::NONE,
+    })
+}
+
+/// Each screen by name, with its settings and the keys that lead to it.
+pub const SCREENS: &[(&str, &str, &str)] = &[
+    ("opening", "", ""),
+    ("hot_spot", "", "s"),
+    ("deviation_with_cursor", "", "a d Right"),
+    ("distribution", "preset = 'holt-replicas'", "g"),
+    ("one_node", "nodes = 1", ""),
+    ("many_nodes", "nodes = 65536\nmodel = 'anchor'\nvnodes = 1", "o"),
+    ("settings", "", "c Right"),
+    ("help", "", "?"),
+];
+
+#[test]
+fn screens_look_as_recorded() {
+    for (name, settings, keys) in SCREENS {
+        insta::assert_snapshot!(*name, after(&mut open(settings), keys));
+    }
+}
+
+#[test]
+fn every_screen_draws_at_every_size_and_in_pure_ascii() {
+    for (name, settings, keys) in SCREENS {
+        let mut app = open(settings);
+        app.press(keys).unwrap();
+        let widths = (0..4).chain(58..84).chain([89, 90, 131, 200, 700]);
+        for (columns, rows) in widths.flat_map(|columns| [0, 1, 19, 20, 21, 24, 31, 32, 60].map(|rows| (columns, rows)))
+        {
+            app.draw(columns, rows);
+        }
+        let mut ascii = Headless::new(Start { ascii: true, ..Start::new(scenario(settings)) });
+        let screen = after(&mut ascii, keys) + &text(&ascii.draw(160, 50));
+        assert!(screen.is_ascii(), "{name}:\n{screen}");
+    }
+}
+
+#[test]
+fn a_key_that_changes_nothing_says_why() {
+    assert_shows(&mut open("model = 'anchor'"), "s", &["no table to shuffle"]);
+    assert_shows(&mut open("preset = 'holt-replicas'"), "z", &["zones on", "Nothing moved"]);
+    assert_shows(&mut open("replicas = 1"), "R", &["1 replica", "use 1 to 24"]);
+    assert_shows(&mut open("nodes = 40\nreplicas = 32"), "r", &["32 replicas", "use 1 to 32"]);
+    assert_shows(&mut open("nodes = 3"), "r", &["more than the 3 nodes"]);
+    assert_shows(&mut open(""), "y", &["y does nothing"]);
+}
+
+#[test]
+fn settings_can_be_stepped_and_typed() {
+    let mut app = open("zones = 4");
+    assert_shows(&mut app, "c Right", &["32 nodes"]);
+    assert_shows(&mut app, "2 Enter", &["2 nodes in 2 racks"]);
+    assert_shows(&mut app, "2 M Enter", &["2 nodes in 2 racks", "use 1 to 1,000,000"]);
+    assert_shows(&mut app, "Up Left Esc", &["fullest 351,282, emptiest 15,965"]);
+}
+
+#[test]
+fn one_hot_node_among_many_stays_visible() {
+    let screen = after(&mut open("nodes = 65536\nzones = 1\nmodel = 'modulo'\nreplicas = 1\nzipf = 2"), "");
+    assert_eq!(screen.lines().nth(8).unwrap().chars().take(56).filter(|&glyph| glyph == '▒').count(), 1, "{screen}");
+}
+
+#[test]
+fn only_presses_count_and_altgr_is_not_ctrl() {
+    let mut app = open("");
+    app.send(Event::Key(KeyEvent::new_with_kind(KeyCode::Char('s'), KeyModifiers::NONE, KeyEventKind::Release)));
+    app.send(Event::Key(KeyEvent::new(KeyCode::Char('z'), KeyModifiers::CONTROL | KeyModifiers::ALT)));
+    assert_shows(&mut app, "", &["shuffle on", "zones off"]);
+}
+
+#[test]
+fn a_screen_never_has_new_settings_with_old_numbers() {
+    let mut app = open("partition-power = 12");
+    for _ in 0..200 {
+        app.send(Event::Key(KeyCode::Char('s').into()));
+        let screen = text(&app.draw(80, 24));
+        assert!(
+            !screen.contains("fullest") || screen.contains("shuffle off") == screen.contains("543,110"),
+            "{screen}"
+        );
+    }
+}
+
+#[test]
+fn toggles_and_bars_can_be_clicked() {
+    let mut app = open("");
+    after(&mut app, "");
+    app.send(click(18, 1));
+    assert_shows(&mut app, "", &["shuffle off"]);
+    app.send(click(20, 10));
+    assert_shows(&mut app, "", &["▲ node 6"]);
+}
