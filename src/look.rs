@@ -9,6 +9,12 @@ pub enum View {
     /// Load per node and per zone
     #[default]
     Load,
+    /// The hash space and one key's journey
+    Ring,
+    /// Failed nodes and who takes over
+    Failure,
+    /// Added, removed and reweighted nodes
+    Growth,
 }
 
 /// The order of the bars.
@@ -38,4 +44,8 @@ pub struct Look {
     pub distribution: bool,
     /// The order of the bars.
     pub order: Order,
+    /// Colour the ring by node instead of by zone.
+    pub by_node: bool,
+    /// In the Failure view, give all the room to the chance of losing data.
+    pub risk: bool,
 }

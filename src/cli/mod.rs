@@ -4,7 +4,8 @@ mod options;
 mod progress;
 
 use crate::report::{self, Format};
-use crate::sim::Simulation;
+use crate::sim::trace::Trace;
+use crate::sim::{Simulation, risk};
 use crate::tui::{self, Headless, Start, Theme};
 use crate::{Error, Scenario, Stop};
 use clap::error::ErrorKind;
@@ -53,6 +54,15 @@ impl Screen {
 enum Command {
     /// Run one simulation and print its report
     Run {
+        #[arg(long, default_value = "text", ignore_case = true, help = FORMAT_HELP)]
+        format: Format,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Show where one key goes, and why
+    Trace {
+        /// Any text, or with a Swift ring /account/container/object
+        key: String,
         #[arg(long, default_value = "text", ignore_case = true, help = FORMAT_HELP)]
         format: Format,
         #[command(flatten)]
@@ -130,6 +140,11 @@ fn execute(cli: Cli, out: &mut dyn Write) -> Result<(), Failure> {
         None if io::stdout().is_terminal() => tui::run(cli.screen.start(cli.options.scenario()?))?,
         None => run(&cli.options.scenario()?, Format::Text, out)?,
         Some(Command::Run { format, options }) => run(&options.scenario()?, format, out)?,
+        Some(Command::Trace { key, format, options }) => {
+            let scenario = options.scenario()?;
+            let trace = Trace::new(&scenario, &Stop::never(|stop| scenario.ring(stop)), &key)?;
+            report::write_trace(out, &scenario, &trace, format)?;
+        }
         Some(Command::Svg { press, size, animate, options, screen }) => {
             out.write_all(picture(screen.start(options.scenario()?), &press, size, animate)?.as_bytes())?;
         }
@@ -149,5 +164,7 @@ fn run(scenario: &Scenario, format: Format, out: &mut dyn Write) -> io::Result<(
         let (progress, all) = (Progress::new(), scenario.keys.count() as f64);
         Simulation::new(scenario, stop)?.finish(stop, |counted| progress.show(counted as f64 / all))
     });
-    report::write_run(out, &outcome, format)
+    let wants_risk = scenario.has_failure() && format != Format::Csv;
+    let risk = if wants_risk { Stop::never(|stop| risk::curves(scenario, stop)) } else { Vec::new() };
+    report::write_run(out, &outcome, &risk, format)
 }

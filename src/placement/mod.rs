@@ -50,6 +50,25 @@ impl Placement {
         }
     }
 
+    /// The first node in each hash's order.
+    pub fn first_owners(&self, cluster: &Cluster, hashes: &[u32]) -> Vec<NodeId> {
+        let mut owners = Vec::new();
+        match self {
+            Self::Table(table) => {
+                let mut slots = hashes.to_vec();
+                table.cut().slice(Level::new(), &mut slots);
+                owners.extend(
+                    slots.into_iter().filter_map(|slot| table.lap(slot as usize).next()).map(|(_, owner)| owner),
+                );
+            }
+            Self::Ranking(ranking) => {
+                let pool = Pool::new(Rule { replicas: 1, zone_aware: false }, cluster, |node| ranking.holders()[node]);
+                ranking.chooser(&pool)(Level::new(), hashes, &mut owners);
+            }
+        }
+        owners
+    }
+
     /// The table, if the model has one.
     pub fn table(&self) -> Option<&Arc<Table>> {
         match self {

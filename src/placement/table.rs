@@ -76,6 +76,11 @@ impl Table {
         &self.holders
     }
 
+    /// Whether each slot's replicas are listed rather than walked to.
+    pub fn is_listed(&self) -> bool {
+        matches!(self.owners, Owners::Listed(_))
+    }
+
     fn first_row(&self) -> &[NodeId] {
         match &self.owners {
             Owners::Walked(owners) => owners,

@@ -1,6 +1,6 @@
 //! The three questions that every result answers in plain words.
 
-use crate::sim::{Figures, Outcome};
+use crate::sim::{Figures, Outcome, Takeover};
 use crate::words::{counted, grouped, share, signed};
 
 /// How good an answer is.
@@ -91,15 +91,20 @@ fn node_dies(outcome: &Outcome, figures: &Figures) -> Answer {
         let text = format!("node {node}: {hit} of keys are a copy short");
         return Answer { verdict: Verdict::Doubtful, text, brief: format!("{hit} short") };
     }
-    // In a small cluster even a perfect spread is a large rise.
-    let even_spread = 100.0 / (figures.nodes.balance.live.max(2) - 1) as f64;
-    let good = (2.0 * even_spread).max(15.0);
     Answer {
-        verdict: graded(takeover.worst_extra_pct, good, good + 10.0),
+        verdict: takeover_verdict(figures, takeover),
         text: format!(
             "node {node}: {} over, worst {worst}",
             if takers == 1 { "1 node takes".into() } else { counted(takers, "node") + " take" }
         ),
         brief: format!("{} / {worst}", grouped(takers as u64)),
     }
+}
+
+/// Judges the worst node's extra load against a perfect spread, which is large too where much of a cluster dies.
+pub fn takeover_verdict(figures: &Figures, takeover: &Takeover) -> Verdict {
+    let taken: f64 = takeover.shift.iter().filter(|&&shift| shift > 0.0).sum();
+    let perfect = crate::words::percent(taken, figures.nodes.load.iter().sum::<f64>() - taken);
+    let good = (1.5 * perfect).max(15.0);
+    graded(takeover.worst_extra_pct, good, good + 10.0)
 }

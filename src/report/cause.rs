@@ -105,3 +105,38 @@ fn structure_or_luck(outcome: &Outcome) -> String {
         _ => format!("With infinitely many keys the fullest node is at {built_in}; the rest is luck."),
     }
 }
+
+/// Why a failure did what it did, if there is one.
+pub fn failure_cause(outcome: &Outcome) -> Option<&'static str> {
+    let (scenario, failure) = (&outcome.scenario, outcome.counted.failure.as_ref().filter(|_| !outcome.is_short())?);
+    let one_zone_only = scenario.in_force.fail_node.is_none() && scenario.in_force.fail_zone.as_ref()?.len() == 1;
+    Some(match () {
+        _ if failure.keys_lost > 0.0 && scenario.rule.replicas == 1 => "With one copy, a key is lost with its node.",
+        _ if failure.keys_lost > 0.0 && one_zone_only && !scenario.rule.zone_aware => {
+            "With zones off, some keys had every copy in the zone that failed."
+        }
+        _ if failure.keys_lost > 0.0 => "The failed nodes include a whole copyset: every copy of some keys.",
+        _ if failure.nodes_taking_over == 0 => return None,
+        _ if scenario.walks_in_node_order() => {
+            "The same neighbours always follow a node, so they take all of its load."
+        }
+        _ if 2 * failure.nodes_taking_over < outcome.counted.nodes.balance.live => {
+            "A node has few neighbours here, so few share its load."
+        }
+        _ => "Each key finds a different next node, so many share the load.",
+    })
+}
+
+/// Why a change moved what it moved, if there is one.
+pub fn movement_cause(outcome: &Outcome) -> Option<&'static str> {
+    let (scenario, change) = (&outcome.scenario, outcome.change.as_ref().filter(|change| change.copies_moved > 0)?);
+    let much = change.times_fewest().is_none_or(|times| times > 1.3);
+    Some(match scenario.plan.model {
+        Model::Modulo => "A new N gives nearly every hash a new remainder, so most keys move.",
+        Model::Partition if much && spreads_over_zones(outcome) => {
+            "Few partitions change owner, but the zone rule then reroutes nearby walks."
+        }
+        Model::Partition => "The table hands over only the partitions that the new shares need.",
+        _ => "Only the keys that the changed nodes win or lose have to move.",
+    })
+}

@@ -1,6 +1,7 @@
 //! A result as JSON. The names are a public contract, and lessons quote figures by them.
 
 use crate::Scenario;
+use crate::sim::risk::{Curve, reach};
 use crate::sim::{Balance, Figures, Outcome, Takeover};
 use crate::words::percent;
 use serde::Serialize;
@@ -86,6 +87,7 @@ pub fn summary(outcome: &Outcome) -> Value {
         json!(nodes.load.iter().zip(&nodes.fair).filter(|&(&load, &fair)| load == 0.0 && fair > 0.0).count());
     all["safety"]["copysets"] = json!(outcome.copysets);
     all["safety"]["copysets_at_limit"] = json!(outcome.copysets >= crate::limits::COPYSETS);
+    all["safety"]["chance_of_loss_pct"] = json!(100.0 * outcome.chance_of_loss());
     if let Some(exact) = &outcome.exact {
         all["exact"] = figures(outcome, exact);
     }
@@ -104,6 +106,15 @@ pub fn summary(outcome: &Outcome) -> Value {
         all["hot_key"] = json!({ "key": scenario.keys.first(), "load": whole(load), "requests_pct": percent(load, outcome.keys as f64) });
     }
     all
+}
+
+/// The chance of losing data for each number of failed nodes, from none on.
+pub(super) fn risk(curves: &[Curve]) -> Value {
+    let curve = |curve: &Curve| {
+        let chance_pct: Vec<f64> = (0..=reach(curves)).map(|failed| 100.0 * curve.at(failed)).collect();
+        json!({ "shuffled": curve.shuffled, "copysets": curve.copysets, "exact_to": curve.exact_to, "trials": curve.trials, "chance_pct": chance_pct })
+    };
+    curves.iter().map(curve).collect()
 }
 
 /// One node's figures, for JSON and CSV alike.

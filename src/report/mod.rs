@@ -5,9 +5,11 @@ mod cause;
 pub mod json;
 mod run;
 mod sheet;
+mod trace;
 
-pub use cause::cause;
+pub use cause::{cause, failure_cause, movement_cause};
 pub use run::write_run;
+pub use trace::write_trace;
 
 /// How a command prints its result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

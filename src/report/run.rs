@@ -5,6 +5,7 @@ use super::json::{self, NodeRow};
 use super::{Format, cause, sheet};
 use crate::cluster::Names;
 use crate::limits;
+use crate::sim::risk::{Curve, reach};
 use crate::sim::{Outcome, Shares};
 use crate::words::{counted, grouped, share, signed, whole};
 use std::io::{self, Write};
@@ -12,11 +13,17 @@ use std::io::{self, Write};
 /// Longer lists are left to JSON and CSV.
 const MOST_LISTED: usize = 32;
 
-/// Writes one result.
-pub fn write_run(out: &mut dyn Write, outcome: &Outcome, format: Format) -> io::Result<()> {
+/// Writes one result, and with a failure the `risk` of such failures.
+pub fn write_run(out: &mut dyn Write, outcome: &Outcome, risk: &[Curve], format: Format) -> io::Result<()> {
     match format {
-        Format::Text => write_text(out, outcome),
-        Format::Json => json::write_with_lists(out, outcome, json::summary(outcome)),
+        Format::Text => write_text(out, outcome, risk),
+        Format::Json => {
+            let mut summary = json::summary(outcome);
+            if let Some(failure) = summary.get_mut("failure") {
+                failure["risk"] = json::risk(risk);
+            }
+            json::write_with_lists(out, outcome, summary)
+        }
         Format::Csv => {
             let rows = json::node_rows(outcome);
             sheet::write_csv(
@@ -27,7 +34,7 @@ pub fn write_run(out: &mut dyn Write, outcome: &Outcome, format: Format) -> io::
     }
 }
 
-fn write_text(out: &mut dyn Write, outcome: &Outcome) -> io::Result<()> {
+fn write_text(out: &mut dyn Write, outcome: &Outcome, risk: &[Curve]) -> io::Result<()> {
     let (scenario, figures) = (&outcome.scenario, &outcome.counted);
     writeln!(out, "{}\n", scenario.describe())?;
     for (question, answer) in QUESTIONS.iter().zip(answers(outcome, figures)) {
@@ -37,6 +44,7 @@ fn write_text(out: &mut dyn Write, outcome: &Outcome) -> io::Result<()> {
     for (label, text) in details(outcome) {
         writeln!(out, "{label:<13} {text}")?;
     }
+    write_risk(out, risk)?;
     write_shares(out, "zone", &scenario.cluster.zones, &figures.zones, |_| "")?;
     write_shares(out, "node", &scenario.cluster.nodes, &figures.nodes, |node| match scenario.state_of(node) {
         "live" => "",
@@ -66,7 +74,11 @@ fn details(outcome: &Outcome) -> Vec<(&'static str, String)> {
     let (sharing, confined) = (of_keys(figures.safety.keys_sharing_a_zone), of_keys(figures.safety.keys_in_one_zone));
     lines.push(("Safety", format!("{sharing} keys share a zone, {confined} are in one zone")));
     let at_least = if outcome.copysets >= limits::COPYSETS { "at least " } else { "" };
-    lines.push(("Copysets", format!("{at_least}{}", grouped(outcome.copysets as u64))));
+    let (sets, failures) = (grouped(outcome.copysets as u64), counted(outcome.copies, "random failure"));
+    lines.push((
+        "Copysets",
+        format!("{at_least}{sets}; chance of losing data with {failures}: {}", share(outcome.chance_of_loss(), 1.0)),
+    ));
     if let Some(failure) = &figures.failure {
         lines.push(("Failure", format!("{} keys hit, {} lost", of_keys(failure.keys_hit), of_keys(failure.keys_lost))));
         lines.push((
@@ -105,4 +117,22 @@ fn write_shares(
         1,
         &(0..names.count()).map(row).collect::<Vec<_>>(),
     )
+}
+
+fn write_risk(out: &mut dyn Write, curves: &[Curve]) -> io::Result<()> {
+    let Some(first) = curves.first() else { return Ok(()) };
+    let counts = || {
+        std::iter::successors(Some(first.exact_to), |failed| Some(failed + failed.div_ceil(2)))
+            .take_while(|&failed| failed <= reach(curves))
+    };
+    let cell = |curve: &Curve, failed: usize| match failed <= curve.exact_to {
+        true => share(curve.at(failed), 1.0),
+        false => format!("about {:.0}%", 100.0 * curve.at(failed)),
+    };
+    let row = |failed: usize| {
+        [grouped(failed as u64)].into_iter().chain(curves.iter().map(|curve| cell(curve, failed))).collect()
+    };
+    let header: Vec<&str> = ["nodes failing"].into_iter().chain(curves.iter().map(Curve::name)).collect();
+    writeln!(out, "\nChance that random failures in the whole cluster lose data:")?;
+    sheet::write_aligned(out, &header, 0, &counts().map(row).collect::<Vec<_>>())
 }

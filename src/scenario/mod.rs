@@ -77,6 +77,11 @@ impl Scenario {
         self.plan == other.plan && Arc::ptr_eq(&self.cluster, &other.cluster)
     }
 
+    /// Whether shuffling is a choice here.
+    pub fn can_shuffle(&self) -> bool {
+        self.plan.model.shuffles()
+    }
+
     /// Whether any node has failed.
     pub fn has_failure(&self) -> bool {
         self.failed.contains(&true)

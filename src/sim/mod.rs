@@ -7,10 +7,12 @@ mod fold;
 mod outcome;
 mod per_key;
 mod pools;
+pub mod risk;
 mod simulation;
 mod stream;
 mod tally;
 pub mod theory;
+pub mod trace;
 
 pub use figures::{Balance, Figures, Safety, Shares, Takeover};
 pub use outcome::{Movement, Outcome};

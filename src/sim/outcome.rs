@@ -117,6 +117,12 @@ impl Outcome {
         self.copies < self.scenario.rule.replicas
     }
 
+    /// The exact chance that as many random live nodes as a key has copies are all the copies of some key.
+    pub fn chance_of_loss(&self) -> f64 {
+        let up = self.scenario.cluster.present() - self.scenario.failed.iter().filter(|&&failed| failed).count();
+        super::risk::chance_of_a_copyset(self.copysets, self.copies, up)
+    }
+
     /// The band around a fair share of `fair` copies that sampling luck alone explains, in percent.
     pub fn luck_pct(&self, fair: f64) -> f64 {
         super::theory::luck_band(self.counted.nodes.balance.live)

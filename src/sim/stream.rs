@@ -33,12 +33,16 @@ pub(super) fn threads_within_memory(bytes_each: usize) -> usize {
     ((96 << 20) / bytes_each.max(1)).max(at_least).min(rayon::current_num_threads())
 }
 
+/// `cost` is the work for a key in units of one hash. Costly keys come in smaller batches, so that
+/// a request to stop is still seen within a millisecond or so.
+pub(super) fn batch_for(cost: u64) -> u64 {
+    (64 * BATCH / cost).clamp(64, BATCH)
+}
+
 impl<S: Sink> Stream<S> {
-    /// `cost` is the work for a key in units of one hash. Costly keys come in smaller batches, so that
-    /// a request to stop is still seen within a millisecond or so.
     pub fn new(bytes_each: usize, cost: u64, sink: impl Fn() -> S) -> Self {
         let sinks = (0..threads_within_memory(bytes_each)).map(|_| sink()).collect();
-        Self { counted: 0, sinks, batch: (64 * BATCH / cost).clamp(64, BATCH) }
+        Self { counted: 0, sinks, batch: batch_for(cost) }
     }
 
     /// Counts on to `target`. A batch that is begun is finished, so nothing is lost by stopping.

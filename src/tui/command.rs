@@ -34,6 +34,21 @@ pub enum Command {
     Exact,
     Order,
     Distribution,
+    TypeKey,
+    NextJourneyStep,
+    ColourBy,
+
+    FailNode,
+    FailZone,
+    FailAtRandom,
+    ReviveAll,
+    Risk,
+
+    AddNode,
+    RemoveNode,
+    Reweight(Way),
+    Undo,
+
     NextTheme,
     Ascii,
 }

@@ -69,13 +69,29 @@ pub const GROUPS: &[(&str, &[Binding])] = &[
         bind(&[("c", OpenSettings)], "nodes, keys and all settings").hint("settings"),
     ]),
     ("Charts", &[
-        bind(&[("1", Show(View::Load))], "views"),
+        bind(&[("1", Show(View::Load)), ("2", Show(View::Ring)), ("3", Show(View::Failure)), ("4", Show(View::Growth))], "views"),
         bind(&[("←", Cursor(-1)), ("→", Cursor(1)), (",", Cursor(-1)), (".", Cursor(1))], "move the cursor"),
         bind(&[("↑", Leap(-1)), ("↓", Leap(1))], "move it far"),
         bind(&[("d", Deviation)], "scale: from zero, from fair").only(&[View::Load]).hint("scale"),
         bind(&[("i", Exact)], "infinitely many keys"),
-        bind(&[("o", Order)], "order: zone, node, load").only(&[View::Load]).hint("order"),
+        bind(&[("o", Order)], "order: zone, load, node").only(&[View::Load]).hint("order"),
         bind(&[("g", Distribution)], "distribution of the loads").only(&[View::Load]).hint("distribution"),
+    ]),
+    ("Ring", &[
+        bind(&[("k", TypeKey)], "type a key to follow").only(&[View::Ring]).hint("type a key"),
+        bind(&[("Enter", NextJourneyStep)], "next step of its journey").only(&[View::Ring]).hint("step"),
+        bind(&[("o", ColourBy)], "colour by zone, by node").only(&[View::Ring]).hint("colours"),
+    ]),
+    ("Failure", &[
+        bind(&[("f", FailNode), ("F", FailZone)], "fail or revive node, zone").only(&[View::Failure]).hint("fail node, zone"),
+        bind(&[("x", FailAtRandom)], "fail several at random").only(&[View::Failure]).hint("random"),
+        bind(&[("u", ReviveAll)], "revive all").only(&[View::Failure]).hint("revive"),
+        bind(&[("g", Risk)], "chance of losing data").only(&[View::Failure]).hint("risk"),
+    ]),
+    ("Growth", &[
+        bind(&[("+", AddNode), ("-", RemoveNode)], "add, remove a node").only(&[View::Growth]).hint("add, remove"),
+        bind(&[("w", Reweight(1)), ("W", Reweight(-1))], "double, halve its weight").only(&[View::Growth]).hint("weight"),
+        bind(&[("u", Undo)], "undo the last change").only(&[View::Growth]).hint("undo"),
     ]),
     ("Run", &[
         bind(&[("Space", Pause)], "pause, go on"),

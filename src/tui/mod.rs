@@ -7,6 +7,7 @@ mod events;
 mod headless;
 mod keymap;
 mod pace;
+mod study;
 mod svg;
 mod terminal;
 mod theme;

@@ -1,6 +1,7 @@
 //! The thread that simulates. It holds only the latest request and only the latest results.
 
 use super::pace::{Pacer, Playback};
+use super::study::{Findings, Study};
 use crate::sim::{Outcome, Simulation, cost_of_a_key};
 use crate::{Scenario, Stop, Stopped};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -17,6 +18,7 @@ const SHORT_WORK: u64 = 200_000_000;
 pub struct Request {
     pub scenario: Scenario,
     pub playback: Playback,
+    pub study: Option<Study>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,6 +33,7 @@ pub struct Progress {
 pub struct Results {
     pub outcome: Option<Arc<Outcome>>,
     pub progress: Option<Progress>,
+    pub findings: Option<Findings>,
     /// Whether the worker has done all that was asked.
     pub settled: bool,
 }
@@ -71,7 +74,7 @@ impl Worker {
         let shared = Arc::new(Shared::default());
         let post = Post { shared: shared.clone(), wake: Box::new(wake) };
         std::thread::spawn(move || {
-            let mut desk = Desk { simulation: None, pacer: Pacer::new(), rate: 0.0 };
+            let mut desk = Desk { simulation: None, pacer: Pacer::new(), rate: 0.0, studied: None };
             while let Some(request) = post.next_request() {
                 let outdated = &post.shared.outdated;
                 desk.serve(&request, &post, Stop(&|| outdated.load(Relaxed))).ok();
@@ -132,11 +135,12 @@ struct Desk {
     simulation: Option<Simulation>,
     pacer: Pacer,
     rate: f64,
+    studied: Option<(Study, Findings)>,
 }
 
 impl Desk {
     fn serve(&mut self, request: &Request, post: &Post, stop: Stop) -> Result<(), Stopped> {
-        let Self { pacer, rate, .. } = self;
+        let Self { pacer, rate, studied, .. } = self;
         let simulation = Simulation::switch(&mut self.simulation, &request.scenario, stop)?;
         if pacer.starts_over(request.playback) {
             simulation.restart();
@@ -146,7 +150,7 @@ impl Desk {
         // A short count is shown whole. A long one is shown at once, and then as it goes.
         let work = pacer.goal(all).saturating_sub(simulation.counted()) * cost_of_a_key(&request.scenario);
         let mut patience = if work <= SHORT_WORK { PATIENCE } else { Duration::ZERO };
-        let (mut busy, mut hashed) = (0.0, 0);
+        let (mut busy, mut hashed, mut study) = (0.0, 0, request.study.as_ref());
         loop {
             let (began, goal) = (Instant::now(), pacer.goal(all).max(simulation.furthest()));
             let progress = |counted: u64, rate: f64, pacer: &Pacer| {
@@ -174,9 +178,17 @@ impl Desk {
             pacer.reach(counted, all);
             let finished = counted == all || (request.playback.paused && counted >= goal);
             post.publish(|results| {
-                *results =
-                    Results { outcome: Some(outcome), progress: progress(counted, *rate, pacer), settled: finished };
+                (results.outcome, results.progress) = (Some(outcome), progress(counted, *rate, pacer));
+                results.settled = finished && study.is_none();
             });
+            if let Some(study) = study.take() {
+                let findings = match studied {
+                    Some((done, findings)) if done == study => findings.clone(),
+                    _ => study.run(stop, &|so_far| post.publish(|results| results.findings = Some(so_far)))?,
+                };
+                *studied = Some((study.clone(), findings.clone()));
+                post.publish(|results| (results.findings, results.settled) = (Some(findings), finished));
+            }
             if finished {
                 return Ok(());
             }

@@ -1,6 +1,7 @@
 //! All integration tests, in one program so that they link once.
 
 mod command_line;
+mod journeys;
 mod known_answers;
 mod properties;
 #[cfg(unix)]

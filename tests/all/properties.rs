@@ -8,6 +8,7 @@ use proptest::{collection::vec, option, sample::select};
 use ringlab::cluster::{Change, Layout};
 use ringlab::keys::{self, Keys};
 use ringlab::sim::Simulation;
+use ringlab::sim::trace::Trace;
 use ringlab::{Model, Scenario, Settings, Stop};
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -65,6 +66,9 @@ fn assert_matches_reference(scenario: &Scenario) {
         let hash = reference::hash(key.to_string());
         let (live, intact) = (now.replicas(hash, failed), now.replicas(hash, |_| false));
         assert!(intact.iter().all(|&node| failed(node) || live.contains(&node)), "a failure moved a surviving copy");
+        if key < 20 {
+            assert_eq!(Trace::new(scenario, &ring, &key.to_string()).unwrap().replicas, live);
+        }
         live.iter().for_each(|&node| loads[node as usize] += 1.0);
         let zones = live.iter().map(|&node| cluster.zone_of[node as usize]).collect::<BTreeSet<_>>().len();
         sharing += f64::from(zones < live.len());

@@ -52,6 +52,12 @@ pub const SCREENS: &[(&str, &str, &str)] = &[
     ("many_nodes", "nodes = 65536\nmodel = 'anchor'\nvnodes = 1", "o"),
     ("settings", "", "c Right"),
     ("help", "", "?"),
+    ("ring", "", "2"),
+    ("ring_of_anchors", "model = 'anchor'\nvnodes = 1\nchanges = ['add-nodes 1']", "2 o"),
+    ("ring_of_modulo", "model = 'modulo'", "2"),
+    ("failure", "shuffle = false\nzone-aware = false", "3 F"),
+    ("risk", "preset = 'holt-zones'", "3 g"),
+    ("growth", "", "4 +"),
 ];
 
 #[test]

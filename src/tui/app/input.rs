@@ -1,6 +1,6 @@
 //! From keys, clicks and pastes to commands, by way of whatever lies open on top of the screen.
 
-use super::{App, fields, stepped};
+use super::{App, Journey, fields, stepped};
 use crate::tui::keymap;
 use crate::words::printable;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, MouseButton, MouseEventKind};
@@ -10,7 +10,12 @@ const LONGEST_TYPED: usize = 2048;
 
 pub enum Overlay {
     Help,
-    Settings { row: usize, typed: String },
+    Settings {
+        row: usize,
+        typed: String,
+    },
+    /// A key to follow, as far as it has been typed.
+    Key(String),
 }
 
 impl App {
@@ -25,6 +30,7 @@ impl App {
                 let hit = self.clicks.iter().rfind(|(area, _)| area.contains((mouse.column, mouse.row).into()));
                 let Some(&(_, command)) = hit else { return false };
                 self.begin_answer();
+                self.overlay.take_if(|overlay| matches!(overlay, Overlay::Key(_)));
                 self.apply(command);
             }
             Event::Paste(text) => self.type_text(text.lines().next().unwrap_or("")),
@@ -62,6 +68,13 @@ impl App {
                 self.overlay = None;
                 return matches!(key, KeyCode::Esc | KeyCode::Enter | KeyCode::Char('?' | ' '));
             }
+            (Some(Overlay::Key(typed)), _) => match key {
+                KeyCode::Char(letter) => self.type_text(&letter.to_string()),
+                KeyCode::Backspace => drop(typed.pop()),
+                KeyCode::Enter if !typed.is_empty() => (self.journey, self.overlay) = (Journey::beginning(typed), None),
+                KeyCode::Enter | KeyCode::Esc => self.overlay = None,
+                _ => {}
+            },
             (Some(Overlay::Settings { row, typed }), _) => match key {
                 KeyCode::Up | KeyCode::Down => {
                     (*row, *typed) = (stepped(*row, way, 1, fields::ALL.len()), String::new())
@@ -89,8 +102,14 @@ impl App {
 
     fn type_text(&mut self, text: &str) {
         match &mut self.overlay {
-            Some(Overlay::Settings { typed, .. }) if typed.len() + text.len() <= LONGEST_TYPED => typed.push_str(text),
-            Some(Overlay::Settings { .. }) => self.refuse(format!("That is longer than {LONGEST_TYPED} bytes.")),
+            Some(Overlay::Settings { typed, .. } | Overlay::Key(typed))
+                if typed.len() + text.len() <= LONGEST_TYPED =>
+            {
+                typed.push_str(text)
+            }
+            Some(Overlay::Settings { .. } | Overlay::Key(_)) => {
+                self.refuse(format!("That is longer than {LONGEST_TYPED} bytes."))
+            }
             _ => self.refuse("There is nothing to paste into here."),
         }
     }

@@ -2,7 +2,9 @@
 
 mod edit;
 pub mod fields;
+mod incidents;
 mod input;
+mod journey;
 pub mod scale;
 mod shown;
 
@@ -11,11 +13,13 @@ pub use shown::Shown;
 
 use super::command::{Command, Way};
 use super::pace::Playback;
+use super::study::{Findings, Study};
 use super::theme::Theme;
 use super::worker::{Progress, Request, Worker};
-use crate::look::{Look, Order};
+use crate::look::{Look, Order, View};
 use crate::{Outcome, Scenario};
 use clap::ValueEnum;
+use journey::Journey;
 use ratatui::layout::Rect;
 use scale::Scales;
 use std::sync::Arc;
@@ -56,12 +60,14 @@ pub struct App {
     pub shown: Option<Shown>,
     /// What was on screen before the last edit.
     pub previous: Option<Arc<Outcome>>,
+    pub findings: Option<Findings>,
     pub progress: Progress,
     pub playback: Playback,
     pub settled: bool,
     pub look: Look,
     pub scales: Scales,
     pub cursor: Option<usize>,
+    pub journey: Journey,
     pub overlay: Option<Overlay>,
     pub notice: Option<Notice>,
     pub theme: Theme,
@@ -69,6 +75,8 @@ pub struct App {
     pub clicks: Vec<(Rect, Command)>,
     /// What to say if the last edit turns out to change no load.
     if_unchanged: Option<&'static str>,
+    /// How often nodes have been failed at random.
+    throws: u64,
     paced: bool,
     exit: Option<Exit>,
     asked: Option<Request>,
@@ -81,6 +89,9 @@ impl App {
             scenario: start.scenario,
             shown: None,
             previous: None,
+            findings: None,
+            journey: Journey::of("mom.png"),
+            throws: 0,
             progress: Progress::default(),
             playback: Playback { full_speed: !start.paced, ..Playback::default() },
             settled: false,
@@ -118,13 +129,19 @@ impl App {
             }
             self.shown = Some(Shown::new(outcome, self.look));
             self.refit();
+            self.follow_journey();
         }
+        self.findings = results.findings.or(self.findings.take());
         true
     }
 
     /// Tells the worker what is wanted now, if that has changed, and fits the picture to the look.
     fn sync(&mut self) {
-        let request = Request { scenario: self.scenario.clone(), playback: self.playback };
+        let study = Study::wanted_for(self.look, &self.scenario);
+        if self.asked.as_ref().is_some_and(|asked| asked.study != study) {
+            self.findings = None;
+        }
+        let request = Request { scenario: self.scenario.clone(), playback: self.playback, study };
         if self.asked.as_ref() != Some(&request) {
             self.settled = false;
             self.worker.ask(self.asked.insert(request).clone());
@@ -132,11 +149,18 @@ impl App {
         if self.shown.as_mut().is_some_and(|shown| shown.arrange(self.look)) {
             self.refit();
         }
+        self.follow_journey();
+    }
+
+    fn follow_journey(&mut self) {
+        if let (View::Ring, Some(shown)) = (self.look.view, &self.shown) {
+            self.journey.follow(&shown.outcome);
+        }
     }
 
     fn refit(&mut self) {
         let Some(shown) = &self.shown else { return };
-        self.cursor = self.cursor.map(|node| node.min(shown.order.len() - 1));
+        self.cursor = self.cursor.map(|node| node.min(self.scenario.cluster.node_count() - 1));
         self.scales.fit([shown].into_iter(), self.playback.paused);
     }
 
@@ -160,7 +184,11 @@ impl App {
             Command::Help => self.overlay = Some(Overlay::Help),
             Command::Dismiss if self.overlay.is_some() => self.overlay = None,
             Command::Dismiss => self.cursor = None,
-            Command::Show(view) => self.look.view = view,
+            Command::Show(view) => {
+                self.look.view = view;
+                // These views act on the node at the cursor, so they always have one.
+                self.cursor = matches!(view, View::Failure | View::Growth).then(|| self.cursor.unwrap_or(0));
+            }
 
             Command::Shuffle => self.toggle_shuffle(),
             Command::ZoneRule => self.toggle_zone_rule(),
@@ -180,6 +208,8 @@ impl App {
             Command::FullSpeed if self.is_finished() => self.refuse("Every key is counted already. Press b to replay."),
             Command::FullSpeed => (self.playback.paused, self.playback.full_speed) = (false, true),
 
+            Command::Cursor(way) if self.look.view == View::Ring => self.move_on_ring(way, false),
+            Command::Leap(way) if self.look.view == View::Ring => self.move_on_ring(way, true),
             Command::Cursor(way) => self.move_cursor(way, 1),
             Command::Leap(way) => self.move_cursor(way, self.scenario.cluster.node_count().div_ceil(16).max(4)),
             Command::Select(node) => {
@@ -190,6 +220,22 @@ impl App {
             Command::Exact => self.toggle_exact(),
             Command::Order => self.next_order(),
             Command::Distribution => self.look.distribution ^= true,
+
+            Command::TypeKey => self.overlay = Some(Overlay::Key(String::new())),
+            Command::NextJourneyStep => self.journey.advance(),
+            Command::ColourBy => self.look.by_node ^= true,
+
+            Command::FailNode => self.toggle_node_failure(),
+            Command::FailZone => self.toggle_zone_failure(),
+            Command::FailAtRandom => self.fail_at_random(),
+            Command::ReviveAll => self.revive_all(),
+            Command::Risk => self.look.risk ^= true,
+
+            Command::AddNode => self.add_node(),
+            Command::RemoveNode => self.remove_node(),
+            Command::Reweight(way) => self.reweight(way),
+            Command::Undo => self.undo_change(),
+
             Command::NextTheme => {
                 self.theme = cycled(Theme::value_variants(), self.theme, 1);
                 self.say(format!("Theme: {}.", name_of(&self.theme)));

@@ -1,7 +1,8 @@
 //! The last two rows: the answer to the last key or the cause of what is on screen, and the keys to try.
 
+use crate::look::View;
 use crate::report::answers::Verdict;
-use crate::report::cause;
+use crate::report::{cause, failure_cause, movement_cause};
 use crate::tui::app::App;
 use crate::tui::canvas::{Canvas, after, row};
 use crate::tui::command::Command;
@@ -20,7 +21,14 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
         (None, Some(shown)) if shown.is_exact() => {
             ("These are the exact shares, with no sampling luck. Press i to count keys again.".into(), Style::new())
         }
-        (None, Some(shown)) => (cause(&shown.outcome), Style::new()),
+        (None, Some(shown)) => {
+            let of_the_view = match app.look.view {
+                View::Failure => failure_cause(&shown.outcome),
+                View::Growth => movement_cause(&shown.outcome),
+                _ => None,
+            };
+            (of_the_view.map_or_else(|| cause(&shown.outcome), String::from), Style::new())
+        }
         (None, None) => (String::new(), Style::new()),
     };
     canvas.paragraph(area, &text, style);

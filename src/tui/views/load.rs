@@ -12,7 +12,7 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 
 pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
-    let [main, side] = with_side(area, 22);
+    let [main, side] = with_side(area);
     let balance = shown.figures().nodes.balance;
     let [fullest, emptiest] = [balance.fullest, balance.emptiest].map(|node| shown.figures().nodes.load[node]);
     let notes = [

@@ -2,11 +2,15 @@
 
 mod answers;
 mod distribution;
+mod failure;
 mod footer;
+mod growth;
+mod hash_space;
 mod header;
 mod help;
 mod load;
 mod node_chart;
+mod ring;
 mod settings;
 
 use super::app::{App, Overlay};
@@ -53,6 +57,9 @@ fn draw_screen(canvas: &mut Canvas, area: Rect, app: &App) {
     if let Some(shown) = &app.shown {
         match app.look.view {
             View::Load => load::draw(canvas, body, app, shown),
+            View::Ring => ring::draw(canvas, body, app, shown),
+            View::Failure => failure::draw(canvas, body, app, shown),
+            View::Growth => growth::draw(canvas, body, app, shown),
         }
         answers::draw(canvas, answers, app, shown);
     }
@@ -63,11 +70,11 @@ fn draw_screen(canvas: &mut Canvas, area: Rect, app: &App) {
 }
 
 /// Splits off a side panel on the right, unless the area is too narrow for one.
-fn with_side(area: Rect, least: u16) -> [Rect; 2] {
-    if area.width < least + 40 {
+fn with_side(area: Rect) -> [Rect; 2] {
+    if area.width < 58 {
         return [area, Rect::ZERO];
     }
-    Layout::horizontal([Fill(1), Length((area.width / 4).max(least))])
+    Layout::horizontal([Fill(1), Length((area.width / 4).max(21))])
         .spacing(if area.width < 90 { 1 } else { 3 })
         .areas(area)
 }

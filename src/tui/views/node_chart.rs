@@ -114,7 +114,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown, as_deviat
     if as_deviation {
         let axis = app.scales.deviation;
         let bars = NodeBars {
-            bar: &|node| Bar { value: nodes.deviation_pct(node).unwrap_or(0.0), gone: gone(node), ..Bar::default() },
+            bar: &|node| Bar { value: nodes.deviation_pct(node).unwrap_or(0.0), crossed: gone(node), ..Bar::default() },
             band: Some(&|node| luck(nodes.fair[node])),
             up: axis.end,
             down: axis.end.min(100.0),
@@ -135,8 +135,9 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown, as_deviat
             value: nodes.load[node].max(-shift(node)),
             extra: shift(node).max(0.0),
             mark: nodes.fair[node],
-            zone: None,
             gone: gone(node),
+            crossed: gone(node),
+            ..Bar::default()
         },
         band: Some(&|node| luck(nodes.fair[node]) / 100.0 * nodes.fair[node]),
         up: axis.end.max(1e-12) * keys,

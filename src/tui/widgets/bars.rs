@@ -22,8 +22,12 @@ pub struct Bar {
     /// Where its dashed line lies; zero for none.
     pub mark: f64,
     pub zone: Option<u32>,
-    /// It is drawn as an outline of what was, with a cross under it.
+    /// A second bar, which hangs from zero.
+    pub hanging: f64,
+    /// It is drawn as a shadow of what was.
     pub gone: bool,
+    /// It has a cross under it.
+    pub crossed: bool,
 }
 
 pub struct Bars<'a> {
@@ -50,6 +54,7 @@ struct Column {
     least: f64,
     most: f64,
     most_without_extra: f64,
+    hanging: (f64, f64),
     mark: f64,
     zone: Option<u32>,
     any_gone: bool,
@@ -73,21 +78,30 @@ impl Bars<'_> {
             return;
         }
         let shown = self.count.min(plot.width.into());
-        let pitch = (plot.width / shown as u16).min(16);
+        // The last bar needs no gap after it.
+        let pitch = ((plot.width + u16::from(shown > 1)) / shown as u16).min(16);
         let width = pitch - if pitch > 1 { (pitch / 4).max(1) } else { 0 };
-        let left = plot.x + (plot.width - pitch * shown as u16) / 2;
+        let left = plot.x + plot.width.saturating_sub(pitch * shown as u16) / 2;
         let columns: Vec<Column> =
             (0..shown).map(|at| self.column(at * self.count / shown..(at + 1) * self.count / shown)).collect();
 
         let rows = plot.height - u16::from(self.down > 0.0);
-        let rows_down =
-            if self.down > 0.0 { ((f64::from(rows) * self.down / (self.up + self.down)) as u16).max(1) } else { 0 };
+        let rows_down = if self.down > 0.0 {
+            ((f64::from(rows) * self.down / (self.up + self.down)) as u16).clamp(1, rows - 1)
+        } else {
+            0
+        };
         let rows_up = if self.down == self.up { rows_down } else { rows - rows_down };
-        let frame =
-            Frame { plot, rows_up, rows_down, foot: plot.y + rows - rows_down, per_unit: f64::from(rows_up) / self.up };
+        let per_unit = (f64::from(rows_up) / self.up).min(if self.down > 0.0 {
+            f64::from(rows_down) / self.down
+        } else {
+            f64::INFINITY
+        });
+        let frame = Frame { plot, rows_up, rows_down, foot: plot.y + rows - rows_down, per_unit };
         self.draw_axis(canvas, area, &frame, &columns);
         for (column, x) in columns.iter().zip((left..).step_by(pitch.into())) {
-            (x..x + pitch).for_each(|at| self.draw_column(canvas, &frame, column, at, at < x + width));
+            (x..plot.right().min(x + pitch))
+                .for_each(|at| self.draw_column(canvas, &frame, column, at, at < x + width));
             if let Some(click) = self.click {
                 let tallest =
                     column.bars.clone().find(|&at| (self.bar)(at).value == column.most).unwrap_or(column.bars.start);
@@ -108,6 +122,7 @@ impl Bars<'_> {
             least,
             most,
             most_without_extra: most,
+            hanging: (least, 0.0),
             mark,
             zone,
             any_gone,
@@ -118,9 +133,11 @@ impl Bars<'_> {
             column.least = column.least.min(bar.value - bar.extra);
             column.most = column.most.max(bar.value);
             column.most_without_extra = column.most_without_extra.max(bar.value - bar.extra);
+            let hanging = bar.hanging.max(-bar.value);
+            column.hanging = (column.hanging.0.min(hanging), column.hanging.1.max(hanging));
             column.mark = column.mark.max(bar.mark);
             column.zone = column.zone.filter(|_| bar.zone == first.zone);
-            column.any_gone |= bar.gone;
+            column.any_gone |= bar.crossed;
             column.all_gone &= bar.gone;
             column.any_extra |= bar.extra > 0.0;
         }
@@ -134,9 +151,14 @@ impl Bars<'_> {
             canvas.text_right(cells, text);
         };
         let tick = |canvas: &mut Canvas, y: u16, value: f64| label(canvas, y, canvas.muted((self.tick)(value)));
-        tick(canvas, frame.foot - frame.rows_up, self.up);
+        // An end that fills less than half a row gives way to the value of that row's edge.
+        let end = |value: f64| match value * frame.per_unit {
+            ..0.5 => (1, 1.0 / frame.per_unit),
+            rows => ((rows - 1e-9).ceil() as u16, value),
+        };
+        tick(canvas, frame.foot - end(self.up).0, end(self.up).1);
         if self.down > 0.0 {
-            tick(canvas, frame.foot + frame.rows_down, -f64::from(frame.rows_down) / frame.per_unit);
+            tick(canvas, frame.foot + end(self.down).0, -end(self.down).1);
             label(canvas, frame.foot, self.mark_name.into());
             canvas.text(Rect { y: frame.foot, ..frame.plot }, "─".repeat(frame.plot.width.into()));
         } else {
@@ -154,7 +176,7 @@ impl Bars<'_> {
         let fill = if column.all_gone { Fill { glyph: '░', ..theme.faint() } } else { Fill { colour, glyph: '█' } };
         let rows = |value: f64| if is_bar { (value * frame.per_unit).max(0.0) } else { 0.0 };
         let upward = [column.least, column.most_without_extra, column.most].map(rows);
-        let downward = [-column.most, -column.least, -column.least].map(rows);
+        let downward = [column.hanging.0, column.hanging.1, column.hanging.1].map(rows);
         let mark = column.mark * frame.per_unit;
         let band = self.band.map_or(0.0, |band| band(column.bars.start) * frame.per_unit);
         let upper = (0..frame.rows_up).map(|level| (level, frame.foot - 1 - level, upward, frame.rows_up));
@@ -162,7 +184,7 @@ impl Bars<'_> {
         for (level, y, heights, levels) in upper.chain(lower) {
             let (floor, hanging) = (f64::from(level), y > frame.foot);
             let mut cell = slice(heights, floor, hanging, fill, theme.verdict(Verdict::Bad));
-            if level + 1 == levels && heights[2] > f64::from(levels) + 0.1 && !(hanging && self.down < self.up) {
+            if level + 1 == levels && heights[2] > f64::from(levels) + 0.1 {
                 cell = Some((if hanging { '▼' } else { '▲' }, fill.style()));
             } else if mark > 0.0 && mark as u16 == level && cell.is_none() {
                 cell = Some((['▁', '╌', '╌', '▔'][(mark.fract() * 4.0) as usize], Style::new()));
@@ -177,7 +199,9 @@ impl Bars<'_> {
         let middle = |at: usize| area.x + at as u16 * pitch + (width - 1) / 2;
         let harm = canvas.theme.verdict(Verdict::Bad).style().bold();
         let sign = |column: &Column| match () {
-            _ if self.cursor.is_some_and(|cursor| column.bars.contains(&cursor)) => Some(('▲', Style::new().bold())),
+            _ if self.cursor.is_some_and(|cursor| column.bars.contains(&cursor)) => {
+                Some(if column.any_gone { ('✗', harm.reversed()) } else { ('▲', Style::new().bold()) })
+            }
             _ if column.any_gone => Some(('✗', harm)),
             _ => column.any_extra.then_some(('+', harm)),
         };

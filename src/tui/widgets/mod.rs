@@ -5,3 +5,5 @@ pub mod bars;
 pub mod big;
 pub mod meter;
 pub mod panel;
+pub mod plot;
+pub mod ring;

@@ -1,0 +1,196 @@
+//! The price of scattering: the chance that some simultaneous random failures take every copy of some key.
+
+use super::pools;
+use super::tally::fingerprint;
+use crate::cluster::NodeId;
+use crate::placement::Placement;
+use crate::{Scenario, Stop, Stopped};
+use fearless_simd::{Level, dispatch};
+use foldhash::HashSet;
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+
+/// Copysets times copies, past which no curve is drawn.
+pub const MOST_COPYSET_CELLS: usize = 8_000_000;
+/// Trials run side by side, one a SIMD lane.
+const LANES: usize = 32;
+const NEVER: u16 = u16::MAX;
+/// The work spent on a curve, in vector operations.
+const BUDGET: usize = 60_000_000;
+
+/// The chance of losing data against the number of failed nodes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Curve {
+    /// Whether the table is shuffled, in a model that can be.
+    pub shuffled: Option<bool>,
+    /// The ring's copysets.
+    pub copysets: usize,
+    /// The chance for 0, 1, 2, ... failed nodes. It is 0 or exact up to `exact_to`, and sampled after that.
+    pub chance: Vec<f64>,
+    /// The size of the smallest copyset.
+    pub exact_to: usize,
+    /// How many random orders of failure were tried.
+    pub trials: usize,
+}
+
+impl Curve {
+    /// What to call it.
+    pub fn name(&self) -> &'static str {
+        self.shuffled.map_or("this ring", |shuffled| if shuffled { "shuffled" } else { "unshuffled" })
+    }
+
+    /// The chance when `failed` nodes fail.
+    pub fn at(&self, failed: usize) -> f64 {
+        self.chance[failed.min(self.chance.len() - 1)]
+    }
+}
+
+/// The last number of failed nodes worth showing: where every curve is all but certain.
+pub fn reach(curves: &[Curve]) -> usize {
+    let certain =
+        |curve: &Curve| curve.chance.iter().position(|&chance| chance >= 0.99).unwrap_or(curve.chance.len() - 1);
+    curves.iter().map(certain).max().unwrap_or(0)
+}
+
+/// The exact chance that `size` random nodes of `nodes` are one of `copysets` given sets.
+pub fn chance_of_a_copyset(copysets: usize, size: usize, nodes: usize) -> f64 {
+    (0..size).fold(copysets as f64, |chance, taken| chance * (taken + 1) as f64 / (nodes - taken) as f64).min(1.0)
+}
+
+/// What the curves of `scenario` depend on: everything but its failures and its own side of the shuffle.
+pub fn subject(scenario: &Scenario) -> Scenario {
+    let shuffle = scenario.given.shuffle.filter(|_| !scenario.can_shuffle());
+    let edited = scenario.with(|settings| {
+        (settings.fail_node, settings.fail_zone, settings.shuffle) =
+            (None, None, shuffle.or(scenario.can_shuffle().then_some(true)))
+    });
+    edited.expect("a scenario without its failures holds together")
+}
+
+/// The curves of the intact cluster: shuffled and unshuffled where there is a choice. A ring with too many
+/// copysets has none.
+pub fn curves(scenario: &Scenario, stop: Stop) -> Result<Vec<Curve>, Stopped> {
+    let sides = if scenario.can_shuffle() { vec![Some(true), Some(false)] } else { vec![None] };
+    let mut curves = Vec::new();
+    for shuffled in sides {
+        let side = scenario
+            .with(|settings| settings.shuffle = shuffled.or(settings.shuffle))
+            .expect("shuffling is always allowed");
+        if let Some(sets) = copysets(&side, stop)? {
+            curves.push(Curve { shuffled, ..sample(&side, &sets, stop)? });
+        }
+    }
+    Ok(curves)
+}
+
+#[derive(Default)]
+struct Copysets {
+    nodes: Vec<NodeId>,
+    sizes: Vec<u8>,
+    seen: HashSet<u64>,
+}
+
+impl Copysets {
+    /// Says whether there is still room.
+    fn add(&mut self, set: &[NodeId]) -> bool {
+        if self.seen.insert(fingerprint(set)) {
+            self.nodes.extend(set);
+            self.sizes.push(set.len() as u8);
+        }
+        self.nodes.len() <= MOST_COPYSET_CELLS
+    }
+}
+
+/// Every copyset of a table, or for a model without one, those of the scenario's keys.
+fn copysets(scenario: &Scenario, stop: Stop) -> Result<Option<Copysets>, Stopped> {
+    let placement = scenario.ring(stop)?.now;
+    let (pool, mut sets) = (pools::whole(scenario, &placement), Copysets::default());
+    match &placement {
+        Placement::Table(table) => {
+            let slots = table.cut().slot_count();
+            let mut walker = table.walker(&pool, slots);
+            for slot in (0..slots).rev() {
+                stop.check_at(slot)?;
+                let set = walker.step_back_to(slot);
+                if table.cut().width(slot) > 0 && !sets.add(set) {
+                    return Ok(None);
+                }
+            }
+        }
+        Placement::Ranking(ranking) => {
+            let (choose, level, keys) = (ranking.chooser(&pool), Level::new(), scenario.keys.count());
+            let (mut hashes, mut chosen) = (Vec::new(), Vec::new());
+            let batch = super::stream::batch_for(super::cost_of_a_key(scenario));
+            if keys.saturating_mul(super::cost_of_a_key(scenario)) > 20 * BUDGET as u64 {
+                return Ok(None);
+            }
+            for first in (0..keys).step_by(batch as usize) {
+                stop.check()?;
+                scenario.keys.hashes(level, first..keys.min(first + batch), &mut hashes);
+                chosen.clear();
+                choose(level, &hashes, &mut chosen);
+                if !chosen.chunks(pool.copies()).all(|set| sets.add(set)) {
+                    return Ok(None);
+                }
+            }
+        }
+    }
+    Ok(Some(sets))
+}
+
+/// Fails the nodes one by one in random orders, and notes for each order when the first copyset is gone.
+fn sample(scenario: &Scenario, sets: &Copysets, stop: Stop) -> Result<Curve, Stopped> {
+    let cluster = &scenario.cluster;
+    let present: Vec<usize> = (0..cluster.node_count()).filter(|&node| !cluster.removed[node]).collect();
+    let most_failed = present.len().min(usize::from(NEVER) - 1);
+    let blocks = (BUDGET / (sets.nodes.len() + 4 * LANES * most_failed + present.len())).clamp(8, 256);
+    let block = |block: usize| {
+        stop.check()?;
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(block as u64);
+        let (mut order, mut dies_at) = (present.clone(), vec![[NEVER; LANES]; cluster.node_count()]);
+        (0..LANES).for_each(|lane| {
+            order
+                .partial_shuffle(&mut random, most_failed)
+                .0
+                .iter()
+                .zip(1..)
+                .for_each(|(&node, turn)| dies_at[node][lane] = turn)
+        });
+        Ok(dispatch!(Level::new(), _ => first_losses(sets, &dies_at)))
+    };
+    let mut losses: Vec<u16> = (0..blocks).into_par_iter().map(block).collect::<Result<Vec<_>, _>>()?.concat();
+    losses.sort_unstable();
+
+    let smallest = sets.sizes.iter().copied().min().unwrap_or(1);
+    let exact_to = usize::from(smallest);
+    let exact =
+        chance_of_a_copyset(sets.sizes.iter().filter(|&&size| size == smallest).count(), exact_to, present.len());
+    let chance = |failed: usize| match failed.cmp(&exact_to) {
+        std::cmp::Ordering::Less => 0.0,
+        std::cmp::Ordering::Equal => exact,
+        _ => exact.max(losses.partition_point(|&loss| usize::from(loss) <= failed) as f64 / losses.len() as f64),
+    };
+    let last = usize::from(losses[losses.len() - 1]).min(most_failed);
+    Ok(Curve {
+        shuffled: None,
+        copysets: sets.sizes.len(),
+        chance: (0..=last).map(chance).collect(),
+        exact_to,
+        trials: losses.len(),
+    })
+}
+
+#[inline(always)]
+fn first_losses(sets: &Copysets, dies_at: &[[u16; LANES]]) -> [u16; LANES] {
+    let (mut first, mut nodes) = ([NEVER; LANES], sets.nodes.iter());
+    for &size in &sets.sizes {
+        let mut gone_at = [0; LANES];
+        for &node in nodes.by_ref().take(size.into()) {
+            gone_at = std::array::from_fn(|lane| gone_at[lane].max(dies_at[node as usize][lane]));
+        }
+        first = std::array::from_fn(|lane| first[lane].min(gone_at[lane]));
+    }
+    first
+}

@@ -1,0 +1,148 @@
+//! One key's journey, step by step.
+
+use super::pools;
+use crate::cluster::NodeId;
+use crate::placement::{Placement, Ring};
+use crate::words::{grouped, significant};
+use crate::{Scenario, keys};
+use foldhash::HashSet;
+use serde::Serialize;
+
+/// Skipped candidates in a row that are listed one by one.
+const MOST_SKIPS_LISTED: usize = 6;
+
+/// What a step is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StepKind {
+    /// The key's digest.
+    Md5,
+    /// Its first 32 bits.
+    Hash,
+    /// The model's own work.
+    Lookup,
+    /// A candidate that gets a copy.
+    Taken,
+    /// A candidate that came up before.
+    SameNode,
+    /// A candidate whose zone has its share of the copies.
+    SameZone,
+    /// A candidate that is down.
+    Failed,
+    /// A long run of further skipped candidates.
+    MoreSkipped,
+}
+
+/// One step of a journey.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    /// What it is.
+    pub kind: StepKind,
+    /// The step in words.
+    pub text: String,
+    /// The candidate, if it is one.
+    pub node: Option<NodeId>,
+    /// The slot that names the candidate.
+    pub slot: Option<usize>,
+}
+
+impl Step {
+    fn plain(kind: StepKind, text: String) -> Self {
+        Self { kind, text, node: None, slot: None }
+    }
+}
+
+/// Where one key goes, and why.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Trace {
+    /// The key.
+    pub key: String,
+    /// Its MD5, in hexadecimal.
+    pub md5: String,
+    /// Its hash.
+    pub hash: u32,
+    /// Its slot, in a model that has slots.
+    pub slot: Option<usize>,
+    /// The nodes that hold it, by (rank, position).
+    pub replicas: Vec<NodeId>,
+    /// The first few nodes with their scores, in a model that scores them.
+    pub best_scores: Vec<(NodeId, f64)>,
+    /// How it got there.
+    pub steps: Vec<Step>,
+}
+
+impl Trace {
+    /// Follows `key` through `ring`, which must be that of `scenario`.
+    pub fn new(scenario: &Scenario, ring: &Ring, key: &str) -> crate::Result<Self> {
+        let digest = u128::from_be_bytes(keys::digest(key.as_bytes()));
+        let (md5, hash) = (format!("{digest:032x}"), (digest >> 96) as u32);
+        let bits = hash.to_be_bytes().map(|byte| format!("{byte:08b}")).join(" ");
+        let steps = vec![
+            Step::plain(StepKind::Md5, format!("MD5 {md5}")),
+            Step::plain(StepKind::Hash, format!("32 bits {bits}")),
+        ];
+        let mut trace =
+            Self { key: key.into(), md5, hash, slot: None, replicas: Vec::new(), best_scores: Vec::new(), steps };
+        let pool = pools::live(scenario, ring);
+        match &ring.now {
+            Placement::Table(table) => {
+                let slot = table.cut().slot(hash);
+                (trace.slot, trace.replicas) = (Some(slot), table.replicas(&pool, slot));
+                trace
+                    .steps
+                    .extend(table.cut().explain(hash).into_iter().map(|text| Step::plain(StepKind::Lookup, text)));
+                let candidates = table.candidates(slot).map(|(slot, node)| (node, Some(slot), 0.0));
+                trace.walk(scenario, candidates, table.is_listed());
+            }
+            Placement::Ranking(ranking) => {
+                let order = ranking.order(hash);
+                trace.best_scores = order.iter().copied().take(64).collect();
+                trace.replicas = pool.pick(order.iter().map(|&(node, _)| node));
+                trace.steps.push(Step::plain(
+                    StepKind::Lookup,
+                    format!("score it with all {} nodes, best first", grouped(order.len() as u64)),
+                ));
+                trace.walk(scenario, order.into_iter().map(|(node, score)| (node, None, score)), false);
+            }
+        }
+        Ok(trace)
+    }
+
+    /// Describes the candidates (node, slot, score) up to the last one taken, or all of them.
+    fn walk(&mut self, scenario: &Scenario, candidates: impl Iterator<Item = (NodeId, Option<usize>, f64)>, all: bool) {
+        let cluster = &scenario.cluster;
+        let (mut seen, mut wanted, mut skipped) = (HashSet::default(), self.replicas.len(), 0);
+        for (node, slot, score) in candidates {
+            if wanted == 0 && !all {
+                break;
+            }
+            let copy = self.replicas.iter().position(|&replica| replica == node);
+            let (kind, reason) = match (scenario.failed[node as usize], seen.insert(node), copy) {
+                (true, ..) => (StepKind::Failed, "skip: failed"),
+                (_, false, _) => (StepKind::SameNode, "skip: same node"),
+                (_, _, None) => (StepKind::SameZone, "skip: same zone"),
+                (_, _, Some(_)) => (StepKind::Taken, "take: copy "),
+            };
+            if kind == StepKind::Taken {
+                wanted -= 1;
+                if let unlisted @ 1.. = std::mem::take(&mut skipped).max(MOST_SKIPS_LISTED) - MOST_SKIPS_LISTED {
+                    self.steps.push(Step::plain(
+                        StepKind::MoreSkipped,
+                        format!("and {} more skipped", grouped(unlisted as u64)),
+                    ));
+                }
+            } else {
+                skipped += 1;
+            }
+            if skipped <= MOST_SKIPS_LISTED {
+                let place = slot.map_or_else(|| significant(score, 3), |slot| grouped(slot as u64));
+                let (name, zone) =
+                    (cluster.nodes.label(node as usize), cluster.zones.label(cluster.zone_of[node as usize] as usize));
+                let number =
+                    copy.filter(|_| kind == StepKind::Taken).map(|copy| (copy + 1).to_string()).unwrap_or_default();
+                let text = format!("{:<15} {place}: node {name}, zone {zone}", format!("{reason}{number}"));
+                self.steps.push(Step { kind, text, node: Some(node), slot });
+            }
+        }
+    }
+}

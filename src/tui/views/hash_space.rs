@@ -1,0 +1,166 @@
+//! Pictures of who owns which hashes: a ring, a table, or one key's scores, whichever the model has.
+
+use crate::cluster::NodeId;
+use crate::placement::{HASH_SPACE, Placement, Table};
+use crate::tui::app::{App, Shown};
+use crate::tui::canvas::{Canvas, row};
+use crate::tui::theme::Fill;
+use crate::tui::widgets::meter::{self, Meter};
+use crate::tui::widgets::ring::Round;
+use crate::words::{grouped, significant};
+use crate::{Model, Outcome};
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::Line;
+
+pub fn fill_of(canvas: &Canvas, app: &App, outcome: &Outcome, node: NodeId) -> Fill {
+    match outcome.scenario.failed[node as usize] {
+        true => canvas.theme.faint(),
+        false if app.look.by_node => canvas.theme.zone(node as usize),
+        false => canvas.theme.zone(outcome.scenario.cluster.zone_of[node as usize] as usize),
+    }
+}
+
+/// A hash to stand for each of up to `most` equal arcs.
+///
+/// Evenly spaced samples of a repeating table would alias into patterns that are not there. So the n-th arc
+/// shows one of its own partitions that is n-th in the deal, which keeps the table's true rhythm.
+fn samples(outcome: &Outcome, most: usize) -> Vec<u32> {
+    let (plan, most) = (outcome.scenario.plan, most as u64);
+    if plan.model != Model::Partition {
+        return (0..most).map(|arc| ((2 * arc + 1) * HASH_SPACE / (2 * most)) as u32).collect();
+    }
+    let (partitions, nodes) = (1 << plan.partition_power, outcome.scenario.cluster.starting_len as u64);
+    let arcs = most.min(partitions);
+    let partition = |arc: u64| {
+        let (first, end) = (arc * partitions / arcs, (arc + 1) * partitions / arcs);
+        first + (arc % nodes + nodes - first % nodes) % nodes % (end - first)
+    };
+    (0..arcs).map(|arc| (partition(arc) * (HASH_SPACE / partitions)) as u32).collect()
+}
+
+/// The ring with only the arcs lit whose first node changed.
+pub fn draw_moved(canvas: &mut Canvas, area: Rect, app: &App, outcome: &Outcome) {
+    let (round, cluster) = (Round::within(area), &outcome.scenario.cluster);
+    let Some(before) = &outcome.ring.before else { return };
+    let hashes = samples(outcome, round.resolution());
+    let owners = outcome.ring.now.first_owners(cluster, &hashes).into_iter().zip(before.first_owners(cluster, &hashes));
+    let lit = |now| Fill { glyph: '█', ..fill_of(canvas, app, outcome, now) };
+    let arcs: Vec<Fill> =
+        owners.map(|(now, before)| if now == before { canvas.theme.faint() } else { lit(now) }).collect();
+    round.draw(canvas, &arcs);
+}
+
+pub fn title(outcome: &Outcome) -> &'static str {
+    match &outcome.ring.now {
+        Placement::Table(table) if table.cut().position(0).is_some() => "Ring",
+        Placement::Table(_) => "Table",
+        Placement::Ranking(_) => "Best scores",
+    }
+}
+
+pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
+    let outcome = &shown.outcome;
+    match &outcome.ring.now {
+        Placement::Table(table) if table.cut().position(0).is_some() => draw_ring(canvas, area, app, outcome, table),
+        Placement::Table(table) => draw_table(canvas, area, app, outcome, table),
+        Placement::Ranking(_) => draw_scores(canvas, area, app, outcome),
+    }
+}
+
+fn draw_ring(canvas: &mut Canvas, area: Rect, app: &App, outcome: &Outcome, table: &Table) {
+    let (round, cluster, cut) = (Round::within(area), &outcome.scenario.cluster, table.cut());
+    let slots = cut.slot_count();
+    // A few anchors are drawn at every pixel, so that their arcs end where they really do.
+    let finer = if outcome.scenario.plan.model != Model::Partition && slots <= round.resolution() { 8 } else { 1 };
+    let hashes = samples(outcome, finer * round.resolution());
+    let owners = outcome.ring.now.first_owners(cluster, &hashes);
+    round.draw(canvas, &owners.iter().map(|&node| fill_of(canvas, app, outcome, node)).collect::<Vec<_>>());
+
+    let noun = outcome.scenario.plan.model.slot_noun();
+    let sampled = if slots > hashes.len() {
+        format!("showing 1/{}", grouped(slots.div_ceil(hashes.len()) as u64))
+    } else {
+        String::new()
+    };
+    let hole = round.hole(3);
+    for (line, text) in (0..).zip([
+        Line::styled(grouped(slots as u64), Style::new().bold()),
+        format!("{noun}s").into(),
+        canvas.muted(sampled).into(),
+    ]) {
+        if text.width() <= hole.width.into() {
+            canvas.text(row(hole, line), text.centered());
+        }
+    }
+    if let Some(before) = &outcome.ring.before {
+        let moved = owners
+            .iter()
+            .zip(before.first_owners(cluster, &hashes))
+            .enumerate()
+            .filter(|(_, (now, before))| *now != before);
+        moved.for_each(|(arc, _)| {
+            round.mark(canvas, (arc as f64 + 0.5) / hashes.len() as f64, '+', Style::new().bold())
+        });
+    }
+    let turn = |hash: u32| f64::from(hash) / HASH_SPACE as f64;
+    let focus = cut.position(app.journey.focus().min(slots - 1));
+    focus.inspect(|&position| round.mark(canvas, turn(position), '◆', Style::new().bold()));
+    if let Some(Ok(trace)) = app.journey.trace().filter(|_| app.journey.steps().len() > 1) {
+        let probes = cut.probes(trace.hash);
+        probes.iter().for_each(|&probe| {
+            round.mark(canvas, turn(probe), if probes.len() > 1 { '·' } else { '●' }, canvas.theme.accent())
+        });
+        focus
+            .filter(|_| probes.len() > 1)
+            .inspect(|&position| round.mark(canvas, turn(position), '◆', Style::new().bold()));
+    }
+}
+
+/// The slots in reading order, as large as fits, a page at a time.
+fn draw_table(canvas: &mut Canvas, area: Rect, app: &App, outcome: &Outcome, table: &Table) {
+    let slots = table.cut().slot_count();
+    let grid = Rect { height: area.height.saturating_sub(1), ..area };
+    let fits = |(width, height): (u16, u16)| usize::from(grid.width / width) * usize::from(grid.height / height);
+    let (width, height) =
+        [(12, 6), (8, 4), (6, 3), (4, 2), (2, 1)].into_iter().find(|&size| fits(size) >= slots).unwrap_or((2, 1));
+    let (page, columns, focus) =
+        (fits((width, height)).max(1), usize::from(grid.width / width).max(1), app.journey.focus().min(slots - 1));
+    let first = focus - focus % page;
+    let last = slots.min(first + page) - 1;
+    for (slot, node) in table.lap(first).take(last + 1 - first) {
+        let (x, y) =
+            (grid.x + ((slot - first) % columns) as u16 * width, grid.y + ((slot - first) / columns) as u16 * height);
+        let (fill, gap) = (fill_of(canvas, app, outcome, node), u16::from(height > 1));
+        let tile = Rect { x, y, width: width - gap, height: height - gap }.intersection(grid);
+        tile.positions().for_each(|at| canvas.put(at.x, at.y, fill.glyph, fill.style()));
+        if height > 1 {
+            let name = crate::words::clipped(&outcome.scenario.cluster.nodes.name(node as usize), tile.width.into());
+            canvas.text(
+                row(tile, tile.height / 2),
+                Line::from(ratatui::text::Span::styled(name, fill.style().reversed().bold())).centered(),
+            );
+        }
+        if slot == focus {
+            canvas.put(
+                x + (tile.width.max(1) - 1) / 2,
+                y + tile.height * gap,
+                if gap == 0 { '◆' } else { '▲' },
+                Style::new().bold(),
+            );
+        }
+    }
+    let [first, last, slots] = [first, last, slots].map(|slot| grouped(slot as u64));
+    canvas.text(row(area, grid.height), canvas.muted(format!("{first} to {last} of {slots}")));
+}
+
+fn draw_scores(canvas: &mut Canvas, area: Rect, app: &App, outcome: &Outcome) {
+    let Some(Ok(trace)) = app.journey.trace() else { return };
+    let best = trace.best_scores.first().map_or(1.0, |&(_, score)| score);
+    let meter = |&(node, score): &(NodeId, f64)| {
+        let taken = if app.journey.is_whole() && trace.replicas.contains(&node) { '✓' } else { ' ' };
+        let label = format!("{taken} {}", outcome.scenario.cluster.nodes.label(node as usize));
+        Meter::new(label, score / best, significant(score, 3), fill_of(canvas, app, outcome, node))
+    };
+    meter::draw_all(canvas, area, &trace.best_scores.iter().take(area.height.into()).map(meter).collect::<Vec<_>>());
+}
