@@ -1,5 +1,6 @@
 //! How the dashboard shows a result, as plain data that lessons and the command line can name.
 
+use crate::sim::sweep::Setting;
 use serde::Deserialize;
 
 /// A tab of the dashboard.
@@ -15,7 +16,19 @@ pub enum View {
     Failure,
     /// Added, removed and reweighted nodes
     Growth,
+    /// All models, and sweeps of one setting
+    Compare,
 }
+
+/// The pages of the Compare view: the models, then each sweep.
+pub const PAGES: [Option<Setting>; 6] = [
+    None,
+    Some(Setting::Vnodes),
+    Some(Setting::PartitionPower),
+    Some(Setting::Keys),
+    Some(Setting::Nodes),
+    Some(Setting::Replicas),
+];
 
 /// The order of the bars.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -48,4 +61,15 @@ pub struct Look {
     pub by_node: bool,
     /// In the Failure view, give all the room to the chance of losing data.
     pub risk: bool,
+    /// In the Compare view, sweep this setting instead of comparing the models.
+    pub sweep: Option<Setting>,
+    /// A sweep looks for a fullest node within this many percent of its fair share.
+    pub within: Option<u16>,
+}
+
+impl Look {
+    /// [`Self::within`], or its default.
+    pub fn within_pct(self) -> f64 {
+        self.within.unwrap_or(5).max(1).into()
+    }
 }

@@ -20,12 +20,34 @@ const PRESSES: &[(&str, &str, &str)] = &[
     ("partition power", "", "v"),
     ("more nodes", "c", "Right"),
     ("replay", "", "b"),
+    ("to modulo", "m Down Down", "Enter"),
+    ("to jump", "m Down Down Down", "Enter"),
+    ("to rendezvous", "m Up Up Up", "Enter"),
+    ("to maglev", "m Up Up", "Enter"),
+    ("to multi-probe", "m Up", "Enter"),
+    ("Ring view", "", "2"),
+    ("Failure view with its plot", "", "3"),
+    ("fail a node", "3", "f"),
+    ("fail a zone", "3", "F"),
+    ("add a node", "4", "+"),
+    ("remove a node", "4", "-"),
+    ("add a node to anchors", "a 4", "+"),
+    ("Compare", "", "5"),
+    ("sweep anchors", "5", "Right"),
+    ("sweep partitions", "5 Right", "Right"),
+    ("sweep keys", "5 Right Right", "Right"),
+    ("sweep nodes", "5 Left", "Left"),
+    ("sweep replicas", "5", "Left"),
 ];
 
 pub fn key_presses() {
     println!("{:<28}{}", "ms, median of 5", SIZES.map(|(name, _)| format!("{name:>12}")).concat());
     for (name, before, key) in PRESSES {
         let time = |(_, settings): (&str, &str)| {
+            // Each sweep is reached through Compare, which takes a long while at the largest size.
+            if before.starts_with('5') && settings.contains("100M") {
+                return format!("{:>12}", "");
+            }
             let once = || {
                 let mut app = Headless::new(Start::new(scenario(settings)));
                 app.press(before).unwrap().draw(120, 40);
@@ -37,7 +59,18 @@ pub fn key_presses() {
     }
 }
 
-const VIEWS: &[(&str, &str)] = &[("load", ""), ("deviation", "d Right"), ("by load", "o"), ("distribution", "g")];
+const VIEWS: &[(&str, &str)] = &[
+    ("load", ""),
+    ("deviation", "d Right"),
+    ("by load", "o"),
+    ("distribution", "g"),
+    ("ring", "2"),
+    ("failure", "3 F"),
+    ("growth", "4 +"),
+    ("compare", "c Up Up Up 1 k Enter Esc 5"),
+    ("sweep", "Left"),
+    ("help", "?"),
+];
 
 pub fn drawing() {
     println!("ms a frame at 200x60 with 65,536 nodes, median of 51");

@@ -4,6 +4,7 @@
 
 mod dashboard;
 mod engine;
+mod models;
 #[cfg(target_os = "linux")]
 mod process;
 #[cfg(target_os = "linux")]
@@ -39,6 +40,7 @@ fn rate<T>(keys: u64, mut work: impl FnMut() -> T) -> f64 {
 fn main() {
     let sections: &[(&str, fn())] = &[
         ("hashing", engine::against_md5_libraries),
+        ("models", models::against_crates),
         ("presses", dashboard::key_presses),
         ("drawing", dashboard::drawing),
         #[cfg(target_os = "linux")]

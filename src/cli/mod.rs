@@ -4,14 +4,15 @@ mod options;
 mod progress;
 
 use crate::report::{self, Format};
+use crate::sim::sweep::{Setting, Sweep};
 use crate::sim::trace::Trace;
-use crate::sim::{Simulation, risk};
+use crate::sim::{Simulation, compare, risk};
 use crate::tui::{self, Headless, Start, Theme};
 use crate::{Error, Scenario, Stop};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use options::Options;
-use progress::Progress;
+use progress::with_progress;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::ExitCode;
 
@@ -68,6 +69,29 @@ enum Command {
         #[command(flatten)]
         options: Options,
     },
+    /// Run every model on one cluster
+    Compare {
+        #[arg(long, default_value = "text", ignore_case = true, help = FORMAT_HELP)]
+        format: Format,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Vary one setting, beside what theory expects
+    Sweep {
+        /// The setting to vary
+        #[arg(ignore_case = true)]
+        setting: Setting,
+        /// Its values, such as 1,10,100 or 1k,1M (default: a range that suits the scenario)
+        #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = parse_value)]
+        values: Option<Vec<u64>>,
+        /// Name the smallest value that keeps the fullest node within this many percent of fair
+        #[arg(long, value_name = "PERCENT", default_value = "5", value_parser = parse_percent)]
+        within: f64,
+        #[arg(long, default_value = "text", ignore_case = true, help = FORMAT_HELP)]
+        format: Format,
+        #[command(flatten)]
+        options: Options,
+    },
     /// Print a screen of the dashboard as SVG, without a terminal
     Svg {
         /// Keys to press first, with spaces between, such as "s 3 Right f"
@@ -84,6 +108,21 @@ enum Command {
         #[command(flatten)]
         screen: Screen,
     },
+}
+
+fn parse_value(text: &str) -> crate::Result<u64> {
+    if text.len() > 1 && text.starts_with("00") {
+        return Err(Error::new("commas separate the values here; write 1000 or 1k, not 1,000"));
+    }
+    crate::count::parse(text)
+}
+
+fn parse_percent(text: &str) -> Result<f64, &'static str> {
+    text.trim_end_matches('%')
+        .parse()
+        .ok()
+        .filter(|percent| (0.0..f64::INFINITY).contains(percent))
+        .ok_or("use a percentage of 0 or more")
 }
 
 fn parse_size(text: &str) -> Result<(u16, u16), &'static str> {
@@ -145,6 +184,17 @@ fn execute(cli: Cli, out: &mut dyn Write) -> Result<(), Failure> {
             let trace = Trace::new(&scenario, &Stop::never(|stop| scenario.ring(stop)), &key)?;
             report::write_trace(out, &scenario, &trace, format)?;
         }
+        Some(Command::Compare { format, options }) => {
+            let scenario = options.scenario()?;
+            let mut rows = compare::plan(&scenario)?;
+            with_progress(|stop, show| compare::run(&mut rows, stop, &|_, done| show(done)));
+            report::compare::write(out, &scenario, &rows, format)?;
+        }
+        Some(Command::Sweep { setting, values, within, format, options }) => {
+            let mut sweep = Sweep::plan(&options.scenario()?, setting, values.as_deref())?;
+            with_progress(|stop, show| sweep.run(stop, &|_, done| show(done)));
+            report::sweep::write(out, &sweep, within, format)?;
+        }
         Some(Command::Svg { press, size, animate, options, screen }) => {
             out.write_all(picture(screen.start(options.scenario()?), &press, size, animate)?.as_bytes())?;
         }
@@ -160,10 +210,9 @@ fn picture(start: Start, keys: &str, (columns, rows): (u16, u16), animate: bool)
 }
 
 fn run(scenario: &Scenario, format: Format, out: &mut dyn Write) -> io::Result<()> {
-    let outcome = Stop::never(|stop| {
-        let (progress, all) = (Progress::new(), scenario.keys.count() as f64);
-        Simulation::new(scenario, stop)?.finish(stop, |counted| progress.show(counted as f64 / all))
-    });
+    let all = scenario.keys.count() as f64;
+    let outcome =
+        with_progress(|stop, show| Simulation::new(scenario, stop)?.finish(stop, |counted| show(counted as f64 / all)));
     let wants_risk = scenario.has_failure() && format != Format::Csv;
     let risk = if wants_risk { Stop::never(|stop| risk::curves(scenario, stop)) } else { Vec::new() };
     report::write_run(out, &outcome, &risk, format)

@@ -1,23 +1,22 @@
 //! A progress bar on stderr, for runs long enough to need one.
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use crate::{Stop, Stopped};
+use indicatif::{ProgressBar, ProgressStyle};
 use std::time::Duration;
 
 const QUIET_FOR: Duration = Duration::from_millis(300);
 const TICKS: u64 = 1_000_000;
 
-/// It draws only on a terminal, and leaves nothing behind.
-pub struct Progress(ProgressBar);
-
-impl Progress {
-    pub fn new() -> Self {
-        let style = ProgressStyle::with_template("{bar:40} {percent:>3}%  {eta} left").expect("the template is valid");
-        Self(ProgressBar::new(TICKS).with_style(style.progress_chars("━╸ ")).with_finish(ProgressFinish::AndClear))
-    }
-
-    pub fn show(&self, fraction: f64) {
-        if self.0.elapsed() > QUIET_FOR {
-            self.0.set_position((fraction * TICKS as f64) as u64);
+/// Runs `work`, which reports the fraction that it has done. The bar is drawn only on a terminal.
+pub fn with_progress<T>(work: impl FnOnce(Stop, &dyn Fn(f64)) -> Result<T, Stopped>) -> T {
+    let style = ProgressStyle::with_template("{bar:40} {percent:>3}%  {eta} left").expect("the template is valid");
+    let bar = ProgressBar::new(TICKS).with_style(style.progress_chars("━╸ "));
+    let show = |fraction: f64| {
+        if bar.elapsed() > QUIET_FOR {
+            bar.set_position((fraction * TICKS as f64) as u64);
         }
-    }
+    };
+    let result = Stop::never(|stop| work(stop, &show));
+    bar.finish_and_clear();
+    result
 }

@@ -2,13 +2,18 @@
 
 mod anchor;
 mod circle;
+mod jump;
+mod maglev;
 mod model;
 mod modulo;
+mod multi_probe;
 mod partition;
+mod rendezvous;
 mod rule;
 mod table;
 
 pub use anchor::anchor_count;
+pub use maglev::maglev_entries;
 pub use model::{Model, Plan};
 pub use rule::{Pool, Rule};
 pub use table::{Cut, HASH_SPACE, Table, Walker};
@@ -16,6 +21,9 @@ pub use table::{Cut, HASH_SPACE, Table, Walker};
 use crate::cluster::{Cluster, NodeId};
 use fearless_simd::Level;
 use std::sync::Arc;
+
+/// Odd multipliers that mix 32 bits well (Wellons's "lowbias32").
+const SCRAMBLERS: [u32; 2] = [0x7feb_352d, 0x846c_a68b];
 
 /// Appends each hash's replicas to a list, [`Pool::copies`] of them a hash.
 pub type Chooser = Arc<dyn Fn(Level, &[u32], &mut Vec<NodeId>) + Send + Sync>;
@@ -55,11 +63,9 @@ impl Placement {
         let mut owners = Vec::new();
         match self {
             Self::Table(table) => {
-                let mut slots = hashes.to_vec();
-                table.cut().slice(Level::new(), &mut slots);
-                owners.extend(
-                    slots.into_iter().filter_map(|slot| table.lap(slot as usize).next()).map(|(_, owner)| owner),
-                );
+                owners.extend(hashes);
+                table.cut().slice(Level::new(), &mut owners);
+                owners.iter_mut().for_each(|slot| *slot = table.first_owner(*slot as usize));
             }
             Self::Ranking(ranking) => {
                 let pool = Pool::new(Rule { replicas: 1, zone_aware: false }, cluster, |node| ranking.holders()[node]);

@@ -1,6 +1,6 @@
 //! The list of models, and what each can honour.
 
-use super::{Ring, anchor, modulo, partition};
+use super::{Ring, anchor, jump, maglev, modulo, multi_probe, partition, rendezvous};
 use crate::cluster::Cluster;
 use crate::{Stop, Stopped};
 use serde::{Deserialize, Serialize};
@@ -9,12 +9,20 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Model {
-    /// A table of equal partitions, dealt to the nodes (OpenStack Swift)
+    /// Equal partitions dealt to the nodes (OpenStack Swift)
     Partition,
-    /// Nodes hashed to points on a ring, with virtual nodes (Karger et al.)
+    /// Nodes hashed to points on a ring (Karger et al.)
     Anchor,
-    /// hash mod N
+    /// The hash modulo the number of nodes
     Modulo,
+    /// Jump consistent hash, with no table (Lamping and Veach)
+    Jump,
+    /// Every node scores every key (Thaler and Ravishankar)
+    Rendezvous,
+    /// A table that the nodes fill by turns (Eisenbud et al.)
+    Maglev,
+    /// Many probes a key (Appleton and O'Reilly)
+    MultiProbe,
 }
 
 impl Model {
@@ -33,6 +41,23 @@ impl Model {
             Self::Partition => ("partition", "partition"),
             Self::Anchor => ("anchor", "anchor"),
             Self::Modulo => ("modulo", "bucket"),
+            Self::Jump => ("jump", "bucket"),
+            Self::Rendezvous => ("rendezvous", "score"),
+            Self::Maglev => ("maglev", "entry"),
+            Self::MultiProbe => ("multi-probe", "anchor"),
+        }
+    }
+
+    /// What it pays for its strengths.
+    pub fn weakness(self) -> &'static str {
+        match self {
+            Self::Partition => "Every client needs the same table, and its size caps the cluster.",
+            Self::Anchor => "Arcs are unequal; halving the spread takes four times the anchors.",
+            Self::Modulo => "Any change of N moves nearly every key.",
+            Self::Jump => "Only the last node can leave; any other renumbers the rest.",
+            Self::Rendezvous => "A lookup scores every node, so it slows as the cluster grows.",
+            Self::Maglev => "A change refills the table and moves more than the minimum.",
+            Self::MultiProbe => "It bounds the fullest node, but not the emptiest.",
         }
     }
 
@@ -43,7 +68,7 @@ impl Model {
 
     /// Whether it gives a heavier node more keys.
     pub fn honours_weights(self) -> bool {
-        matches!(self, Self::Partition | Self::Anchor)
+        matches!(self, Self::Partition | Self::Anchor | Self::Rendezvous)
     }
 }
 
@@ -56,6 +81,8 @@ pub struct Plan {
     pub partition_power: u32,
     /// Anchors for a node of mean weight.
     pub vnodes: u32,
+    /// Probes a key in the multi-probe model.
+    pub probes: u32,
     /// Whether the partition table is shuffled.
     pub shuffle: bool,
     /// The seed of the shuffle and of hand-overs.
@@ -69,6 +96,10 @@ impl Plan {
             Model::Partition => partition::build(self, cluster, stop),
             Model::Anchor => anchor::build(self.vnodes, cluster, stop),
             Model::Modulo => modulo::build(cluster),
+            Model::Jump => jump::build(cluster),
+            Model::Rendezvous => rendezvous::build(cluster),
+            Model::Maglev => maglev::build(cluster, stop),
+            Model::MultiProbe => multi_probe::build(self.probes, cluster, stop),
         }
     }
 }

@@ -35,6 +35,11 @@ pub trait Cut: Send + Sync {
         0
     }
 
+    /// The slot whose arc of the ring holds a hash.
+    fn arc(&self, hash: u32) -> usize {
+        self.slot(hash)
+    }
+
     /// The slot of one hash.
     fn slot(&self, hash: u32) -> usize {
         let mut one = [hash];
@@ -92,6 +97,15 @@ impl Table {
     pub fn lap(&self, start: usize) -> impl DoubleEndedIterator<Item = (usize, NodeId)> {
         let owners = self.first_row();
         (start..owners.len()).chain(0..start).map(|slot| (slot, owners[slot])).filter(|&(_, owner)| owner != NOBODY)
+    }
+
+    /// The first node in the order of a slot's keys.
+    #[inline]
+    pub fn first_owner(&self, slot: usize) -> NodeId {
+        match self.first_row()[slot] {
+            NOBODY => self.lap(slot).next().expect("a table has an owner").1,
+            owner => owner,
+        }
     }
 
     /// The candidates for a key of this slot, in order, each with the slot that names it.

@@ -37,7 +37,8 @@ pub fn answers(outcome: &Outcome, figures: &Figures) -> [Answer; 3] {
     [even(figures), safe(outcome, figures), node_dies(outcome, figures)]
 }
 
-fn graded(value: f64, good: f64, doubtful: f64) -> Verdict {
+/// Judges a figure of which less is better.
+pub fn graded(value: f64, good: f64, doubtful: f64) -> Verdict {
     match value {
         _ if value <= good => Verdict::Good,
         _ if value <= doubtful => Verdict::Doubtful,

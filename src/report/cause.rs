@@ -102,6 +102,10 @@ fn structure_or_luck(outcome: &Outcome) -> String {
     };
     match scenario.plan.model {
         Model::Anchor => format!("Anchors cut unequal arcs: even infinitely many keys leave a node at {built_in}."),
+        Model::MultiProbe if outcome.copies == 1 => {
+            format!("Probes hold the fullest node to {built_in}, but one behind a tiny arc starves.")
+        }
+        Model::MultiProbe => "Probes even out first copies only; the others just follow the ring.".into(),
         _ => format!("With infinitely many keys the fullest node is at {built_in}; the rest is luck."),
     }
 }
@@ -133,6 +137,8 @@ pub fn movement_cause(outcome: &Outcome) -> Option<&'static str> {
     let much = change.times_fewest().is_none_or(|times| times > 1.3);
     Some(match scenario.plan.model {
         Model::Modulo => "A new N gives nearly every hash a new remainder, so most keys move.",
+        Model::Jump if much => "Jump's buckets have no gaps: removing a node renumbers all after it.",
+        Model::Maglev => "Maglev refills its table, so some entries of other nodes change hands too.",
         Model::Partition if much && spreads_over_zones(outcome) => {
             "Few partitions change owner, but the zone rule then reroutes nearby walks."
         }

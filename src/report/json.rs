@@ -14,6 +14,11 @@ fn whole(count: f64) -> u64 {
     count.round() as u64
 }
 
+/// The fields of several objects in one.
+pub(super) fn joined(objects: impl IntoIterator<Item = Value>) -> Value {
+    objects.into_iter().filter_map(|object| object.as_object().cloned()).flatten().collect::<Map<_, _>>().into()
+}
+
 /// Every setting in force.
 pub fn settings(scenario: &Scenario) -> Value {
     let mut all: Map<_, _> =
@@ -72,16 +77,14 @@ fn figures(outcome: &Outcome, figures: &Figures) -> Value {
 /// Everything but the lists of nodes and zones.
 pub fn summary(outcome: &Outcome) -> Value {
     let (scenario, nodes) = (&outcome.scenario, &outcome.counted.nodes);
-    let mut all = json!({
+    let head = json!({
         "settings": settings(scenario),
         "keys": outcome.keys,
         "copies_per_key": outcome.copies,
         "short_of_replicas": outcome.is_short(),
         "slots": outcome.ring.now.table().map(|table| table.cut().slot_count()),
     });
-    for (name, value) in figures(outcome, &outcome.counted).as_object().into_iter().flatten() {
-        all[name] = value.clone();
-    }
+    let mut all = joined([head, figures(outcome, &outcome.counted)]);
     all["node_balance"]["luck_pct"] = json!(outcome.luck_pct(nodes.fair[nodes.balance.fullest]));
     all["node_balance"]["empty_nodes"] =
         json!(nodes.load.iter().zip(&nodes.fair).filter(|&(&load, &fair)| load == 0.0 && fair > 0.0).count());

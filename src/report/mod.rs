@@ -2,9 +2,11 @@
 
 pub mod answers;
 mod cause;
+pub mod compare;
 pub mod json;
 mod run;
 mod sheet;
+pub mod sweep;
 mod trace;
 
 pub use cause::{cause, failure_cause, movement_cause};

@@ -111,12 +111,8 @@ fn write_shares(
         let deviation = shares.deviation_pct(at).map(signed).unwrap_or_default();
         vec![names.label(at), whole(shares.load[at]), whole(shares.fair[at]), deviation, state(at).into()]
     };
-    sheet::write_aligned(
-        out,
-        &[noun, "load", "fair", "vs fair", ""],
-        1,
-        &(0..names.count()).map(row).collect::<Vec<_>>(),
-    )
+    let header = [noun, "load", "fair", "vs fair", ""].map(String::from).to_vec();
+    sheet::write_aligned(out, 1, &[header].into_iter().chain((0..names.count()).map(row)).collect::<Vec<_>>())
 }
 
 fn write_risk(out: &mut dyn Write, curves: &[Curve]) -> io::Result<()> {
@@ -132,7 +128,7 @@ fn write_risk(out: &mut dyn Write, curves: &[Curve]) -> io::Result<()> {
     let row = |failed: usize| {
         [grouped(failed as u64)].into_iter().chain(curves.iter().map(|curve| cell(curve, failed))).collect()
     };
-    let header: Vec<&str> = ["nodes failing"].into_iter().chain(curves.iter().map(Curve::name)).collect();
+    let header = ["nodes failing"].into_iter().chain(curves.iter().map(Curve::name)).map(String::from).collect();
     writeln!(out, "\nChance that random failures in the whole cluster lose data:")?;
-    sheet::write_aligned(out, &header, 0, &counts().map(row).collect::<Vec<_>>())
+    sheet::write_aligned(out, 0, &[header].into_iter().chain(counts().map(row)).collect::<Vec<_>>())
 }

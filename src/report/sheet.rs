@@ -23,13 +23,11 @@ pub(super) fn write_csv(out: &mut dyn Write, rows: impl IntoIterator<Item = impl
     writer.flush()
 }
 
-/// The first `left` columns are flush left and the others flush right.
-pub(super) fn write_aligned(out: &mut dyn Write, header: &[&str], left: usize, rows: &[Vec<String>]) -> io::Result<()> {
-    let header: Vec<String> = header.iter().map(|title| title.to_string()).collect();
-    let lines = || [&header].into_iter().chain(rows);
+/// Rows, the header among them. The first `left` columns are flush left and the others flush right.
+pub(super) fn write_aligned(out: &mut dyn Write, left: usize, rows: &[Vec<String>]) -> io::Result<()> {
     let widths: Vec<usize> =
-        (0..header.len()).map(|column| lines().map(|row| row[column].width()).max().unwrap_or(0)).collect();
-    for row in lines() {
+        (0..rows[0].len()).map(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0)).collect();
+    for row in rows {
         let cell = |(column, cell): (usize, &String)| {
             let padding = " ".repeat(widths[column] - cell.width());
             if column < left { format!("{cell}{padding}") } else { format!("{padding}{cell}") }

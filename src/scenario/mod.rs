@@ -9,7 +9,7 @@ pub use settings::Settings;
 
 use crate::cluster::Cluster;
 use crate::keys::{Keys, Zipf};
-use crate::placement::{Model, Plan, Ring, Rule};
+use crate::placement::{Model, Plan, Ring, Rule, maglev_entries};
 use crate::words::{counted, on_off};
 use crate::{Result, Stop, Stopped};
 use std::sync::Arc;
@@ -77,6 +77,11 @@ impl Scenario {
         self.plan == other.plan && Arc::ptr_eq(&self.cluster, &other.cluster)
     }
 
+    /// Whether a file fixes the placement.
+    pub fn is_fixed(&self) -> bool {
+        false
+    }
+
     /// Whether shuffling is a choice here.
     pub fn can_shuffle(&self) -> bool {
         self.plan.model.shuffles()
@@ -101,7 +106,7 @@ impl Scenario {
     pub fn walks_in_node_order(&self) -> bool {
         match self.plan.model {
             Model::Partition => !self.plan.shuffle,
-            model => model == Model::Modulo,
+            model => matches!(model, Model::Modulo | Model::Jump),
         }
     }
 
@@ -112,10 +117,18 @@ impl Scenario {
             false => "does not apply",
         };
         let weights = if self.ignored().contains(&"weights") { ", weights ignored" } else { "" };
-        let (cluster, keys, replicas) =
-            (self.describe_cluster(), counted(self.keys.count(), "key"), counted(self.rule.replicas, "replica"));
-        let (name, model, zones) = (self.plan.model.name(), self.describe_model(), on_off(self.rule.zone_aware));
-        format!("{cluster}, {keys}, {replicas}\n{name} model ({model}), shuffle {shuffle}, zones {zones}{weights}")
+        format!(
+            "{}\n{} model ({}), shuffle {shuffle}{weights}",
+            self.describe_job(),
+            self.plan.model.name(),
+            self.describe_model()
+        )
+    }
+
+    /// What any model would be asked to do, in one line.
+    pub fn describe_job(&self) -> String {
+        let (keys, replicas) = (counted(self.keys.count(), "key"), counted(self.rule.replicas, "replica"));
+        format!("{}, {keys}, {replicas}, zones {}", self.describe_cluster(), on_off(self.rule.zone_aware))
     }
 
     /// The cluster in a few words: "24 nodes in 4 racks".
@@ -133,6 +146,10 @@ impl Scenario {
             Model::Partition => counted(1u64 << self.plan.partition_power, "partition"),
             Model::Anchor => format!("{} a node", counted(self.plan.vnodes, "anchor")),
             Model::Modulo => "hash mod N".into(),
+            Model::Jump => "no table".into(),
+            Model::Rendezvous => "a score a node".into(),
+            Model::Maglev => counted(maglev_entries(self.cluster.starting_len), "entry"),
+            Model::MultiProbe => format!("{} a key", counted(self.plan.probes, "probe")),
         }
     }
 

@@ -94,7 +94,9 @@ fn plan(given: &Settings, all: &mut Settings, cluster: &Cluster) -> Result<Plan>
         }
     }
     let vnodes = *vnodes as u32;
+    let probes = within("--probes", *all.probes.get_or_insert(21), 1..=limits::PROBES)? as u32;
     Ok(Plan {
+        probes,
         model,
         partition_power,
         vnodes,

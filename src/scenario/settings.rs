@@ -44,6 +44,9 @@ pub struct Settings {
     #[arg(long, value_name = "N", value_parser = count::parse, help_heading = "Placement")]
     #[serde(deserialize_with = "typed_count")]
     pub vnodes: Option<u64>,
+    /// Probes a key in the multi-probe model (default 21)
+    #[arg(long, value_name = "N", value_parser = count::parse, help_heading = "Placement")]
+    pub probes: Option<u64>,
     /// Whether the partition table is shuffled (default true)
     #[arg(skip)]
     pub shuffle: Option<bool>,
@@ -81,7 +84,7 @@ impl Settings {
         macro_rules! merged {
             ($($field:ident)*) => { Self { $($field: self.$field.or(base.$field)),* } };
         }
-        merged!(preset nodes zones layout weights model replicas partition_power vnodes shuffle zone_aware seed keys zipf
+        merged!(preset nodes zones layout weights model replicas partition_power vnodes probes shuffle zone_aware seed keys zipf
             fail_node fail_zone changes)
     }
 

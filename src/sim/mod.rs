@@ -1,5 +1,6 @@
 //! Streams keys, counts them, and derives balance, safety, failure and movement. It knows nothing of terminals.
 
+pub mod compare;
 mod counts;
 mod crossing;
 mod figures;
@@ -10,6 +11,7 @@ mod pools;
 pub mod risk;
 mod simulation;
 mod stream;
+pub mod sweep;
 mod tally;
 pub mod theory;
 pub mod trace;
@@ -29,6 +31,12 @@ pub fn run(scenario: &Scenario) -> Outcome {
 /// Roughly the work for one key, in units of one hash. It sizes batches and never changes a result.
 pub fn cost_of_a_key(scenario: &Scenario) -> u64 {
     match scenario.plan.model {
-        Model::Partition | Model::Anchor | Model::Modulo => 1,
+        Model::Partition | Model::Anchor | Model::Modulo | Model::Maglev => 1,
+        Model::Jump => 5,
+        Model::MultiProbe => 1 + u64::from(scenario.plan.probes) / 2,
+        Model::Rendezvous => {
+            let (nodes, replicas) = (scenario.cluster.node_count() as u64, scenario.rule.replicas as u64);
+            5 + replicas + nodes * (8 + replicas) / 200
+        }
     }
 }

@@ -1,6 +1,8 @@
 //! Everything that a key or a click can ask for.
 
+use crate::Model;
 use crate::look::View;
+use crate::sim::sweep::Setting;
 
 /// A direction: -1 or 1.
 pub type Way = i8;
@@ -17,6 +19,7 @@ pub enum Command {
     ZoneRule,
     Replicas(Way),
     FlipModel,
+    PickModel,
     Finer(Way),
     OpenSettings,
     /// Picks a row of the open list.
@@ -48,6 +51,12 @@ pub enum Command {
     RemoveNode,
     Reweight(Way),
     Undo,
+
+    Page(Option<Setting>),
+    /// Highlights a model in Compare, or opens it if it is highlighted.
+    Model(Model),
+    OpenHighlighted,
+    NextTarget,
 
     NextTheme,
     Ascii,

@@ -26,6 +26,7 @@ pub struct Binding {
     pub scope: Scope,
     /// Its word in the footer, if it belongs there.
     pub hint: Option<&'static str>,
+    /// Empty for a binding that only gives a key another word in the footer.
     pub help: &'static str,
 }
 
@@ -65,11 +66,14 @@ pub const GROUPS: &[(&str, &[Binding])] = &[
         bind(&[("z", ZoneRule)], "zone rule on, off"),
         bind(&[("r", Replicas(1)), ("R", Replicas(-1))], "one replica more, fewer"),
         bind(&[("a", FlipModel)], "anchors or partition table"),
-        bind(&[("v", Finer(1)), ("V", Finer(-1))], "more, fewer anchors or partitions"),
+        bind(&[("m", PickModel)], "pick one of seven models"),
+        bind(&[("v", Finer(1)), ("V", Finer(-1))], "finer, coarser ring"),
         bind(&[("c", OpenSettings)], "nodes, keys and all settings").hint("settings"),
     ]),
     ("Charts", &[
-        bind(&[("1", Show(View::Load)), ("2", Show(View::Ring)), ("3", Show(View::Failure)), ("4", Show(View::Growth))], "views"),
+        bind(&[("1", Show(View::Load)), ("2", Show(View::Ring)), ("3", Show(View::Failure)), ("4", Show(View::Growth)), ("5", Show(View::Compare))], "views"),
+        bind(&[("←", Cursor(-1)), ("→", Cursor(1))], "").only(&[View::Compare]).hint("sweeps"),
+        bind(&[("↑", Leap(-1)), ("↓", Leap(1))], "").only(&[View::Compare]).hint("model"),
         bind(&[("←", Cursor(-1)), ("→", Cursor(1)), (",", Cursor(-1)), (".", Cursor(1))], "move the cursor"),
         bind(&[("↑", Leap(-1)), ("↓", Leap(1))], "move it far"),
         bind(&[("d", Deviation)], "scale: from zero, from fair").only(&[View::Load]).hint("scale"),
@@ -92,6 +96,10 @@ pub const GROUPS: &[(&str, &[Binding])] = &[
         bind(&[("+", AddNode), ("-", RemoveNode)], "add, remove a node").only(&[View::Growth]).hint("add, remove"),
         bind(&[("w", Reweight(1)), ("W", Reweight(-1))], "double, halve its weight").only(&[View::Growth]).hint("weight"),
         bind(&[("u", Undo)], "undo the last change").only(&[View::Growth]).hint("undo"),
+    ]),
+    ("Compare", &[
+        bind(&[("Enter", OpenHighlighted)], "open the chosen model").only(&[View::Compare]).hint("open"),
+        bind(&[("w", NextTarget)], "a sweep's target percentage").only(&[View::Compare]).hint("target"),
     ]),
     ("Run", &[
         bind(&[("Space", Pause)], "pause, go on"),
@@ -125,6 +133,11 @@ const NAMED_KEYS: [(&str, KeyCode); 12] = [
 
 pub fn bindings() -> impl Iterator<Item = &'static Binding> {
     GROUPS.iter().flat_map(|(_, bindings)| *bindings)
+}
+
+/// The bindings that the help and the manual list.
+pub fn documented(bindings: &[Binding]) -> impl Iterator<Item = &Binding> {
+    bindings.iter().filter(|binding| !binding.help.is_empty())
 }
 
 /// Whether Ctrl is held. AltGr arrives as Ctrl and Alt together, and is only a way to type a character.
@@ -161,7 +174,7 @@ pub fn key_for(command: Command) -> &'static str {
 pub fn key_manual() -> String {
     let row = |(title, bindings): &(&str, &[Binding])| {
         let entries: Vec<_> =
-            bindings.iter().map(|binding| format!("`{}` {}", binding.key_names(), binding.help)).collect();
+            documented(bindings).map(|binding| format!("`{}` {}", binding.key_names(), binding.help)).collect();
         format!("| {title} | {} |\n", entries.join(" · "))
     };
     format!("| | Keys |\n|---|---|\n{}", GROUPS.iter().map(row).collect::<String>())

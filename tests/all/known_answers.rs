@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 fn cases_from_an_independent_implementation_match_exactly() {
     let cases: Vec<Value> = serde_json::from_str(include_str!("../data/cases.json")).unwrap();
     assert_eq!(cases.len(), 14);
-    for case in cases.iter().filter(|case| case["name"] != "jump-grows") {
+    for case in &cases {
         let (name, report) = (&case["name"], json(&format!("run {}", case["options"].as_str().unwrap())));
         assert_eq!(column(&report["nodes"], "load"), case["node_loads"], "{name}");
         assert_eq!(column(&report["zones"], "load"), case["zone_loads"], "{name}");

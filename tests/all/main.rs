@@ -3,6 +3,7 @@
 mod command_line;
 mod journeys;
 mod known_answers;
+mod models;
 mod properties;
 #[cfg(unix)]
 mod pty;

@@ -9,6 +9,17 @@ pub fn hash(key: impl AsRef<[u8]>) -> u32 {
     u32::from_be_bytes(Md5::digest(key)[..4].try_into().unwrap())
 }
 
+fn jump(mut state: u64, buckets: usize) -> usize {
+    let mut bucket = 0;
+    loop {
+        state = state.wrapping_mul(2_862_933_555_777_941_757).wrapping_add(1);
+        match ((bucket + 1) as f64 * (2f64.powi(31) / ((state >> 33) + 1) as f64)) as usize {
+            next if next < buckets => bucket = next,
+            _ => return bucket,
+        }
+    }
+}
+
 /// One side of a change.
 pub struct Side<'a> {
     scenario: &'a Scenario,
@@ -42,6 +53,17 @@ impl<'a> Side<'a> {
             Model::Partition => table((u64::from(hash) >> (32 - self.scenario.plan.partition_power)) as usize),
             Model::Anchor => from(&anchor_owners(), next_anchor(hash)),
             Model::Modulo => from(&self.members, hash as usize % self.members.len()),
+            Model::Jump => from(&self.members, jump(hash.into(), self.members.len())),
+            Model::Maglev => table(hash as usize % self.placement.table().unwrap().cut().slot_count()),
+            Model::MultiProbe => {
+                let probes = self.placement.table().unwrap().cut().probes(hash).into_iter();
+                let reach = |probe: u32| (self.anchors[next_anchor(probe)].0.wrapping_sub(probe), next_anchor(probe));
+                from(&anchor_owners(), probes.map(reach).min().unwrap().1)
+            }
+            Model::Rendezvous => match self.placement {
+                Placement::Ranking(ranking) => ranking.order(hash).into_iter().map(|(node, _)| node).collect(),
+                Placement::Table(_) => panic!("rendezvous has no table"),
+            },
         };
         let mut seen = BTreeSet::new();
         order.retain(|&node| seen.insert(node));

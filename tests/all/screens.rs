@@ -30,7 +30,8 @@ pub fn after(app: &mut Headless, keys: &str) -> String {
 #[track_caller]
 pub fn assert_shows(app: &mut Headless, keys: &str, expected: &[&str]) {
     let screen = after(app, keys);
-    assert!(expected.iter().all(|text| screen.contains(text)), "after {keys:?}, not all of {expected:?} in:\n{screen}");
+    let words = screen.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(expected.iter().all(|text| words.contains(text)), "after {keys:?}, not all of {expected:?} in:\n{screen}");
 }
 
 pub fn click(column: u16, row: u16) -> Event {
@@ -58,11 +59,19 @@ pub const SCREENS: &[(&str, &str, &str)] = &[
     ("failure", "shuffle = false\nzone-aware = false", "3 F"),
     ("risk", "preset = 'holt-zones'", "3 g"),
     ("growth", "", "4 +"),
+    ("scores", "model = 'rendezvous'\nkeys = '50k'", "2"),
+    ("probes", "model = 'multi-probe'", "2"),
+    ("maglev", "model = 'maglev'", "2"),
+    ("jump", "model = 'jump'\nlayout = 'striped'", "2"),
+    ("models", "", "m"),
+    ("compare", "keys = '50k'", "5"),
+    ("sweep", "replicas = 1\nkeys = '200k'", "5 Right"),
 ];
 
 #[test]
 fn screens_look_as_recorded() {
-    for (name, settings, keys) in SCREENS {
+    // Compare shows measured times.
+    for (name, settings, keys) in SCREENS.iter().filter(|(name, ..)| *name != "compare") {
         insta::assert_snapshot!(*name, after(&mut open(settings), keys));
     }
 }

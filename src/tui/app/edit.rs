@@ -2,6 +2,7 @@
 
 use super::App;
 use super::fields::{self, Field};
+use crate::look::View;
 use crate::tui::command::Way;
 use crate::{Model, Result, Scenario, Settings};
 
@@ -55,10 +56,17 @@ impl App {
         self.edit(|settings| settings.model = Some(model));
     }
 
+    pub(super) fn open_model(&mut self, model: Model) {
+        if self.edit(|settings| settings.model = Some(model)) && self.look.view == View::Compare {
+            self.look.view = View::Load;
+        }
+    }
+
     pub(super) fn refine(&mut self, way: Way) {
         match self.scenario.plan.model {
             Model::Partition => self.turn(&fields::POWER, way),
             Model::Anchor => self.turn(&fields::VNODES, way),
+            Model::MultiProbe => self.turn(&fields::PROBES, way),
             model => self.refuse(format!("The {} model has no anchors or partitions to add.", model.name())),
         }
     }

@@ -44,6 +44,9 @@ pub const REPLICAS: Field = Field { option: "replicas", label: "Replicas", steps
 pub const POWER: Field = Field { option: "partition-power", label: "Partition power", steps: Steps::Ones };
 pub const VNODES: Field = Field { option: "vnodes", label: "Anchors a node", steps: Steps::Counts(&POWERS_OF_TEN) };
 
+pub const PROBES: Field =
+    Field { option: "probes", label: "Probes a key", steps: Steps::Counts(&[1, 2, 5, 21, 100, 1_000]) };
+
 pub const ALL: &[Field] = &[
     Field { option: "nodes", label: "Nodes", steps: Steps::Counts(SIZES) },
     Field { option: "zones", label: "Zones", steps: Steps::Counts(SIZES) },
@@ -53,6 +56,7 @@ pub const ALL: &[Field] = &[
     REPLICAS,
     POWER,
     VNODES,
+    PROBES,
     Field { option: "seed", label: "Seed", steps: Steps::Ones },
     Field { option: "keys", label: "Keys", steps: Steps::Counts(&POWERS_OF_TEN) },
     Field { option: "preset", label: "Preset", steps: Steps::Words(|| [words("none"), names::<Preset>()].concat()) },

@@ -1,6 +1,6 @@
 //! From keys, clicks and pastes to commands, by way of whatever lies open on top of the screen.
 
-use super::{App, Journey, fields, stepped};
+use super::{App, Journey, Menu, fields, stepped};
 use crate::tui::keymap;
 use crate::words::printable;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, MouseButton, MouseEventKind};
@@ -16,6 +16,10 @@ pub enum Overlay {
     },
     /// A key to follow, as far as it has been typed.
     Key(String),
+    Picker {
+        menu: Menu,
+        row: usize,
+    },
 }
 
 impl App {
@@ -68,6 +72,20 @@ impl App {
                 self.overlay = None;
                 return matches!(key, KeyCode::Esc | KeyCode::Enter | KeyCode::Char('?' | ' '));
             }
+            (Some(Overlay::Picker { menu, row }), _) => match (*menu, key) {
+                (_, KeyCode::Up | KeyCode::Down | KeyCode::Left | KeyCode::Right) => {
+                    *row = stepped(*row, way, 1, menu.items().len())
+                }
+                (menu, KeyCode::Enter) => {
+                    let row = *row;
+                    self.pick(menu, row);
+                }
+                (menu, KeyCode::Char(digit @ '1'..='9')) => self.pick(menu, digit as usize - '1' as usize),
+                (_, other) => {
+                    self.overlay = None;
+                    return other == KeyCode::Esc;
+                }
+            },
             (Some(Overlay::Key(typed)), _) => match key {
                 KeyCode::Char(letter) => self.type_text(&letter.to_string()),
                 KeyCode::Backspace => drop(typed.pop()),
@@ -115,7 +133,9 @@ impl App {
     }
 
     pub(super) fn choose(&mut self, chosen: usize) {
-        if let Some(Overlay::Settings { row, typed }) = &mut self.overlay {
+        if let Some(Overlay::Picker { menu, .. }) = self.overlay {
+            self.pick(menu, chosen);
+        } else if let Some(Overlay::Settings { row, typed }) = &mut self.overlay {
             typed.clear();
             if let Some(field) = fields::ALL.get(chosen).filter(|_| std::mem::replace(row, chosen) == chosen) {
                 self.turn(field, 1);

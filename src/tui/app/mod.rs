@@ -5,6 +5,7 @@ pub mod fields;
 mod incidents;
 mod input;
 mod journey;
+mod menu;
 pub mod scale;
 mod shown;
 
@@ -16,10 +17,11 @@ use super::pace::Playback;
 use super::study::{Findings, Study};
 use super::theme::Theme;
 use super::worker::{Progress, Request, Worker};
-use crate::look::{Look, Order, View};
-use crate::{Outcome, Scenario};
+use crate::look::{Look, Order, PAGES, View};
+use crate::{Model, Outcome, Scenario};
 use clap::ValueEnum;
 use journey::Journey;
+use menu::Menu;
 use ratatui::layout::Rect;
 use scale::Scales;
 use std::sync::Arc;
@@ -68,6 +70,8 @@ pub struct App {
     pub scales: Scales,
     pub cursor: Option<usize>,
     pub journey: Journey,
+    /// The model that is chosen in Compare.
+    pub highlighted: Model,
     pub overlay: Option<Overlay>,
     pub notice: Option<Notice>,
     pub theme: Theme,
@@ -86,6 +90,7 @@ pub struct App {
 impl App {
     pub fn new(start: Start, wake: impl Fn() + Send + 'static) -> Self {
         let mut app = Self {
+            highlighted: start.scenario.plan.model,
             scenario: start.scenario,
             shown: None,
             previous: None,
@@ -185,7 +190,7 @@ impl App {
             Command::Dismiss if self.overlay.is_some() => self.overlay = None,
             Command::Dismiss => self.cursor = None,
             Command::Show(view) => {
-                self.look.view = view;
+                (self.look.view, self.highlighted) = (view, self.scenario.plan.model);
                 // These views act on the node at the cursor, so they always have one.
                 self.cursor = matches!(view, View::Failure | View::Growth).then(|| self.cursor.unwrap_or(0));
             }
@@ -194,6 +199,11 @@ impl App {
             Command::ZoneRule => self.toggle_zone_rule(),
             Command::Replicas(way) => self.turn(&fields::REPLICAS, way),
             Command::FlipModel => self.flip_model(),
+            Command::PickModel => {
+                let row =
+                    Model::value_variants().iter().position(|&model| model == self.scenario.plan.model).unwrap_or(0);
+                self.overlay = Some(Overlay::Picker { menu: Menu::Models, row });
+            }
             Command::Finer(way) => self.refine(way),
             Command::OpenSettings => self.overlay = Some(Overlay::Settings { row: 0, typed: String::new() }),
             Command::Choose(row) => self.choose(row),
@@ -210,6 +220,12 @@ impl App {
 
             Command::Cursor(way) if self.look.view == View::Ring => self.move_on_ring(way, false),
             Command::Leap(way) if self.look.view == View::Ring => self.move_on_ring(way, true),
+            Command::Cursor(way) if self.look.view == View::Compare => {
+                self.look.sweep = cycled(&PAGES, self.look.sweep, way)
+            }
+            Command::Leap(way) if self.look.view == View::Compare => {
+                (self.highlighted, self.look.sweep) = (cycled(Model::value_variants(), self.highlighted, way), None);
+            }
             Command::Cursor(way) => self.move_cursor(way, 1),
             Command::Leap(way) => self.move_cursor(way, self.scenario.cluster.node_count().div_ceil(16).max(4)),
             Command::Select(node) => {
@@ -235,6 +251,17 @@ impl App {
             Command::RemoveNode => self.remove_node(),
             Command::Reweight(way) => self.reweight(way),
             Command::Undo => self.undo_change(),
+
+            Command::Page(page) => self.look.sweep = page,
+            Command::Model(model) if model != self.highlighted => self.highlighted = model,
+            Command::OpenHighlighted if self.look.sweep.is_some() => {
+                self.refuse("Enter opens a model. Press ↑ or ↓ for the models.")
+            }
+            Command::Model(_) | Command::OpenHighlighted => self.open_model(self.highlighted),
+            Command::NextTarget => {
+                self.look.within = Some(cycled(&[1, 2, 5, 10, 20, 50], self.look.within_pct() as u16, 1));
+                self.say(format!("Sweeps look for a fullest node within +{}%.", self.look.within_pct()));
+            }
 
             Command::NextTheme => {
                 self.theme = cycled(Theme::value_variants(), self.theme, 1);

@@ -54,7 +54,8 @@ pub fn draw_moved(canvas: &mut Canvas, area: Rect, app: &App, outcome: &Outcome)
 pub fn title(outcome: &Outcome) -> &'static str {
     match &outcome.ring.now {
         Placement::Table(table) if table.cut().position(0).is_some() => "Ring",
-        Placement::Table(_) => "Table",
+        Placement::Table(_) if outcome.scenario.plan.model == Model::Maglev => "Table",
+        Placement::Table(_) => "Buckets",
         Placement::Ranking(_) => "Best scores",
     }
 }
@@ -68,13 +69,21 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
     }
 }
 
+/// Whose arc each hash lies on. Where a key has many probes, that need not be the node that gets it.
+fn arc_owners(outcome: &Outcome, placement: &Placement, hashes: &[u32]) -> Vec<NodeId> {
+    match placement.table() {
+        Some(table) => hashes.iter().map(|&hash| table.first_owner(table.cut().arc(hash))).collect(),
+        None => placement.first_owners(&outcome.scenario.cluster, hashes),
+    }
+}
+
 fn draw_ring(canvas: &mut Canvas, area: Rect, app: &App, outcome: &Outcome, table: &Table) {
-    let (round, cluster, cut) = (Round::within(area), &outcome.scenario.cluster, table.cut());
+    let (round, cut) = (Round::within(area), table.cut());
     let slots = cut.slot_count();
     // A few anchors are drawn at every pixel, so that their arcs end where they really do.
     let finer = if outcome.scenario.plan.model != Model::Partition && slots <= round.resolution() { 8 } else { 1 };
     let hashes = samples(outcome, finer * round.resolution());
-    let owners = outcome.ring.now.first_owners(cluster, &hashes);
+    let owners = arc_owners(outcome, &outcome.ring.now, &hashes);
     round.draw(canvas, &owners.iter().map(|&node| fill_of(canvas, app, outcome, node)).collect::<Vec<_>>());
 
     let noun = outcome.scenario.plan.model.slot_noun();
@@ -96,7 +105,7 @@ fn draw_ring(canvas: &mut Canvas, area: Rect, app: &App, outcome: &Outcome, tabl
     if let Some(before) = &outcome.ring.before {
         let moved = owners
             .iter()
-            .zip(before.first_owners(cluster, &hashes))
+            .zip(arc_owners(outcome, before, &hashes))
             .enumerate()
             .filter(|(_, (now, before))| *now != before);
         moved.for_each(|(arc, _)| {

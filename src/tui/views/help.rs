@@ -2,14 +2,15 @@
 
 use crate::tui::canvas::{Canvas, after, row};
 use crate::tui::command::Command;
-use crate::tui::keymap::GROUPS;
+use crate::tui::keymap::{GROUPS, documented};
 use crate::tui::widgets::panel;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 
 pub fn draw(canvas: &mut Canvas, screen: Rect) {
     let rows = |titled: bool| {
-        GROUPS.iter().map(|(_, bindings)| bindings.len() + usize::from(titled)).sum::<usize>().div_ceil(2) as u16
+        GROUPS.iter().map(|(_, bindings)| documented(bindings).count() + usize::from(titled)).sum::<usize>().div_ceil(2)
+            as u16
     };
     let titled = rows(true) + 2 <= screen.height;
     let height = rows(titled);
@@ -21,7 +22,7 @@ pub fn draw(canvas: &mut Canvas, screen: Rect) {
         if titled {
             canvas.heading(lines.next().unwrap_or_default(), title, &[]);
         }
-        for (binding, line) in bindings.iter().zip(&mut lines) {
+        for (binding, line) in documented(bindings).zip(&mut lines) {
             let rest = canvas.text(line, canvas.key(binding.key_names()));
             canvas.text(after(line, (line.width - rest.width + 1).max(6)), binding.help);
         }

@@ -1,6 +1,7 @@
 //! From state to screen: the frame around the views, and one file for each.
 
 mod answers;
+mod compare;
 mod distribution;
 mod failure;
 mod footer;
@@ -10,8 +11,10 @@ mod header;
 mod help;
 mod load;
 mod node_chart;
+mod picker;
 mod ring;
 mod settings;
+mod sweep;
 
 use super::app::{App, Overlay};
 use super::canvas::Canvas;
@@ -60,12 +63,15 @@ fn draw_screen(canvas: &mut Canvas, area: Rect, app: &App) {
             View::Ring => ring::draw(canvas, body, app, shown),
             View::Failure => failure::draw(canvas, body, app, shown),
             View::Growth => growth::draw(canvas, body, app, shown),
+            View::Compare => compare::draw(canvas, body, app),
         }
         answers::draw(canvas, answers, app, shown);
     }
     footer::draw(canvas, foot, app);
-    if let Some(Overlay::Help) = &app.overlay {
-        help::draw(canvas, area);
+    match &app.overlay {
+        Some(Overlay::Help) => help::draw(canvas, area),
+        Some(Overlay::Picker { menu, row }) => picker::draw(canvas, area, menu.title(), &menu.items(), *row),
+        _ => {}
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::tui::app::{App, fields};
 use crate::tui::canvas::{Canvas, row};
+use crate::tui::command::Command;
 use crate::tui::widgets::panel;
 use crate::words::clipped;
 use ratatui::layout::Rect;
@@ -16,7 +17,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, chosen: usize, typed: &s
         panel::open(canvas, Rect { height: area.height.min(fields::ALL.len() as u16 + 2), ..area }, "Settings", hint);
     let first = (chosen + 1).saturating_sub(inside.height.into());
     for ((number, field), line) in fields::ALL.iter().enumerate().skip(first).zip(0..) {
-        let rest = panel::item(canvas, row(inside, line), number, number == chosen, field.label, 7);
+        let rest = panel::item(canvas, row(inside, line), Command::Choose(number), number == chosen, field.label, 7);
         let (value, style) = match (number == chosen, typed) {
             (true, "") => (field.value(&app.scenario), canvas.theme.accent().reversed()),
             (true, typed) => (format!("{typed}_"), canvas.theme.accent()),

@@ -22,9 +22,9 @@ pub fn open(canvas: &mut Canvas, area: Rect, title: &str, hint: &str) -> Rect {
 }
 
 /// One row of a list. The chosen one is marked by a glyph as well as by its style. Returns the rest of the row.
-pub fn item(canvas: &mut Canvas, line: Rect, number: usize, chosen: bool, label: &str, width: u16) -> Rect {
+pub fn item(canvas: &mut Canvas, line: Rect, click: Command, chosen: bool, label: &str, width: u16) -> Rect {
     let style = if chosen { canvas.theme.accent() } else { Style::new() };
     canvas.text(line, Span::styled(format!("{} {label}", if chosen { '▶' } else { ' ' }), style));
-    canvas.clicks.push((line, Command::Choose(number)));
+    canvas.clicks.push((line, click));
     after(line, width + 2)
 }

@@ -1,0 +1,112 @@
+//! What `ringlab compare` prints, and the columns that the dashboard draws.
+
+use super::{Format, json, sheet};
+use crate::Scenario;
+use crate::sim::compare::{Moved, Row};
+use crate::words::{compact, signed, significant};
+use serde_json::{Value, json};
+use std::io::{self, Write};
+
+/// One figure of the comparison. Smaller is better in each.
+pub struct Column {
+    /// Its heading, in two short lines.
+    pub title: [&'static str; 2],
+    /// Its name in CSV.
+    pub name: &'static str,
+    /// The figure, once it is known.
+    pub value: fn(&Row) -> Option<f64>,
+    /// The figure in a few characters.
+    pub text: fn(f64) -> String,
+    /// The most that is good and the most that is tolerable, if the figure can be judged by itself.
+    pub grades: Option<(f64, f64)>,
+}
+
+fn times(ratio: f64) -> String {
+    if ratio < 9.995 { format!("{ratio:.2}x") } else { format!("{}x", compact(ratio.round())) }
+}
+
+/// The figures that set the models apart.
+#[rustfmt::skip]
+pub const COLUMNS: [Column; 8] = [
+    Column { title: ["fullest", "vs fair"], name: "over_pct", text: signed, grades: Some((10.0, 30.0)),
+        value: |row| Some(row.standing.as_ref()?.balance.over_pct) },
+    Column { title: ["lowest", "vs fair"], name: "under_pct", text: |under| signed(-under), grades: Some((10.0, 30.0)),
+        value: |row| Some(row.standing.as_ref()?.balance.under_pct) },
+    Column { title: ["add 1", "moves"], name: "add_times_fewest", text: times, grades: Some((1.5, 3.0)),
+        value: |row| row.add?.times_fewest },
+    Column { title: ["drop 1", "moves"], name: "remove_times_fewest", text: times, grades: Some((1.5, 3.0)),
+        value: |row| row.remove?.times_fewest },
+    Column { title: ["take-", "over"], name: "worst_extra_pct", text: signed, grades: Some((15.0, 25.0)),
+        value: |row| row.standing.as_ref()?.worst_extra_pct },
+    Column { title: ["copy-", "sets"], name: "copysets", text: compact, grades: None,
+        value: |row| Some(row.standing.as_ref()?.copysets as f64) },
+    Column { title: ["table", "memory"], name: "table_bytes", text: |bytes| format!("{}B", compact(bytes)), grades: None,
+        value: |row| Some(row.standing.as_ref()?.table_bytes as f64) },
+    Column { title: ["lookup", "time"], name: "lookup_ns", grades: None,
+        text: |ns| if ns < 1e4 { format!("{}ns", significant(ns, 2)) } else { format!("{}us", significant(ns / 1e3, 2)) },
+        value: |row| Some(row.standing.as_ref()?.lookup_ns) },
+];
+
+/// What the columns of moves mean.
+pub const MOVES_NOTE: &str = "Moves are multiples of the fewest possible; drop 1 removes the middle node.";
+
+/// One row as JSON. `base` stands in for the settings of a model that was refused.
+pub fn to_json(row: &Row, base: &Scenario) -> Value {
+    let moved = |moved: Moved| json!({ "copies_moved": moved.copies, "fewest_possible": moved.fewest_possible, "times_fewest": moved.times_fewest });
+    let standing = row.standing.as_ref();
+    let mut settings = json::settings(row.scenario.as_ref().unwrap_or(base));
+    settings["model"] = json!(row.model);
+    json!({
+        "model": row.model,
+        "settings": settings,
+        "node_balance": standing.map(|standing| json::balance(&standing.balance)),
+        "add": row.add.map(moved),
+        "remove": row.remove.map(moved),
+        "worst_extra_pct": standing.map(|standing| standing.worst_extra_pct),
+        "copysets": standing.map(|standing| standing.copysets),
+        "table_bytes": standing.map(|standing| standing.table_bytes),
+        "lookup_ns": standing.map(|standing| standing.lookup_ns),
+        "refused": row.scenario.as_ref().err().map(ToString::to_string),
+    })
+}
+
+/// Writes the comparison.
+pub fn write(out: &mut dyn Write, base: &Scenario, rows: &[Row], format: Format) -> io::Result<()> {
+    let cells = |row: &Row, cell: &dyn Fn(&Column, f64) -> String| -> Vec<String> {
+        let figures =
+            COLUMNS.iter().map(|column| (column.value)(row).map(|value| cell(column, value)).unwrap_or_default());
+        [row.model.name().into()].into_iter().chain(figures).collect()
+    };
+    let header = |first: &'static str, title: &dyn Fn(&Column) -> &'static str| -> Vec<String> {
+        [first].into_iter().chain(COLUMNS.iter().map(title)).map(String::from).collect()
+    };
+    match format {
+        Format::Json => json::write(out, &rows.iter().map(|row| to_json(row, base)).collect::<Vec<_>>()),
+        Format::Csv => {
+            let body = rows.iter().map(|row| cells(row, &|_, value| value.to_string()));
+            sheet::write_csv(out, [header("model", &|column| column.name)].into_iter().chain(body))
+        }
+        Format::Text => {
+            writeln!(out, "{}\n", base.describe_job())?;
+            let body = rows.iter().map(|row| cells(row, &|column, value| (column.text)(value)));
+            let table: Vec<_> = [header("", &|column| column.title[0]), header("model", &|column| column.title[1])]
+                .into_iter()
+                .chain(body)
+                .collect();
+            sheet::write_aligned(out, 1, &table)?;
+            writeln!(out, "\n{MOVES_NOTE}")?;
+            rows.iter().try_for_each(|row| writeln!(out, "{}: {}", row.model.name(), remark(row)))
+        }
+    }
+}
+
+/// Why a model has no figures, or else its weakness.
+pub fn remark(row: &Row) -> String {
+    match &row.scenario {
+        Err(refusal) => refusal.to_string(),
+        Ok(scenario) if scenario.ignored().contains(&"weights") => {
+            format!("It ignores the weights. {}", row.model.weakness())
+        }
+        Ok(_) => row.model.weakness().into(),
+    }
+}

@@ -1,0 +1,175 @@
+//! Imbalance as one setting varies, beside what theory expects.
+
+use super::{Balance, Outcome, Simulation, theory};
+use crate::error::refuse;
+use crate::{Model, Result, Scenario, Settings, Stop, Stopped, limits};
+use serde::Deserialize;
+
+/// Seeds tried where the seed matters.
+const SEEDS: u64 = 5;
+const MOST_VALUES: usize = 200;
+
+/// A setting that can be swept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Setting {
+    /// Anchors a node, in the anchor model
+    #[value(alias = "anchors")]
+    Vnodes,
+    /// The partition power, in the partition model
+    #[value(alias = "power")]
+    PartitionPower,
+    /// The number of keys
+    Keys,
+    /// The number of nodes
+    Nodes,
+    /// The number of replicas
+    Replicas,
+}
+
+impl Setting {
+    /// What its values count.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Vnodes => "anchors a node",
+            Self::PartitionPower => "partition power",
+            Self::Keys => "keys",
+            Self::Nodes => "nodes",
+            Self::Replicas => "replicas",
+        }
+    }
+
+    /// What the theory curve accounts for.
+    pub fn theory(self) -> &'static str {
+        match self {
+            Self::Vnodes => "1 replica",
+            Self::PartitionPower => "rounding + luck",
+            _ => "luck alone",
+        }
+    }
+
+    fn usual_values(self, scenario: &Scenario) -> Vec<u64> {
+        let nodes = scenario.cluster.starting_len as u64;
+        match self {
+            Self::Vnodes => vec![1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000],
+            Self::PartitionPower => {
+                (u64::from(nodes.next_power_of_two().ilog2())..=limits::PARTITION_POWER).take(13).collect()
+            }
+            Self::Keys => {
+                let all = scenario.keys.count();
+                let rounds = (0..12).flat_map(|zeros| [1, 3].map(|digit| digit * 10u64.pow(zeros)));
+                rounds.filter(|&keys| keys < all && keys >= nodes.min(all / 100)).chain([all]).collect()
+            }
+            Self::Nodes => (2..=10).map(|power| 1 << power).collect(),
+            Self::Replicas => (1..=nodes.min(8)).collect(),
+        }
+    }
+
+    fn set(self, settings: &mut Settings, value: u64, base: &Scenario) {
+        match self {
+            Self::Vnodes => (settings.model, settings.vnodes) = (Some(Model::Anchor), Some(value)),
+            Self::PartitionPower => (settings.model, settings.partition_power) = (Some(Model::Partition), Some(value)),
+            Self::Keys => settings.keys = Some(value),
+            Self::Replicas => settings.replicas = Some(value),
+            Self::Nodes => {
+                (settings.nodes, settings.partition_power) = (Some(value), base.in_force.partition_power);
+                // Events name the nodes of one cluster.
+                (settings.fail_node, settings.fail_zone, settings.changes) = (None, None, None);
+            }
+        }
+    }
+
+    fn theory_cv_pct(self, outcome: &Outcome) -> Option<f64> {
+        let (scenario, nodes) = (&outcome.scenario, outcome.counted.nodes.balance.live);
+        let luck =
+            theory::sampling_cv_pct((outcome.keys * outcome.copies as u64) as f64 / nodes as f64, outcome.keys as f64);
+        (nodes > 0 && !scenario.cluster.is_weighted() && scenario.zipf.is_none()).then(|| match self {
+            Self::Vnodes => theory::anchor_cv_pct(nodes, scenario.plan.vnodes),
+            Self::PartitionPower => {
+                libm::hypot(luck, theory::rounding_cv_pct(nodes, 1 << scenario.plan.partition_power))
+            }
+            _ => luck,
+        })
+    }
+}
+
+/// The results for one value.
+#[derive(Clone, Debug)]
+pub struct Point {
+    /// The setting's value.
+    pub value: u64,
+    /// The scenario with that value.
+    pub scenario: Scenario,
+    /// One for each seed tried, the scenario's own first. It is empty until it has been run.
+    pub balances: Vec<Balance>,
+    /// The coefficient of variation that theory expects, where it has a word to say.
+    pub theory_cv_pct: Option<f64>,
+}
+
+impl Point {
+    /// The least and the most of a figure over the seeds.
+    pub fn spread(&self, figure: impl Fn(&Balance) -> f64) -> Option<(f64, f64)> {
+        self.balances.iter().map(figure).map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+    }
+
+    /// Whether the fullest node is within `percent` of its fair share for every seed.
+    pub fn is_within(&self, percent: f64) -> bool {
+        self.spread(|balance| balance.over_pct).is_some_and(|(_, worst)| worst <= percent)
+    }
+}
+
+/// A sweep, from its smallest value up.
+#[derive(Clone, Debug)]
+pub struct Sweep {
+    /// What varies.
+    pub setting: Setting,
+    /// The results.
+    pub points: Vec<Point>,
+}
+
+impl Sweep {
+    /// A sweep with nothing run yet. Without `values` it takes those of the usual ones that fit the scenario.
+    pub fn plan(scenario: &Scenario, setting: Setting, values: Option<&[u64]>) -> Result<Self> {
+        let mut all = values.map_or_else(|| setting.usual_values(scenario), <[u64]>::to_vec);
+        all.sort_unstable();
+        all.dedup();
+        if all.len() > MOST_VALUES {
+            refuse!("--values has {} values; use at most {MOST_VALUES}", all.len());
+        }
+        let point = |value| {
+            let scenario = scenario.with(|settings| setting.set(settings, value, scenario))?;
+            Ok(Point { value, scenario, balances: Vec::new(), theory_cv_pct: None })
+        };
+        let mut points: Vec<Result<Point>> = all.into_iter().map(point).collect();
+        if values.is_none() && points.iter().any(Result::is_ok) {
+            points.retain(Result::is_ok);
+        }
+        Ok(Self { setting, points: points.into_iter().collect::<Result<_>>()? })
+    }
+
+    /// Fills in the points. One simulation goes through them all, so keys are hashed again only where the
+    /// slots change. `so_far` sees the sweep now and then, with the fraction of the work that is done.
+    pub fn run(&mut self, stop: Stop, so_far: &dyn Fn(&Self, f64)) -> Result<(), Stopped> {
+        let (mut running, points) = (None, self.points.len() as f64);
+        for at in 0..self.points.len() {
+            let scenario = self.points[at].scenario.clone();
+            for extra in 0..if scenario.can_shuffle() && scenario.plan.shuffle { SEEDS } else { 1 } {
+                let seeded = scenario
+                    .with(|settings| settings.seed = Some(scenario.plan.seed.wrapping_add(extra)))
+                    .expect("any seed will do");
+                let progress =
+                    |counted: u64| so_far(self, (at as f64 + counted as f64 / scenario.keys.count() as f64) / points);
+                let outcome = Simulation::switch(&mut running, &seeded, stop)?.finish(stop, progress)?;
+                self.points[at].balances.push(outcome.counted.nodes.balance);
+                self.points[at].theory_cv_pct = self.setting.theory_cv_pct(&outcome);
+            }
+            so_far(self, (at + 1) as f64 / points);
+        }
+        Ok(())
+    }
+
+    /// The smallest value tried that keeps the fullest node within `percent` of its fair share.
+    pub fn smallest_within(&self, percent: f64) -> Option<u64> {
+        self.points.iter().find(|point| point.is_within(percent)).map(|point| point.value)
+    }
+}
