@@ -1,8 +1,8 @@
 //! What can go wrong, as one line that names the cause.
 
 use crate::words::printable;
+use camino::Utf8Path;
 use std::fmt::Display;
-use std::path::Path;
 
 /// A refusal. Its text is one line and safe to print, whatever the input held.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -17,12 +17,22 @@ impl Error {
         Self(printable(&cause.to_string()).into_owned())
     }
 
-    pub(crate) fn in_file(path: &Path, cause: impl Display) -> Self {
-        Self::new(format!("{}: {cause}", path.display()))
+    pub(crate) fn in_file(path: &Utf8Path, cause: impl Display) -> Self {
+        Self::new(format!("{}: {cause}", if path == "-" { "standard input" } else { path.as_str() }))
     }
 
-    pub(crate) fn at_line(path: &Path, line: usize, cause: impl Display) -> Self {
+    pub(crate) fn at_line(path: &Utf8Path, line: usize, cause: impl Display) -> Self {
         Self::in_file(path, format!("line {line}: {cause}"))
+    }
+
+    /// The option that it blames, without its dashes.
+    pub(crate) fn option(&self) -> Option<&str> {
+        self.0.strip_prefix("--")?.split([' ', ':']).next()
+    }
+
+    /// Its text for someone who typed no option, but pressed a key or wrote a file.
+    pub(crate) fn without_dashes(&self) -> String {
+        self.0.strip_prefix("--").unwrap_or(&self.0).replace(" --", " ")
     }
 }
 

@@ -7,6 +7,7 @@ pub mod cli;
 pub mod cluster;
 pub mod count;
 mod error;
+mod files;
 pub mod keys;
 pub mod limits;
 pub mod look;
@@ -15,6 +16,7 @@ pub mod report;
 pub mod scenario;
 pub mod sim;
 mod stop;
+pub mod swift;
 pub mod tui;
 mod words;
 

@@ -1,10 +1,16 @@
 //! How the dashboard shows a result, as plain data that lessons and the command line can name.
 
+use crate::Scenario;
+use crate::scenario::spelling::{fields_of, options_for};
+use crate::sim::risk;
+use crate::sim::study::Study;
 use crate::sim::sweep::Setting;
-use serde::Deserialize;
+use crate::words::printable;
+use serde::{Deserialize, Serialize};
+use std::num::NonZeroU16;
 
 /// A tab of the dashboard.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum View {
     /// Load per node and per zone
@@ -31,45 +37,91 @@ pub const PAGES: [Option<Setting>; 6] = [
 ];
 
 /// The order of the bars.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Order {
-    /// Zone by zone.
+    /// Zone by zone
     #[default]
     Zone,
-    /// As in the cluster.
+    /// As in the cluster
     Node,
-    /// The fullest first.
+    /// The fullest first
     Load,
 }
 
 /// Choices that change the picture and never the result.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[command(about = None, long_about = None, next_help_heading = "Screen")]
 pub struct Look {
-    /// The tab.
+    /// The tab to open
+    #[arg(long, default_value = "load", ignore_case = true)]
     pub view: View,
-    /// Bars start at the fair share instead of at zero.
+    /// Start the bars at the fair share instead of at zero
+    #[arg(long, hide_short_help = true)]
     pub deviation: bool,
-    /// Show the exact shares at infinitely many keys.
+    /// Show the exact shares at infinitely many keys
+    #[arg(long, hide_short_help = true)]
     pub exact: bool,
-    /// Show how many nodes have each load, instead of each node.
+    /// Show how many nodes have each load, instead of each node
+    #[arg(long, hide_short_help = true)]
     pub distribution: bool,
-    /// The order of the bars.
+    /// The order of the bars
+    #[arg(long, default_value = "zone", ignore_case = true, hide_short_help = true)]
     pub order: Order,
-    /// Colour the ring by node instead of by zone.
+    /// Colour the ring by node instead of by zone
+    #[arg(long, hide_short_help = true)]
     pub by_node: bool,
-    /// In the Failure view, give all the room to the chance of losing data.
+    /// In the Failure view, plot the chance of losing data
+    #[arg(long, hide_short_help = true)]
     pub risk: bool,
-    /// In the Compare view, sweep this setting instead of comparing the models.
+    /// In the Compare view, sweep this setting instead of comparing the models
+    #[arg(long, value_name = "SETTING", ignore_case = true, hide_short_help = true)]
     pub sweep: Option<Setting>,
-    /// A sweep looks for a fullest node within this many percent of its fair share.
-    pub within: Option<u16>,
+    /// A sweep looks for a fullest node within this many percent of fair
+    #[arg(long, value_name = "PERCENT", default_value_t = WITHIN_PCT, hide_short_help = true)]
+    pub within: NonZeroU16,
+}
+
+const WITHIN_PCT: NonZeroU16 = NonZeroU16::new(5).unwrap();
+
+impl Default for Look {
+    fn default() -> Self {
+        let (view, order) = Default::default();
+        Self {
+            view,
+            deviation: false,
+            exact: false,
+            distribution: false,
+            order,
+            by_node: false,
+            risk: false,
+            sweep: None,
+            within: WITHIN_PCT,
+        }
+    }
 }
 
 impl Look {
-    /// [`Self::within`], or its default.
+    /// [`Self::within`] as a percentage.
     pub fn within_pct(self) -> f64 {
-        self.within.unwrap_or(5).max(1).into()
+        self.within.get().into()
+    }
+
+    /// The options that open the dashboard on this look of `scenario`, each with its value and quoted for a shell.
+    pub fn options_with(self, scenario: &Scenario) -> Vec<String> {
+        let (mut fields, usual) = (scenario.given.by_name(), fields_of(&Self::default()));
+        fields.extend(fields_of(&self).into_iter().filter(|(name, value)| usual.get(name) != Some(value)));
+        options_for(fields).iter().map(|option| printable(option).into_owned()).collect()
+    }
+
+    /// The work that this look needs besides the scenario's own result.
+    pub fn study(self, scenario: &Scenario) -> Option<Study> {
+        match (self.view, self.sweep) {
+            (View::Failure, _) => Some(Study::Risk(risk::subject(scenario))),
+            (View::Compare, None) => Some(Study::Compare(scenario.clone())),
+            (View::Compare, Some(setting)) => Some(Study::Sweep(scenario.clone(), setting)),
+            _ => None,
+        }
     }
 }

@@ -4,6 +4,7 @@
 
 mod dashboard;
 mod engine;
+mod files;
 mod models;
 #[cfg(target_os = "linux")]
 mod process;
@@ -41,6 +42,7 @@ fn main() {
     let sections: &[(&str, fn())] = &[
         ("hashing", engine::against_md5_libraries),
         ("models", models::against_crates),
+        ("files", files::reading),
         ("presses", dashboard::key_presses),
         ("drawing", dashboard::drawing),
         #[cfg(target_os = "linux")]

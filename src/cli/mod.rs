@@ -41,13 +41,15 @@ struct Screen {
     /// Draw with ASCII characters only
     #[arg(long, help_heading = "Screen")]
     ascii: bool,
+    #[command(flatten)]
+    look: crate::look::Look,
 }
 
 impl Screen {
     fn start(self, scenario: Scenario) -> Start {
         let no_color = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
         let theme = self.theme.unwrap_or(if no_color { Theme::Mono } else { Theme::default() });
-        Start { theme, ascii: self.ascii, ..Start::new(scenario) }
+        Start { theme, ascii: self.ascii, look: self.look, ..Start::new(scenario) }
     }
 }
 
@@ -167,7 +169,7 @@ fn command() -> clap::Command {
 
 fn parse() -> Result<Cli, Failure> {
     command().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches)).map_err(|error| {
-        if !matches!(error.kind(), ErrorKind::ValueValidation | ErrorKind::InvalidValue) {
+        if !matches!(error.kind(), ErrorKind::ValueValidation | ErrorKind::InvalidValue | ErrorKind::ArgumentConflict) {
             error.exit();
         }
         Error::from(error).into()

@@ -6,6 +6,9 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
 #[derive(Args)]
 pub struct Options {
+    /// Start from a saved scenario; other options override it (try sample:scenario.toml)
+    #[arg(long, value_name = "FILE", conflicts_with = "preset", help_heading = "Start from")]
+    scenario: Option<camino::Utf8PathBuf>,
     #[command(flatten)]
     settings: Settings,
     /// Shuffle the partition table (the default)
@@ -27,12 +30,16 @@ pub struct Options {
 impl Options {
     pub fn scenario(self) -> Result<Scenario> {
         let switch = |on: bool, off: bool| (on || off).then_some(on);
-        Scenario::new(Settings {
+        let settings = Settings {
             shuffle: switch(self.shuffle, self.no_shuffle),
             zone_aware: switch(self.zone_aware, self.no_zone_aware),
             changes: Some(self.changes.0).filter(|changes| !changes.is_empty()),
             ..self.settings
-        })
+        };
+        match self.scenario {
+            Some(path) => Scenario::open(path, settings),
+            None => Scenario::new(settings),
+        }
     }
 }
 

@@ -1,7 +1,9 @@
 //! Nodes, their zones and their weights.
 
 mod change;
+mod decimal;
 mod names;
+mod sheet;
 
 pub use change::Change;
 pub use names::Names;

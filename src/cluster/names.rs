@@ -18,11 +18,13 @@ pub enum Names {
     },
 }
 
-impl Names {
-    pub(crate) fn none() -> Self {
+impl Default for Names {
+    fn default() -> Self {
         Self::Listed { names: Vec::new(), positions: HashMap::default() }
     }
+}
 
+impl Names {
     /// How many there are.
     pub fn count(&self) -> usize {
         match self {

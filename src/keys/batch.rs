@@ -3,13 +3,18 @@
 use super::kernel::{self, MAX_LANES, NARROW_STREAMS as STREAMS, SINES};
 use fearless_simd::{Level, dispatch, prelude::*};
 
+/// Keys longer than this come too few at a time to fill the lanes.
+const MOST_BLOCKS: usize = 512;
+
 /// The hash of each key, in order.
 pub fn hash_all(level: Level, keys: &[&[u8]]) -> Vec<u32> {
     // Keys of like length share a pass, so that few lanes idle.
     let mut by_length: Vec<(usize, usize)> = keys.iter().map(|key| blocks(key)).zip(0..).collect();
     by_length.sort_unstable_by_key(|&(blocks, _)| blocks);
     let mut hashes = vec![0; keys.len()];
-    dispatch!(level, simd => hash_sorted(simd, keys, &by_length, &mut hashes));
+    let (short, long) = by_length.split_at(by_length.partition_point(|&(blocks, _)| blocks <= MOST_BLOCKS));
+    dispatch!(level, simd => hash_sorted(simd, keys, short, &mut hashes));
+    long.iter().for_each(|&(_, key)| hashes[key] = super::hash(keys[key]));
     hashes
 }
 

@@ -3,14 +3,17 @@
 mod batch;
 mod decimal;
 mod kernel;
+mod listed;
 mod zipf;
 
 pub use batch::hash_all;
+pub use listed::Listed;
 pub use zipf::Zipf;
 
 use fearless_simd::Level;
 use md5::{Digest, Md5};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// The batch size that hashes fastest.
 pub const BATCH: u64 = decimal::BLOCK;
@@ -46,6 +49,8 @@ pub fn simd_levels() -> Vec<(&'static str, Level)> {
 pub enum Keys {
     /// The decimal strings "0" up to but excluding this number.
     Numbered(u64),
+    /// The lines of a file.
+    Listed(Arc<Listed>),
 }
 
 impl Keys {
@@ -53,6 +58,7 @@ impl Keys {
     pub fn count(&self) -> u64 {
         match self {
             Self::Numbered(count) => *count,
+            Self::Listed(keys) => keys.hashes.len() as u64,
         }
     }
 
@@ -60,13 +66,23 @@ impl Keys {
     pub fn first(&self) -> &str {
         match self {
             Self::Numbered(_) => "0",
+            Self::Listed(keys) => &keys.first,
         }
+    }
+
+    /// The hash of [`Self::first`].
+    pub fn first_hash(&self) -> u32 {
+        let mut hashes = Vec::new();
+        self.hashes(Level::new(), 0..1, &mut hashes);
+        hashes[0]
     }
 
     /// Whether both give the same key at each position that both have.
     pub fn agree_with(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Numbered(_), Self::Numbered(_)) => true,
+            (Self::Listed(own), Self::Listed(other)) => Arc::ptr_eq(own, other),
+            _ => false,
         }
     }
 
@@ -74,6 +90,7 @@ impl Keys {
     pub fn hashes(&self, level: Level, positions: Range<u64>, out: &mut Vec<u32>) {
         match self {
             Self::Numbered(_) => decimal::hash_range(level, positions, out),
+            Self::Listed(keys) => keys.hashes[positions.start as usize..positions.end as usize].clone_into(out),
         }
     }
 }

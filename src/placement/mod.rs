@@ -15,8 +15,9 @@ mod table;
 pub use anchor::anchor_count;
 pub use maglev::maglev_entries;
 pub use model::{Model, Plan};
+pub(crate) use partition::listed_ring;
 pub use rule::{Pool, Rule};
-pub use table::{Cut, HASH_SPACE, Table, Walker};
+pub use table::{Cut, HASH_SPACE, Rows, Table, Walker};
 
 use crate::cluster::{Cluster, NodeId};
 use fearless_simd::Level;
@@ -73,6 +74,14 @@ impl Placement {
             }
         }
         owners
+    }
+
+    /// The replicas of one hash, by (rank, position).
+    pub fn replicas(&self, pool: &Pool, hash: u32) -> Vec<NodeId> {
+        match self {
+            Self::Table(table) => table.replicas(pool, table.cut().slot(hash)),
+            Self::Ranking(ranking) => pool.pick(ranking.order(hash).into_iter().map(|(node, _)| node)),
+        }
     }
 
     /// The table, if the model has one.

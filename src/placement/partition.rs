@@ -1,6 +1,6 @@
 //! The partition table: a hash's top bits pick one of 2^power equal slots, which are dealt to the nodes.
 
-use super::{Cut, HASH_SPACE, Plan, Ring, Table};
+use super::{Cut, HASH_SPACE, Plan, Ring, Rows, Table};
 use crate::cluster::{Cluster, NodeId, all_equal, members};
 use crate::words::grouped;
 use crate::{Stop, Stopped};
@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use std::iter::repeat_n;
 use std::sync::Arc;
 
-pub(super) struct TopBits(pub u32);
+struct TopBits(u32);
 
 impl Cut for TopBits {
     fn slot_count(&self) -> usize {
@@ -53,6 +53,13 @@ pub(super) fn build(plan: &Plan, cluster: &Cluster, stop: Stop) -> Result<Ring, 
     }
     let handed_over = hand_over(&owners, &cluster.weights, plan.seed, stop)?;
     Ok(Ring { now: table(handed_over), before: Some(table(owners)) })
+}
+
+/// A ring whose replicas are listed, a row of nodes for each, instead of dealt and walked to.
+pub fn listed_ring(power: u32, rows: &Rows, rows_before: Option<&Rows>, cluster: &Cluster) -> Ring {
+    let cut: Arc<dyn Cut> = Arc::new(TopBits(power));
+    let table = |rows: &Rows| Table::listed(cut.clone(), rows.clone(), cluster.node_count()).into();
+    Ring { now: table(rows), before: rows_before.map(table) }
 }
 
 /// Deals in turn, a heavier node more often, so that each node's partitions are evenly spaced.

@@ -48,11 +48,14 @@ pub trait Cut: Send + Sync {
     }
 }
 
+/// The node of each slot, in one row a replica. The last row may be short.
+pub type Rows = Arc<Vec<Vec<NodeId>>>;
+
 enum Owners {
     /// One owner a slot; further copies go to the owners of the following slots.
     Walked(Vec<NodeId>),
-    /// One row a replica, of which the last may be short. Nothing takes over from a failed node.
-    Listed(Arc<Vec<Vec<NodeId>>>),
+    /// Nothing takes over from a failed node.
+    Listed(Rows),
 }
 
 /// Slots and their owners.
@@ -67,7 +70,7 @@ impl Table {
         Self { cut, holders: holders(&owners, nodes), owners: Owners::Walked(owners) }
     }
 
-    pub(super) fn listed(cut: Arc<dyn Cut>, rows: Arc<Vec<Vec<NodeId>>>, nodes: usize) -> Self {
+    pub(super) fn listed(cut: Arc<dyn Cut>, rows: Rows, nodes: usize) -> Self {
         Self { cut, holders: holders(rows.iter().flatten(), nodes), owners: Owners::Listed(rows) }
     }
 

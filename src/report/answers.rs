@@ -34,7 +34,7 @@ pub fn answers(outcome: &Outcome, figures: &Figures) -> [Answer; 3] {
         let answer = |text: &str| Answer { verdict: Verdict::Bad, text: text.into(), brief: "all down".into() };
         return ["no live node holds anything", "every key is lost", "none that holds data is left"].map(answer);
     }
-    [even(figures), safe(outcome, figures), node_dies(outcome, figures)]
+    [even(figures), safe(outcome, outcome.for_safety(figures)), node_dies(outcome, figures)]
 }
 
 /// Judges a figure of which less is better.

@@ -7,7 +7,7 @@ use crate::words::{clipped, counted, grouped, share, signed};
 
 /// One sentence that names what shapes the loads most.
 pub fn cause(outcome: &Outcome) -> String {
-    let causes = [shortage, hot_key, idle_nodes, ignored_weights, hot_spot, light_zones];
+    let causes = [shortage, hot_key, swift, idle_nodes, ignored_weights, hot_spot, light_zones];
     causes.iter().find_map(|cause| cause(outcome)).unwrap_or_else(|| structure_or_luck(outcome))
 }
 
@@ -23,14 +23,22 @@ fn shortage(outcome: &Outcome) -> Option<String> {
 }
 
 fn hot_key(outcome: &Outcome) -> Option<String> {
-    let load = outcome.hottest_key_load?;
+    let (hot, nodes) = (outcome.hot_key.as_ref()?, &outcome.counted.nodes);
+    let fullest = nodes.balance.fullest;
+    let node = *hot.nodes.iter().find(|&&node| node as usize == fullest).or(hot.nodes.first())? as usize;
     let key = clipped(outcome.scenario.keys.first(), 20);
-    let nodes = &outcome.counted.nodes;
-    let of_fair = share(load, nodes.fair[nodes.balance.fullest]);
-    Some(format!(
-        "Hot key \"{key}\" draws {} of requests, alone {of_fair} of a node's fair load.",
-        share(load, outcome.keys as f64)
-    ))
+    let requests = share(hot.requests, outcome.keys as f64);
+    // It is to blame if it alone is a good part of what the fullest node has too much.
+    (hot.requests > (nodes.load[fullest] - nodes.fair[fullest]) / 4.0).then(|| {
+        format!(
+            "Hot key \"{key}\" sends {requests} of all requests to node {}; no ring splits a key.",
+            outcome.scenario.cluster.nodes.label(node)
+        )
+    })
+}
+
+fn swift(outcome: &Outcome) -> Option<String> {
+    outcome.scenario.swift.as_deref().map(super::swift::sentence)
 }
 
 fn idle_nodes(outcome: &Outcome) -> Option<String> {
@@ -120,6 +128,7 @@ pub fn failure_cause(outcome: &Outcome) -> Option<&'static str> {
             "With zones off, some keys had every copy in the zone that failed."
         }
         _ if failure.keys_lost > 0.0 => "The failed nodes include a whole copyset: every copy of some keys.",
+        _ if scenario.swift.is_some() => "Swift would use handoff devices next; ringlab does not model their order.",
         _ if failure.nodes_taking_over == 0 => return None,
         _ if scenario.walks_in_node_order() => {
             "The same neighbours always follow a node, so they take all of its load."
@@ -136,6 +145,7 @@ pub fn movement_cause(outcome: &Outcome) -> Option<&'static str> {
     let (scenario, change) = (&outcome.scenario, outcome.change.as_ref().filter(|change| change.copies_moved > 0)?);
     let much = change.times_fewest().is_none_or(|times| times > 1.3);
     Some(match scenario.plan.model {
+        _ if scenario.swift.is_some() => "This is what the rebalance since the previous ring moved.",
         Model::Modulo => "A new N gives nearly every hash a new remainder, so most keys move.",
         Model::Jump if much => "Jump's buckets have no gaps: removing a node renumbers all after it.",
         Model::Maglev => "Maglev refills its table, so some entries of other nodes change hands too.",

@@ -22,7 +22,7 @@ pub(super) fn joined(objects: impl IntoIterator<Item = Value>) -> Value {
 /// Every setting in force.
 pub fn settings(scenario: &Scenario) -> Value {
     let mut all: Map<_, _> =
-        scenario.in_force.by_name().into_iter().map(|(name, value)| (name.replace('-', "_"), value)).collect();
+        scenario.all_settings().into_iter().map(|(name, value)| (name.replace('-', "_"), value)).collect();
     all.insert("ignored".into(), json!(scenario.ignored()));
     all.into()
 }
@@ -88,8 +88,8 @@ pub fn summary(outcome: &Outcome) -> Value {
     all["node_balance"]["luck_pct"] = json!(outcome.luck_pct(nodes.fair[nodes.balance.fullest]));
     all["node_balance"]["empty_nodes"] =
         json!(nodes.load.iter().zip(&nodes.fair).filter(|&(&load, &fair)| load == 0.0 && fair > 0.0).count());
-    all["safety"]["copysets"] = json!(outcome.copysets);
-    all["safety"]["copysets_at_limit"] = json!(outcome.copysets >= crate::limits::COPYSETS);
+    all["safety"]["copysets"] = json!(outcome.copysets.count);
+    all["safety"]["copysets_at_limit"] = json!(outcome.copysets.count >= crate::limits::COPYSETS);
     all["safety"]["chance_of_loss_pct"] = json!(100.0 * outcome.chance_of_loss());
     if let Some(exact) = &outcome.exact {
         all["exact"] = figures(outcome, exact);
@@ -105,8 +105,20 @@ pub fn summary(outcome: &Outcome) -> Value {
             "times_fewest": change.times_fewest(),
         });
     }
-    if let Some(load) = outcome.hottest_key_load {
-        all["hot_key"] = json!({ "key": scenario.keys.first(), "load": whole(load), "requests_pct": percent(load, outcome.keys as f64) });
+    if let Some(hot) = &outcome.hot_key {
+        all["hot_key"] = json!({
+            "key": scenario.keys.first(),
+            "load": whole(hot.requests),
+            "requests_pct": percent(hot.requests, outcome.keys as f64),
+            "nodes": hot.nodes.iter().map(|&node| scenario.cluster.nodes.name(node as usize)).collect::<Vec<_>>(),
+        });
+    }
+    if let Some(swift) = &scenario.swift {
+        all["swift"] = super::swift::summary(swift);
+        let safety = outcome.for_safety(&outcome.counted).safety;
+        let partitions = |keys: f64| json!(whole(keys / outcome.keys as f64 * swift.partitions() as f64));
+        all["safety"]["partitions_sharing_a_zone"] = partitions(safety.keys_sharing_a_zone);
+        all["safety"]["partitions_in_one_zone"] = partitions(safety.keys_in_one_zone);
     }
     all
 }
@@ -157,7 +169,7 @@ pub(super) fn node_rows(outcome: &Outcome) -> impl Iterator<Item = NodeRow<'_>> 
 }
 
 /// Writes `summary` with the lists of nodes and zones, which can be too long to build as a [`Value`].
-pub(super) fn write_with_lists(out: &mut dyn Write, outcome: &Outcome, summary: Value) -> io::Result<()> {
+pub(super) fn write_with_lists(out: &mut dyn Write, outcome: &Outcome, mut summary: Value) -> io::Result<()> {
     #[derive(Serialize)]
     struct ZoneRow<'a> {
         name: Cow<'a, str>,
@@ -170,6 +182,9 @@ pub(super) fn write_with_lists(out: &mut dyn Write, outcome: &Outcome, summary: 
         summary: Value,
         zones: Vec<ZoneRow<'a>>,
         nodes: Vec<NodeRow<'a>>,
+    }
+    if let Some(swift) = &outcome.scenario.swift {
+        super::swift::add_lists(&mut summary["swift"], swift);
     }
     let (names, zones) = (&outcome.scenario.cluster.zones, &outcome.counted.zones);
     let zone = |zone| ZoneRow { name: names.name(zone), load: whole(zones.load[zone]), fair: zones.fair[zone] };

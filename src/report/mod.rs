@@ -7,6 +7,7 @@ pub mod json;
 mod run;
 mod sheet;
 pub mod sweep;
+pub mod swift;
 mod trace;
 
 pub use cause::{cause, failure_cause, movement_cause};

@@ -45,6 +45,7 @@ fn write_text(out: &mut dyn Write, outcome: &Outcome, risk: &[Curve]) -> io::Res
         writeln!(out, "{label:<13} {text}")?;
     }
     write_risk(out, risk)?;
+    scenario.swift.iter().try_for_each(|swift| super::swift::write_text(out, swift))?;
     write_shares(out, "zone", &scenario.cluster.zones, &figures.zones, |_| "")?;
     write_shares(out, "node", &scenario.cluster.nodes, &figures.nodes, |node| match scenario.state_of(node) {
         "live" => "",
@@ -71,20 +72,23 @@ fn details(outcome: &Outcome) -> Vec<(&'static str, String)> {
         let (over, under) = (signed(exact.over_pct), signed(-exact.under_pct));
         lines.push(("Exact shares", format!("fullest node {over}, emptiest {under}, at infinitely many keys")));
     }
-    let (sharing, confined) = (of_keys(figures.safety.keys_sharing_a_zone), of_keys(figures.safety.keys_in_one_zone));
-    lines.push(("Safety", format!("{sharing} keys share a zone, {confined} are in one zone")));
-    let at_least = if outcome.copysets >= limits::COPYSETS { "at least " } else { "" };
-    let (sets, failures) = (grouped(outcome.copysets as u64), counted(outcome.copies, "random failure"));
+    let (safety, swift) = (outcome.for_safety(figures).safety, &outcome.scenario.swift);
+    let (all, noun) = swift.as_ref().map_or((keys, "keys"), |swift| (swift.partitions() as f64, "partitions"));
+    let [sharing, confined] = [safety.keys_sharing_a_zone, safety.keys_in_one_zone]
+        .map(|part| format!("{} ({})", whole(part * (all / keys)), share(part, keys)));
+    lines.push(("Safety", format!("{sharing} {noun} share a zone, {confined} are in one zone")));
+    let at_least = if outcome.copysets.count >= limits::COPYSETS { "at least " } else { "" };
+    let (sets, failures) =
+        (grouped(outcome.copysets.count as u64), counted(outcome.copysets.least_size, "random failure"));
     lines.push((
         "Copysets",
         format!("{at_least}{sets}; chance of losing data with {failures}: {}", share(outcome.chance_of_loss(), 1.0)),
     ));
     if let Some(failure) = &figures.failure {
         lines.push(("Failure", format!("{} keys hit, {} lost", of_keys(failure.keys_hit), of_keys(failure.keys_lost))));
-        lines.push((
-            "Takeover",
-            format!("by {}, worst {}", counted(failure.nodes_taking_over, "node"), signed(failure.worst_extra_pct)),
-        ));
+        let takeover =
+            format!("by {}, worst {}", counted(failure.nodes_taking_over, "node"), signed(failure.worst_extra_pct));
+        lines.extend(swift.is_none().then_some(("Takeover", takeover)));
     }
     if let Some(change) = &outcome.change {
         let of_copies = |count: f64| format!("{} ({})", whole(count), share(count, change.copies as f64));

@@ -30,7 +30,13 @@ pub fn write_trace(out: &mut dyn Write, scenario: &Scenario, trace: &Trace, form
     match format {
         Format::Text => {
             writeln!(out, "key \"{}\"", printable(&trace.key))?;
-            trace.steps.iter().try_for_each(|step| writeln!(out, "  {}", step.text))?;
+            trace.steps.iter().try_for_each(|step| {
+                let address = step
+                    .node
+                    .zip(scenario.swift.as_ref())
+                    .map(|(node, swift)| format!(" ({})", swift.devices[node as usize].tier_names()[3]));
+                writeln!(out, "  {}{}", step.text, printable(&address.unwrap_or_default()))
+            })?;
             writeln!(
                 out,
                 "replicas: {}",
@@ -38,7 +44,7 @@ pub fn write_trace(out: &mut dyn Write, scenario: &Scenario, trace: &Trace, form
             )
         }
         Format::Json => {
-            let report = json!({
+            let mut report = json!({
                 "key": trace.key,
                 "md5": trace.md5,
                 "hash": trace.hash,
@@ -47,6 +53,9 @@ pub fn write_trace(out: &mut dyn Write, scenario: &Scenario, trace: &Trace, form
                 "replicas": replicas,
                 "steps": trace.steps.iter().map(row).collect::<Vec<_>>(),
             });
+            if let Some(swift) = &scenario.swift {
+                report["device_ids"] = trace.replicas.iter().map(|&node| swift.devices[node as usize].id).collect();
+            }
             json::write(out, &report)
         }
         Format::Csv => {

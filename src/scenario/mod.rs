@@ -1,8 +1,10 @@
 //! One validated value that says everything about a run.
 
+mod document;
 mod preset;
 mod resolve;
 mod settings;
+pub(crate) mod spelling;
 
 pub use preset::Preset;
 pub use settings::Settings;
@@ -10,7 +12,8 @@ pub use settings::Settings;
 use crate::cluster::Cluster;
 use crate::keys::{Keys, Zipf};
 use crate::placement::{Model, Plan, Ring, Rule, maglev_entries};
-use crate::words::{counted, on_off};
+use crate::swift::Swift;
+use crate::words::{counted, on_off, significant};
 use crate::{Result, Stop, Stopped};
 use std::sync::Arc;
 
@@ -24,7 +27,7 @@ pub struct Scenario(Arc<Resolved>);
 pub struct Resolved {
     /// The settings as they were given.
     pub given: Settings,
-    /// Every setting in force, with the preset and the defaults spelt out.
+    /// Every setting in force, with the preset and the defaults spelt out. Those that a file decides are absent.
     pub in_force: Settings,
     /// The cluster, after any changes.
     pub cluster: Arc<Cluster>,
@@ -38,6 +41,10 @@ pub struct Resolved {
     pub keys: Keys,
     /// The keys' popularity, if they differ in it.
     pub zipf: Option<Zipf>,
+    /// The Swift ring that fixes the cluster and the placement, if there is one.
+    pub swift: Option<Arc<Swift>>,
+    /// The cluster before any changes.
+    start: Arc<Cluster>,
 }
 
 impl std::ops::Deref for Scenario {
@@ -69,7 +76,7 @@ impl Scenario {
 
     /// Builds the placement.
     pub fn ring(&self, stop: Stop) -> Result<Ring, Stopped> {
-        self.plan.build(&self.cluster, stop)
+        self.swift.as_ref().map_or_else(|| self.plan.build(&self.cluster, stop), |swift| Ok(swift.ring.clone()))
     }
 
     /// Whether [`Self::ring`] gives the same for both.
@@ -77,14 +84,31 @@ impl Scenario {
         self.plan == other.plan && Arc::ptr_eq(&self.cluster, &other.cluster)
     }
 
-    /// Whether a file fixes the placement.
-    pub fn is_fixed(&self) -> bool {
-        false
+    /// Every setting in force by its option's name, with those that a file decides.
+    pub fn all_settings(&self) -> spelling::Fields {
+        let from_files = Settings {
+            nodes: Some(self.cluster.starting_len as u64),
+            zones: Some(self.cluster.zones.count() as u64),
+            model: Some(self.plan.model),
+            replicas: Some(self.rule.replicas as u64),
+            partition_power: Some(self.plan.partition_power.into()),
+            keys: Some(self.keys.count()),
+            ..self.in_force.clone()
+        };
+        from_files.by_name()
+    }
+
+    /// The replica count in words. A Swift ring's can be fractional.
+    pub fn describe_replicas(&self) -> String {
+        match self.swift.as_ref().map(|swift| swift.audit.replicas).filter(|replicas| replicas.fract() > 0.0) {
+            Some(replicas) => format!("{} replicas", significant(replicas, 4)),
+            None => counted(self.rule.replicas, "replica"),
+        }
     }
 
     /// Whether shuffling is a choice here.
     pub fn can_shuffle(&self) -> bool {
-        self.plan.model.shuffles()
+        self.plan.model.shuffles() && self.swift.is_none()
     }
 
     /// Whether any node has failed.
@@ -112,6 +136,13 @@ impl Scenario {
 
     /// The whole scenario in two lines.
     pub fn describe(&self) -> String {
+        if self.swift.is_some() {
+            return format!(
+                "{}\nSwift ring ({}); its file fixes the placement",
+                self.describe_job(),
+                self.describe_model()
+            );
+        }
         let shuffle = match self.plan.model.shuffles() {
             true => on_off(self.plan.shuffle),
             false => "does not apply",
@@ -127,8 +158,14 @@ impl Scenario {
 
     /// What any model would be asked to do, in one line.
     pub fn describe_job(&self) -> String {
-        let (keys, replicas) = (counted(self.keys.count(), "key"), counted(self.rule.replicas, "replica"));
-        format!("{}, {keys}, {replicas}, zones {}", self.describe_cluster(), on_off(self.rule.zone_aware))
+        let zipf = self.zipf.map(|zipf| format!(" (zipf {})", zipf.exponent())).unwrap_or_default();
+        let zones = self.in_force.zone_aware.map(|on| format!(", zones {}", on_off(on))).unwrap_or_default();
+        format!(
+            "{}, {}{zipf}, {}{zones}",
+            self.describe_cluster(),
+            counted(self.keys.count(), "key"),
+            self.describe_replicas()
+        )
     }
 
     /// The cluster in a few words: "24 nodes in 4 racks".
@@ -137,7 +174,8 @@ impl Scenario {
             Some(crate::cluster::Layout::Racks) => "rack",
             _ => "zone",
         };
-        format!("{} in {}", counted(self.cluster.present(), "node"), counted(self.cluster.zones.count(), zone))
+        let node = if self.swift.is_some() { "device" } else { "node" };
+        format!("{} in {}", counted(self.cluster.present(), node), counted(self.cluster.zones.count(), zone))
     }
 
     /// The model in a few words: "4,096 partitions".

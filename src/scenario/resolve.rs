@@ -1,11 +1,13 @@
 //! Defaults, limits and the checks that settings hold together.
 
+use super::spelling::{Fields, options_for};
 use super::{Resolved, Scenario, Settings};
 use crate::cluster::{Change, Cluster, Layout};
 use crate::error::{Result, refuse};
-use crate::keys::{Keys, Zipf};
+use crate::keys::{Keys, Listed, Zipf};
 use crate::limits;
 use crate::placement::{Model, Plan, Rule, anchor_count};
+use crate::swift::Swift;
 use crate::words::{counted, grouped};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -20,19 +22,41 @@ pub(super) fn resolve(given: Settings, earlier: Option<&Scenario>) -> Result<Res
     all.fail_zone.take_if(|names| names.is_empty());
     all.zipf.take_if(|exponent| *exponent == 0.0);
 
-    let cluster = cluster(&given, &mut all, earlier)?;
-    let plan = plan(&given, &mut all, &cluster)?;
-    let most = cluster.node_count() as u64;
-    all.replicas = Some(all.replicas.unwrap_or(3).min(cluster.starting_len as u64));
-    let replicas = fitted("--replicas", given.replicas, &mut all.replicas, limits::REPLICAS, most)?;
-    let rule = Rule { replicas: replicas as usize, zone_aware: *all.zone_aware.get_or_insert(true) };
+    if let Some((option, file)) = all.by_name().into_iter().find_map(|(name, value)| {
+        all.fixer_of(&name).map(|file| (options_for(Fields::from_iter([(name, value)])), file))
+    }) {
+        refuse!("{} cannot be set: it is fixed by the --{file} file", option[0]);
+    }
+
+    let swift = swift(&all, earlier)?;
+    let (start, cluster, plan, rule) = match &swift {
+        Some(swift) => {
+            // The placement is listed, so only the plan's model and power are ever read.
+            let plan = Plan {
+                model: Model::Partition,
+                partition_power: swift.power,
+                vnodes: 1,
+                probes: 1,
+                shuffle: true,
+                seed: 1,
+            };
+            (swift.cluster.clone(), swift.cluster.clone(), plan, Rule { replicas: swift.rows, zone_aware: true })
+        }
+        None => {
+            let start = start(&given, &mut all, earlier)?;
+            let cluster = changed(&start, &all, earlier)?;
+            let (plan, rule) = (plan(&given, &mut all, &cluster)?, rule(&given, &mut all, &cluster)?);
+            (start, cluster, plan, rule)
+        }
+    };
     let failed = failed(&all, &cluster)?;
-    let keys = Keys::Numbered(within("--keys", *all.keys.get_or_insert(1_000_000), 1..=limits::KEYS)?);
     if let Some(exponent) = all.zipf.filter(|exponent| !(0.0..=limits::ZIPF).contains(exponent)) {
         refuse!("--zipf {exponent} is out of range; use 0 to {}", limits::ZIPF);
     }
+    // Last, since a file of keys can take a while and a pipe can be read only once.
+    let keys = keys(&mut all, swift.as_deref(), earlier)?;
     let zipf = all.zipf.map(|exponent| Zipf::new(exponent, keys.count()));
-    Ok(Resolved { given, in_force: all, cluster, failed, plan, rule, keys, zipf })
+    Ok(Resolved { given, in_force: all, start, swift, cluster, failed, plan, rule, keys, zipf })
 }
 
 fn within(option: &str, value: u64, range: RangeInclusive<u64>) -> Result<u64> {
@@ -52,20 +76,62 @@ fn fitted(option: &str, given: Option<u64>, in_force: &mut Option<u64>, limit: u
     within(option, *in_force.insert(value), 1..=limit.min(nodes))
 }
 
-fn cluster(given: &Settings, all: &mut Settings, earlier: Option<&Scenario>) -> Result<Arc<Cluster>> {
+fn swift(all: &Settings, earlier: Option<&Scenario>) -> Result<Option<Arc<Swift>>> {
+    let files = |s: &Settings| (s.swift_ring.clone(), s.previous_ring.clone(), s.swift_conf.clone());
+    match (files(all), earlier) {
+        (same, Some(earlier)) if same == files(&earlier.in_force) => Ok(earlier.swift.clone()),
+        ((Some(ring), previous, conf), _) => Ok(Some(Swift::read(&ring, previous.as_deref(), conf.as_deref())?.into())),
+        ((None, Some(_), _), _) => refuse!("--previous-ring needs a --swift-ring to compare it with"),
+        ((None, _, Some(_)), _) => refuse!("--swift-conf needs a --swift-ring to look paths up in"),
+        _ => Ok(None),
+    }
+}
+
+/// The cluster before any changes.
+fn start(given: &Settings, all: &mut Settings, earlier: Option<&Scenario>) -> Result<Arc<Cluster>> {
+    let shape = |s: &Settings| (s.nodes, s.zones, s.layout, s.weights.clone(), s.cluster.clone());
+    let lent = |all: &Settings| {
+        earlier.filter(|earlier| shape(&earlier.in_force) == shape(all)).map(|earlier| Ok(earlier.start.clone()))
+    };
+    if let Some(path) = &all.cluster {
+        return lent(all).unwrap_or_else(|| Cluster::read(path).map(Arc::new));
+    }
     let nodes = within("--nodes", *all.nodes.get_or_insert(24), 1..=limits::NODES)?;
     all.zones = Some(all.zones.unwrap_or(4).min(nodes));
     let zones = fitted("--zones", given.zones, &mut all.zones, limits::NODES, nodes)?;
     let layout = *all.layout.get_or_insert(Layout::Racks);
-    let shape = |s: &Settings| (s.nodes, s.zones, s.layout, s.weights.clone(), s.changes.clone());
-    if let Some(earlier) = earlier.filter(|earlier| shape(&earlier.in_force) == shape(all)) {
-        return Ok(earlier.cluster.clone());
+    let pattern = all.weights.as_deref().unwrap_or(&[1.0]);
+    lent(all).unwrap_or_else(|| Cluster::generated(nodes as usize, zones as usize, layout, pattern).map(Arc::new))
+}
+
+fn changed(start: &Arc<Cluster>, all: &Settings, earlier: Option<&Scenario>) -> Result<Arc<Cluster>> {
+    match (&all.changes, earlier) {
+        (None, _) => Ok(start.clone()),
+        (same, Some(earlier)) if *same == earlier.in_force.changes && Arc::ptr_eq(start, &earlier.start) => {
+            Ok(earlier.cluster.clone())
+        }
+        (Some(changes), _) => start.changed(changes).map(Arc::new),
     }
-    let start = Cluster::generated(nodes as usize, zones as usize, layout, all.weights.as_deref().unwrap_or(&[1.0]))?;
-    Ok(Arc::new(match &all.changes {
-        Some(changes) => start.changed(changes)?,
-        None => start,
-    }))
+}
+
+fn rule(given: &Settings, all: &mut Settings, cluster: &Cluster) -> Result<Rule> {
+    all.replicas = Some(all.replicas.unwrap_or(3).min(cluster.starting_len as u64));
+    let replicas =
+        fitted("--replicas", given.replicas, &mut all.replicas, limits::REPLICAS, cluster.node_count() as u64)?;
+    Ok(Rule { replicas: replicas as usize, zone_aware: *all.zone_aware.get_or_insert(true) })
+}
+
+fn keys(all: &mut Settings, swift: Option<&Swift>, earlier: Option<&Scenario>) -> Result<Keys> {
+    let Some(path) = &all.keys_file else {
+        return within("--keys", *all.keys.get_or_insert(1_000_000), 1..=limits::KEYS).map(Keys::Numbered);
+    };
+    let source = |s: &Settings| (s.keys_file.clone(), s.swift_conf.clone());
+    let listed = match (earlier, swift.and_then(|swift| swift.secrets.as_ref())) {
+        (Some(earlier), _) if source(&earlier.in_force) == source(all) => return Ok(earlier.keys.clone()),
+        (_, Some(secrets)) => Listed::read(path, Some(&|key| secrets.salted(key))),
+        (_, None) => Listed::read(path, None),
+    };
+    Ok(Keys::Listed(Arc::new(listed?)))
 }
 
 fn plan(given: &Settings, all: &mut Settings, cluster: &Cluster) -> Result<Plan> {

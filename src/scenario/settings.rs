@@ -1,9 +1,11 @@
 //! Settings as someone gave them: any of them may be missing, and none has been checked.
 
 use super::Preset;
+use super::spelling::{Fields, fields_of};
 use crate::cluster::{Change, Layout};
-use crate::count;
 use crate::placement::Model;
+use crate::{count, files};
+use camino::{Utf8Path, Utf8PathBuf};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 /// What options, presets, files, lessons and keys all edit. [`Scenario::new`](super::Scenario::new) fills in
@@ -30,15 +32,20 @@ pub struct Settings {
     /// Weights, repeated over the nodes, such as 1,2
     #[arg(long, value_name = "LIST", value_delimiter = ',', allow_hyphen_values = true, help_heading = "Cluster")]
     pub weights: Option<Vec<f64>>,
+    /// Take the nodes from a table with the columns name, zone and weight (try sample:cluster.csv)
+    #[arg(long, value_name = "FILE", help_heading = "Cluster")]
+    pub cluster: Option<Utf8PathBuf>,
 
     /// How a hash finds its nodes (default partition)
     #[arg(long, ignore_case = true, help_heading = "Placement")]
     pub model: Option<Model>,
     /// Copies of each key, 1 to 32 (default 3)
     #[arg(long, value_name = "N", value_parser = count::parse, help_heading = "Placement")]
+    #[serde(deserialize_with = "typed_count")]
     pub replicas: Option<u64>,
     /// The table has 2^POWER partitions, 0 to 24 (default: 100 or more a node, and at least 16)
     #[arg(long, value_name = "POWER", value_parser = count::parse, help_heading = "Placement")]
+    #[serde(deserialize_with = "typed_count")]
     pub partition_power: Option<u64>,
     /// Anchors a node in the anchor model (default 100)
     #[arg(long, value_name = "N", value_parser = count::parse, help_heading = "Placement")]
@@ -46,6 +53,7 @@ pub struct Settings {
     pub vnodes: Option<u64>,
     /// Probes a key in the multi-probe model (default 21)
     #[arg(long, value_name = "N", value_parser = count::parse, help_heading = "Placement")]
+    #[serde(deserialize_with = "typed_count")]
     pub probes: Option<u64>,
     /// Whether the partition table is shuffled (default true)
     #[arg(skip)]
@@ -55,12 +63,16 @@ pub struct Settings {
     pub zone_aware: Option<bool>,
     /// Seed of the shuffle (default 1)
     #[arg(long, value_name = "N", value_parser = count::parse, help_heading = "Placement")]
+    #[serde(deserialize_with = "typed_count")]
     pub seed: Option<u64>,
 
     /// Use the keys "0" to N-1, up to 10^12: 10000000, 10,000,000, 10M or 1e7 (default 1M)
     #[arg(long, value_name = "N", value_parser = count::parse, help_heading = "Keys")]
     #[serde(deserialize_with = "typed_count")]
     pub keys: Option<u64>,
+    /// Use the lines of a file as keys, or with - those piped in (try sample:keys.txt)
+    #[arg(long, value_name = "FILE", help_heading = "Keys")]
+    pub keys_file: Option<Utf8PathBuf>,
     /// Weigh the keys by popularity: the n-th gets 1/n^S of the first one's requests
     #[arg(long, value_name = "S", help_heading = "Keys")]
     pub zipf: Option<f64>,
@@ -76,16 +88,32 @@ pub struct Settings {
     /// Changes to the cluster, in order
     #[arg(skip)]
     pub changes: Option<Vec<Change>>,
+
+    /// Take the cluster and its placement from an OpenStack Swift ring (try sample:object.ring.gz)
+    #[arg(long, value_name = "FILE", help_heading = "Swift")]
+    pub swift_ring: Option<Utf8PathBuf>,
+    /// Show what moved since this earlier ring (try sample:previous.ring.gz)
+    #[arg(long, value_name = "FILE", help_heading = "Swift")]
+    pub previous_ring: Option<Utf8PathBuf>,
+    /// Hash paths as the cluster with this swift.conf does (try sample:swift.conf)
+    #[arg(long, value_name = "FILE", help_heading = "Swift")]
+    pub swift_conf: Option<Utf8PathBuf>,
 }
 
 impl Settings {
-    /// These settings, with those that they leave open taken from `base`.
-    pub fn over(self, base: Self) -> Self {
+    /// These settings, with those that they leave open taken from `base`. A file replaces what it decides,
+    /// and a node count or a key count replaces a file.
+    pub fn over(self, mut base: Self) -> Self {
+        base.cluster.take_if(|_| self.nodes.is_some());
+        base.keys_file.take_if(|_| self.keys.is_some());
         macro_rules! merged {
-            ($($field:ident)*) => { Self { $($field: self.$field.or(base.$field)),* } };
+            ($($field:ident)*) => {{
+                $(base.$field.take_if(|_| self.fixer_of(&stringify!($field).replace('_', "-")).is_some());)*
+                Self { $($field: self.$field.or(base.$field)),* }
+            }};
         }
-        merged!(preset nodes zones layout weights model replicas partition_power vnodes probes shuffle zone_aware seed keys zipf
-            fail_node fail_zone changes)
+        merged!(preset nodes zones layout weights cluster model replicas partition_power vnodes probes shuffle zone_aware
+            seed keys keys_file zipf fail_node fail_zone changes swift_ring previous_ring swift_conf)
     }
 
     /// The setting that `--option value` gives.
@@ -96,44 +124,46 @@ impl Settings {
     }
 
     /// The settings that are present, by option name.
-    pub fn by_name(&self) -> serde_json::Map<String, serde_json::Value> {
-        let Ok(serde_json::Value::Object(mut all)) = serde_json::to_value(self) else { return Default::default() };
-        all.retain(|_, value| !value.is_null() && value.as_array().is_none_or(|list| !list.is_empty()));
-        all
+    pub fn by_name(&self) -> Fields {
+        fields_of(self)
     }
 
-    /// The options that give these settings, one shell word each and not yet quoted.
-    pub fn to_options(&self) -> Vec<String> {
-        use serde_json::Value;
-        let text = |value: &Value| match value {
-            Value::Number(number) if number.is_f64() => number.as_f64().unwrap_or_default().to_string(),
-            other => other.as_str().map_or_else(|| other.to_string(), String::from),
-        };
-        let option = |name: &str, value: &str| match value.starts_with('-') && value != "-" {
-            true => vec![format!("--{name}={value}")],
-            false => vec![format!("--{name}"), value.into()],
-        };
-        let words = |(name, value): (String, Value)| match (name.as_str(), &value) {
-            (_, Value::Bool(on)) => vec![format!("--{}{name}", if *on { "" } else { "no-" })],
-            ("weights", Value::Array(list)) => option(&name, &list.iter().map(text).collect::<Vec<_>>().join(",")),
-            ("changes", Value::Array(list)) => list
-                .iter()
-                .filter_map(|change| change.as_str()?.split_once(' '))
-                .flat_map(|(name, value)| option(name, value))
-                .collect(),
-            (_, Value::Array(list)) => list.iter().flat_map(|item| option(&name, &text(item))).collect(),
-            _ => option(&name, &text(&value)),
-        };
-        self.by_name().into_iter().flat_map(words).collect()
+    /// These settings with their paths as they were meant in the file `named_in`.
+    pub(crate) fn relative_to(mut self, named_in: &Utf8Path) -> Self {
+        let paths = [
+            &mut self.cluster,
+            &mut self.keys_file,
+            &mut self.swift_ring,
+            &mut self.previous_ring,
+            &mut self.swift_conf,
+        ];
+        paths.into_iter().flatten().for_each(|path| *path = files::relative_to(named_in, path));
+        self
     }
 
-    /// A shell command that runs `command` with these settings.
-    pub fn command_line(&self, command: &str) -> String {
-        let quoted = |word: String| {
-            let plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_.,=/:".contains(c));
-            if plain { word } else { shlex::try_quote(&word).map_or_else(|_| word.clone(), Into::into) }
-        };
-        [command.to_owned()].into_iter().chain(self.to_options().into_iter().map(quoted)).collect::<Vec<_>>().join(" ")
+    /// The option that names a file which decides the setting `option`, if there is one.
+    pub fn fixer_of(&self, option: &str) -> Option<&'static str> {
+        const SHAPE: [&str; 4] = ["nodes", "zones", "layout", "weights"];
+        const PLACEMENT: [&str; 10] = [
+            "cluster",
+            "model",
+            "replicas",
+            "partition-power",
+            "vnodes",
+            "probes",
+            "shuffle",
+            "zone-aware",
+            "seed",
+            "changes",
+        ];
+        match () {
+            _ if self.swift_ring.is_some() && (SHAPE.contains(&option) || PLACEMENT.contains(&option)) => {
+                Some("swift-ring")
+            }
+            _ if self.cluster.is_some() && SHAPE.contains(&option) => Some("cluster"),
+            _ if self.keys_file.is_some() && option == "keys" => Some("keys-file"),
+            _ => None,
+        }
     }
 }
 

@@ -51,7 +51,7 @@ pub struct Row {
 
 /// Rows with nothing run yet.
 pub fn plan(scenario: &Scenario) -> Result<Vec<Row>> {
-    if scenario.is_fixed() {
+    if scenario.swift.is_some() {
         refuse!("--swift-ring fixes the placement, so there are no models to compare; use --cluster or --nodes");
     }
     let row = |&model: &Model| Row {
@@ -102,7 +102,7 @@ fn standing(outcome: &Outcome) -> Standing {
     Standing {
         balance: outcome.counted.nodes.balance,
         worst_extra_pct: outcome.counted.drill.as_ref().map(|(_, takeover)| takeover.worst_extra_pct),
-        copysets: outcome.copysets,
+        copysets: outcome.copysets.count,
         table_bytes: match &outcome.ring.now {
             Placement::Table(table) => table.bytes(),
             Placement::Ranking(ranking) => ranking.bytes(),

@@ -39,7 +39,7 @@ impl Fold<'_> {
     fn part(&self, slots: Range<usize>, stop: Stop) -> Result<Tally, Stopped> {
         let Self { scenario, pools, table, .. } = *self;
         let cluster = &*scenario.cluster;
-        let mut tally = Tally::new(cluster, pools.intact.is_some());
+        let mut tally = Tally::new(cluster, pools);
         let mut live = table.walker(&pools.live, slots.end);
         let mut intact = pools.intact.as_ref().map(|pool| table.walker(pool, slots.end));
         let mut before = self.before.zip(pools.before.as_ref()).map(|(table, pool)| table.walker(pool, slots.end));
@@ -49,8 +49,8 @@ impl Fold<'_> {
             let mass = self.counts.mass(slot, table.cut().width(slot));
             let live = live.step_back_to(slot);
             tally.record(cluster, live, mass);
-            if mass.keys > 0 {
-                tally.note_copyset(live);
+            if mass.keys > 0 && !table.is_listed() {
+                tally.copysets.note(live);
             }
             if let Some((victim, walker)) = &mut drill {
                 let without = walker.step_back_to(slot);

@@ -1,6 +1,7 @@
 //! Streams keys, counts them, and derives balance, safety, failure and movement. It knows nothing of terminals.
 
 pub mod compare;
+mod copysets;
 mod counts;
 mod crossing;
 mod figures;
@@ -11,13 +12,15 @@ mod pools;
 pub mod risk;
 mod simulation;
 mod stream;
+pub mod study;
 pub mod sweep;
 mod tally;
 pub mod theory;
 pub mod trace;
 
+pub use copysets::Copysets;
 pub use figures::{Balance, Figures, Safety, Shares, Takeover};
-pub use outcome::{Movement, Outcome};
+pub use outcome::{HotKey, Movement, Outcome};
 pub use simulation::Simulation;
 
 use crate::placement::Model;

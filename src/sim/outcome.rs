@@ -1,9 +1,11 @@
 //! Everything that a run has found out so far.
 
+use super::copysets::Copysets;
 use super::figures::{Figures, Measure, fair_shares};
 use super::pools::Pools;
 use super::tally::{Flow, Mass, Tally};
 use crate::Scenario;
+use crate::cluster::NodeId;
 use crate::placement::Ring;
 
 /// The result of a scenario on its first [`keys`](Self::keys) keys.
@@ -22,12 +24,21 @@ pub struct Outcome {
     pub exact: Option<Figures>,
     /// Copies of each key, which is below the replica count when too few nodes can hold data.
     pub copies: usize,
-    /// Distinct sets of nodes that hold some key, up to [`limits::COPYSETS`](crate::limits::COPYSETS).
-    pub copysets: usize,
+    /// Distinct sets of nodes that hold some key.
+    pub copysets: Copysets,
     /// What the changes moved, if there are any.
     pub change: Option<Movement>,
-    /// Under a Zipf law, the requests for the most popular key.
-    pub hottest_key_load: Option<f64>,
+    /// Under a Zipf law, the most popular key.
+    pub hot_key: Option<HotKey>,
+}
+
+/// The most popular key, which is the first.
+#[derive(Clone, Debug, PartialEq)]
+pub struct HotKey {
+    /// Its requests, which load each of its nodes.
+    pub requests: f64,
+    /// The nodes that hold it.
+    pub nodes: Vec<NodeId>,
 }
 
 /// What a change to the cluster moved, before any failure.
@@ -78,13 +89,15 @@ impl Outcome {
             || Measure { keys: count, load }.figures(scenario, tally, victim),
             || (tally.all.width > 0).then(|| Measure { keys: width, load: width }.figures(scenario, tally, victim)),
         );
-        let change = pools.before.as_ref().map(|pool_before| {
+        let change = ring.before.as_ref().map(|_| {
             let flow = moved.unwrap_or(&tally.change);
             let cluster = &scenario.cluster;
-            let copies = keys * pools.intact.as_ref().unwrap_or(&pools.live).copies() as u64;
+            let undone = |copies: u64, flow: &Flow| {
+                copies + keys_of(&flow.shed).sum::<u64>() - keys_of(&flow.gained).sum::<u64>()
+            };
+            let copies = undone(keys_of(&tally.loads).sum(), &tally.failure);
             let fair = fair_shares(copies as f64, || cluster.weights.iter().copied());
-            let fair_before =
-                fair_shares((keys * pool_before.copies() as u64) as f64, || cluster.starting_weights().iter().copied());
+            let fair_before = fair_shares(undone(copies, flow) as f64, || cluster.starting_weights().iter().copied());
             Movement {
                 copies_moved: keys_of(&flow.gained).sum(),
                 fewest_possible: fair.iter().zip(fair_before).map(|(now, before)| (now - before).max(0.0)).sum(),
@@ -102,14 +115,21 @@ impl Outcome {
             counted,
             exact,
             copies,
-            copysets: if copies == 1 {
-                keys_of(&tally.loads).filter(|&keys| keys > 0).count()
-            } else {
-                tally.copysets.len()
+            copysets: match ring.now.table() {
+                Some(table) if table.is_listed() => Copysets::of_listed(scenario, ring, table),
+                _ => Copysets::all_of_size(copies, tally.copysets.count()),
             },
             change,
-            hottest_key_load: scenario.zipf.map(|zipf| requests(zipf.hottest())),
+            hot_key: scenario.zipf.map(|zipf| HotKey {
+                requests: requests(zipf.hottest()),
+                nodes: ring.now.replicas(&pools.live, scenario.keys.first_hash()),
+            }),
         }
+    }
+
+    /// The figures to judge safety by. Those of a Swift ring cover every partition, even one without a key.
+    pub fn for_safety<'a>(&'a self, figures: &'a Figures) -> &'a Figures {
+        self.exact.as_ref().filter(|_| self.scenario.swift.is_some()).unwrap_or(figures)
     }
 
     /// Whether keys have fewer copies than were asked for.
@@ -117,10 +137,10 @@ impl Outcome {
         self.copies < self.scenario.rule.replicas
     }
 
-    /// The exact chance that as many random live nodes as a key has copies are all the copies of some key.
+    /// The exact chance that [`Copysets::least_size`] random live nodes are all the copies of some key.
     pub fn chance_of_loss(&self) -> f64 {
         let up = self.scenario.cluster.present() - self.scenario.failed.iter().filter(|&&failed| failed).count();
-        super::risk::chance_of_a_copyset(self.copysets, self.copies, up)
+        super::risk::chance_of_a_copyset(self.copysets.of_least_size, self.copysets.least_size, up)
     }
 
     /// The band around a fair share of `fair` copies that sampling luck alone explains, in percent.

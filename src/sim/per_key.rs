@@ -55,7 +55,7 @@ impl Sink for KeySink {
             before.as_ref().inspect(|before| tally.change.record(before.of(key), intact.of(key), mass));
         }
         // In a loop of their own, these cache misses overlap.
-        (0..hashes.len()).for_each(|key| tally.note_copyset(live.of(key)));
+        (0..hashes.len()).for_each(|key| tally.copysets.note(live.of(key)));
         if let Some((victim, without)) = drill {
             let hit: Vec<usize> = (0..hashes.len()).filter(|&key| live.of(key).contains(victim)).collect();
             without.choose(level, &hit.iter().map(|&key| hashes[key]).collect::<Vec<_>>());
@@ -76,7 +76,7 @@ impl KeyTally {
         let drill = pools.drill.as_ref().map(|(victim, pool)| (*victim, Replicas::new(now, pool)));
         let sink = || KeySink {
             scenario: scenario.clone(),
-            tally: Tally::new(&scenario.cluster, intact.is_some()),
+            tally: Tally::new(&scenario.cluster, pools),
             live: live.clone(),
             intact: intact.clone(),
             before: before.clone(),
@@ -94,11 +94,10 @@ impl KeyTally {
     }
 
     /// Gathers every thread's sums into the first one's.
-    pub fn tally(&mut self) -> &Tally {
+    pub fn tally(&mut self, pools: &Pools) -> &Tally {
         let (first, others) = self.0.sinks.split_first_mut().expect("there is a thread");
         for other in others {
-            let empty = Tally::new(&other.scenario.cluster, other.intact.is_some());
-            first.tally.absorb(std::mem::replace(&mut other.tally, empty));
+            first.tally.absorb(other.tally.take(&other.scenario.cluster, pools));
         }
         &first.tally
     }

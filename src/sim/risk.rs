@@ -1,7 +1,7 @@
 //! The price of scattering: the chance that some simultaneous random failures take every copy of some key.
 
+use super::copysets::fingerprint;
 use super::pools;
-use super::tally::fingerprint;
 use crate::cluster::NodeId;
 use crate::placement::Placement;
 use crate::{Scenario, Stop, Stopped};
@@ -61,11 +61,9 @@ pub fn chance_of_a_copyset(copysets: usize, size: usize, nodes: usize) -> f64 {
 
 /// What the curves of `scenario` depend on: everything but its failures and its own side of the shuffle.
 pub fn subject(scenario: &Scenario) -> Scenario {
-    let shuffle = scenario.given.shuffle.filter(|_| !scenario.can_shuffle());
-    let edited = scenario.with(|settings| {
-        (settings.fail_node, settings.fail_zone, settings.shuffle) =
-            (None, None, shuffle.or(scenario.can_shuffle().then_some(true)))
-    });
+    let shuffle = if scenario.can_shuffle() { Some(true) } else { scenario.given.shuffle };
+    let edited =
+        scenario.with(|settings| (settings.fail_node, settings.fail_zone, settings.shuffle) = (None, None, shuffle));
     edited.expect("a scenario without its failures holds together")
 }
 
@@ -86,13 +84,13 @@ pub fn curves(scenario: &Scenario, stop: Stop) -> Result<Vec<Curve>, Stopped> {
 }
 
 #[derive(Default)]
-struct Copysets {
+struct SetList {
     nodes: Vec<NodeId>,
     sizes: Vec<u8>,
     seen: HashSet<u64>,
 }
 
-impl Copysets {
+impl SetList {
     /// Says whether there is still room.
     fn add(&mut self, set: &[NodeId]) -> bool {
         if self.seen.insert(fingerprint(set)) {
@@ -104,9 +102,9 @@ impl Copysets {
 }
 
 /// Every copyset of a table, or for a model without one, those of the scenario's keys.
-fn copysets(scenario: &Scenario, stop: Stop) -> Result<Option<Copysets>, Stopped> {
+fn copysets(scenario: &Scenario, stop: Stop) -> Result<Option<SetList>, Stopped> {
     let placement = scenario.ring(stop)?.now;
-    let (pool, mut sets) = (pools::whole(scenario, &placement), Copysets::default());
+    let (pool, mut sets) = (pools::whole(scenario, &placement), SetList::default());
     match &placement {
         Placement::Table(table) => {
             let slots = table.cut().slot_count();
@@ -141,7 +139,7 @@ fn copysets(scenario: &Scenario, stop: Stop) -> Result<Option<Copysets>, Stopped
 }
 
 /// Fails the nodes one by one in random orders, and notes for each order when the first copyset is gone.
-fn sample(scenario: &Scenario, sets: &Copysets, stop: Stop) -> Result<Curve, Stopped> {
+fn sample(scenario: &Scenario, sets: &SetList, stop: Stop) -> Result<Curve, Stopped> {
     let cluster = &scenario.cluster;
     let present: Vec<usize> = (0..cluster.node_count()).filter(|&node| !cluster.removed[node]).collect();
     let most_failed = present.len().min(usize::from(NEVER) - 1);
@@ -183,7 +181,7 @@ fn sample(scenario: &Scenario, sets: &Copysets, stop: Stop) -> Result<Curve, Sto
 }
 
 #[inline(always)]
-fn first_losses(sets: &Copysets, dies_at: &[[u16; LANES]]) -> [u16; LANES] {
+fn first_losses(sets: &SetList, dies_at: &[[u16; LANES]]) -> [u16; LANES] {
     let (mut first, mut nodes) = ([NEVER; LANES], sets.nodes.iter());
     for &size in &sets.sizes {
         let mut gone_at = [0; LANES];

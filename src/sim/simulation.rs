@@ -64,9 +64,11 @@ impl Simulation {
             (Placement::Ranking(now), _) => Counter::Keys(KeyTally::new(scenario, &pools, &**now, None)),
         };
         let crossing = Crossing::of(scenario, &ring, &mut spare);
-        let modulo = (scenario.cluster.weights_before.is_some() && scenario.plan.model != Model::Modulo)
-            .then(|| Stop::never(|stop| Plan { model: Model::Modulo, ..scenario.plan }.build(&scenario.cluster, stop)))
-            .and_then(|ring| Crossing::of(scenario, &ring, &mut spare));
+        let modulo = (scenario.cluster.weights_before.is_some()
+            && scenario.plan.model != Model::Modulo
+            && scenario.swift.is_none())
+        .then(|| Stop::never(|stop| Plan { model: Model::Modulo, ..scenario.plan }.build(&scenario.cluster, stop)))
+        .and_then(|ring| Crossing::of(scenario, &ring, &mut spare));
         let keys_a_step = (4_000_000 / cost).max(128);
         Self { scenario: scenario.clone(), ring, pools, counter, crossing, modulo, level, keys_a_step }
     }
@@ -177,7 +179,7 @@ impl Simulation {
                 folded = Fold { scenario, pools, table, before: before.map(|table| &**table), counts }.run(stop)?;
                 &folded
             }
-            Counter::Keys(tally) => tally.tally(),
+            Counter::Keys(tally) => tally.tally(pools),
         };
         let [moved, by_modulo] = [&self.crossing, &self.modulo].map(|crossing| crossing.as_ref().map(Crossing::flow));
         let by_modulo = if scenario.plan.model == Model::Modulo { &moved } else { &by_modulo };

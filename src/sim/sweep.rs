@@ -3,14 +3,14 @@
 use super::{Balance, Outcome, Simulation, theory};
 use crate::error::refuse;
 use crate::{Model, Result, Scenario, Settings, Stop, Stopped, limits};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// Seeds tried where the seed matters.
 const SEEDS: u64 = 5;
 const MOST_VALUES: usize = 200;
 
 /// A setting that can be swept.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Setting {
     /// Anchors a node, in the anchor model
@@ -154,9 +154,9 @@ impl Sweep {
         for at in 0..self.points.len() {
             let scenario = self.points[at].scenario.clone();
             for extra in 0..if scenario.can_shuffle() && scenario.plan.shuffle { SEEDS } else { 1 } {
-                let seeded = scenario
-                    .with(|settings| settings.seed = Some(scenario.plan.seed.wrapping_add(extra)))
-                    .expect("any seed will do");
+                let reseed = |settings: &mut Settings| settings.seed = Some(scenario.plan.seed.wrapping_add(extra));
+                let seeded =
+                    if extra == 0 { scenario.clone() } else { scenario.with(reseed).expect("any seed will do") };
                 let progress =
                     |counted: u64| so_far(self, (at as f64 + counted as f64 / scenario.keys.count() as f64) / points);
                 let outcome = Simulation::switch(&mut running, &seeded, stop)?.finish(stop, progress)?;

@@ -1,8 +1,8 @@
 //! The one fold: every figure is a sum over (replica set, mass) pairs.
 
+use super::copysets::SeenSets;
+use super::pools::Pools;
 use crate::cluster::{Cluster, NodeId};
-use crate::limits;
-use foldhash::HashSet;
 use std::ops::AddAssign;
 
 /// Some keys, measured in the three ways that figures need.
@@ -79,19 +79,6 @@ impl Flow {
     }
 }
 
-/// Equal for equal sets of nodes, in any order. Two of a million different sets share one with odds of
-/// about 1 in 40 million.
-#[inline]
-pub(super) fn fingerprint(nodes: &[NodeId]) -> u64 {
-    let scramble = |node: NodeId| {
-        let spread = (u64::from(node) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let spread = (spread ^ (spread >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let spread = (spread ^ (spread >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        spread ^ (spread >> 31)
-    };
-    nodes.iter().fold(0, |sum, &node| sum.wrapping_add(scramble(node)))
-}
-
 /// Sums over the replica sets seen so far.
 pub(super) struct Tally {
     pub all: Mass,
@@ -99,7 +86,7 @@ pub(super) struct Tally {
     pub sharing_a_zone: Mass,
     /// For each zone, the keys with every copy in it.
     pub confined: Vec<Mass>,
-    pub copysets: HashSet<u64>,
+    pub copysets: SeenSets,
     /// What the death of one more node would move.
     pub drill: Flow,
     pub failure: Flow,
@@ -110,7 +97,7 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    pub fn new(cluster: &Cluster, has_failure: bool) -> Self {
+    pub fn new(cluster: &Cluster, pools: &Pools) -> Self {
         let (nodes, zones) = (cluster.node_count(), cluster.zones.count());
         let flow_if = |needed: bool| Flow::new(if needed { nodes } else { 0 });
         Self {
@@ -118,13 +105,18 @@ impl Tally {
             loads: vec![Mass::default(); nodes],
             sharing_a_zone: Mass::default(),
             confined: vec![Mass::default(); zones],
-            copysets: HashSet::default(),
+            copysets: SeenSets::new(nodes, pools.live.copies()),
             drill: Flow::new(nodes),
-            failure: flow_if(has_failure),
+            failure: flow_if(pools.intact.is_some()),
             change: flow_if(cluster.weights_before.is_some()),
             seen_in: vec![0; zones],
             sets: 0,
         }
+    }
+
+    /// Hands over the sums so far, and starts again from nothing.
+    pub fn take(&mut self, cluster: &Cluster, pools: &Pools) -> Self {
+        std::mem::replace(self, Self::new(cluster, pools))
     }
 
     /// Roughly the memory of a tally, for deciding how many can exist at once.
@@ -151,15 +143,7 @@ impl Tally {
         }
     }
 
-    /// Notes that `nodes` hold some key. A lone copy needs no note: the loads show which nodes hold any.
-    #[inline]
-    pub fn note_copyset(&mut self, nodes: &[NodeId]) {
-        if nodes.len() > 1 && self.copysets.len() < limits::COPYSETS {
-            self.copysets.insert(fingerprint(nodes));
-        }
-    }
-
-    pub fn absorb(&mut self, mut other: Self) {
+    pub fn absorb(&mut self, other: Self) {
         self.all += other.all;
         self.sharing_a_zone += other.sharing_a_zone;
         add_each(&mut self.loads, &other.loads);
@@ -167,13 +151,6 @@ impl Tally {
         self.drill.absorb(&other.drill);
         self.failure.absorb(&other.failure);
         self.change.absorb(&other.change);
-        if other.copysets.len() > self.copysets.len() {
-            std::mem::swap(&mut self.copysets, &mut other.copysets);
-        }
-        for set in other.copysets {
-            if self.copysets.len() < limits::COPYSETS {
-                self.copysets.insert(set);
-            }
-        }
+        self.copysets.absorb(other.copysets);
     }
 }

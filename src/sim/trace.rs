@@ -2,6 +2,7 @@
 
 use super::pools;
 use crate::cluster::NodeId;
+use crate::error::refuse;
 use crate::placement::{Placement, Ring};
 use crate::words::{grouped, significant};
 use crate::{Scenario, keys};
@@ -74,20 +75,26 @@ pub struct Trace {
 impl Trace {
     /// Follows `key` through `ring`, which must be that of `scenario`.
     pub fn new(scenario: &Scenario, ring: &Ring, key: &str) -> crate::Result<Self> {
-        let digest = u128::from_be_bytes(keys::digest(key.as_bytes()));
+        let hashed = match scenario.swift.as_ref().map(|swift| &swift.secrets) {
+            None => key.into(),
+            Some(Some(secrets)) => secrets.salted(key)?,
+            Some(None) => refuse!(
+                "--swift-conf is needed to find a path on a Swift ring: the hash prefix and suffix are in swift.conf"
+            ),
+        };
+        let digest = u128::from_be_bytes(keys::digest(&hashed));
         let (md5, hash) = (format!("{digest:032x}"), (digest >> 96) as u32);
         let bits = hash.to_be_bytes().map(|byte| format!("{byte:08b}")).join(" ");
         let steps = vec![
             Step::plain(StepKind::Md5, format!("MD5 {md5}")),
             Step::plain(StepKind::Hash, format!("32 bits {bits}")),
         ];
-        let mut trace =
-            Self { key: key.into(), md5, hash, slot: None, replicas: Vec::new(), best_scores: Vec::new(), steps };
-        let pool = pools::live(scenario, ring);
+        let replicas = ring.now.replicas(&pools::live(scenario, ring), hash);
+        let mut trace = Self { key: key.into(), md5, hash, slot: None, replicas, best_scores: Vec::new(), steps };
         match &ring.now {
             Placement::Table(table) => {
                 let slot = table.cut().slot(hash);
-                (trace.slot, trace.replicas) = (Some(slot), table.replicas(&pool, slot));
+                trace.slot = Some(slot);
                 trace
                     .steps
                     .extend(table.cut().explain(hash).into_iter().map(|text| Step::plain(StepKind::Lookup, text)));
@@ -97,7 +104,6 @@ impl Trace {
             Placement::Ranking(ranking) => {
                 let order = ranking.order(hash);
                 trace.best_scores = order.iter().copied().take(64).collect();
-                trace.replicas = pool.pick(order.iter().map(|&(node, _)| node));
                 trace.steps.push(Step::plain(
                     StepKind::Lookup,
                     format!("score it with all {} nodes, best first", grouped(order.len() as u64)),

@@ -21,6 +21,7 @@ pub enum Command {
     FlipModel,
     PickModel,
     Finer(Way),
+    HotKeys,
     OpenSettings,
     /// Picks a row of the open list.
     Choose(usize),
@@ -57,6 +58,9 @@ pub enum Command {
     Model(Model),
     OpenHighlighted,
     NextTarget,
+
+    SaveScenario,
+    ShowOptions,
 
     NextTheme,
     Ascii,

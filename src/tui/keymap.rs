@@ -68,6 +68,7 @@ pub const GROUPS: &[(&str, &[Binding])] = &[
         bind(&[("a", FlipModel)], "anchors or partition table"),
         bind(&[("m", PickModel)], "pick one of seven models"),
         bind(&[("v", Finer(1)), ("V", Finer(-1))], "finer, coarser ring"),
+        bind(&[("h", HotKeys)], "hot keys on, off"),
         bind(&[("c", OpenSettings)], "nodes, keys and all settings").hint("settings"),
     ]),
     ("Charts", &[
@@ -106,6 +107,10 @@ pub const GROUPS: &[(&str, &[Binding])] = &[
         bind(&[("n", Step)], "step: twice the keys"),
         bind(&[("b", Replay)], "replay from the beginning").hint("replay"),
         bind(&[("e", FullSpeed)], "full speed to the end"),
+    ]),
+    ("Keep", &[
+        bind(&[("S", SaveScenario)], "save the scenario"),
+        bind(&[("C", ShowOptions)], "this screen's command line"),
     ]),
     ("App", &[
         bind(&[("t", NextTheme), ("T", Ascii)], "next theme, ASCII mode"),

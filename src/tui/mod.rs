@@ -7,7 +7,6 @@ mod events;
 mod headless;
 mod keymap;
 mod pace;
-mod study;
 mod svg;
 mod terminal;
 mod theme;

@@ -1,7 +1,7 @@
 //! The thread that simulates. It holds only the latest request and only the latest results.
 
 use super::pace::{Pacer, Playback};
-use super::study::{Findings, Study};
+use crate::sim::study::{Findings, Study};
 use crate::sim::{Outcome, Simulation, cost_of_a_key};
 use crate::{Scenario, Stop, Stopped};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};

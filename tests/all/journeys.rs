@@ -76,7 +76,7 @@ fn the_two_demos_play_from_the_keyboard() {
 fn changes_stack_and_undo() {
     let mut app = open("");
     assert_shows(&mut app, "4 - + + w", &["25 nodes"]);
-    assert_eq!(app.scenario().given.command_line("ringlab"), "ringlab --remove-node 0 --add-nodes 2 --reweight 25=2");
+    assert_shows(&mut app, "C", &["ringlab --remove-node 0 --add-nodes 2 --reweight 25=2 --view growth"]);
     assert_shows(&mut app, "u u u u", &["24 nodes", "Press + to add"]);
     assert_shows(&mut app, "u", &["no change to undo"]);
     assert_shows(&mut open("nodes = 1"), "4 -", &["leaves no node"]);

@@ -1,6 +1,7 @@
 //! All integration tests, in one program so that they link once.
 
 mod command_line;
+mod input_files;
 mod journeys;
 mod known_answers;
 mod models;
@@ -8,7 +9,9 @@ mod properties;
 #[cfg(unix)]
 mod pty;
 mod reference;
+mod scenario_files;
 mod screens;
 mod support;
+mod swift_rings;
 #[cfg(unix)]
 mod terminal;

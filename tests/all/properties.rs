@@ -92,7 +92,7 @@ fn assert_matches_reference(scenario: &Scenario) {
             (hit, lost)
         );
         assert_eq!(outcome.change.map_or(0.0, |change| change.copies_moved as f64), moved);
-        assert_eq!(outcome.copysets, copysets.len());
+        assert_eq!(outcome.copysets.count, copysets.len());
     }
 }
 

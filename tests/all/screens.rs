@@ -64,6 +64,11 @@ pub const SCREENS: &[(&str, &str, &str)] = &[
     ("maglev", "model = 'maglev'", "2"),
     ("jump", "model = 'jump'\nlayout = 'striped'", "2"),
     ("models", "", "m"),
+    ("hot_keys", "", "h"),
+    ("cluster_file", "cluster = 'sample:cluster.csv'", ""),
+    ("swift", "swift-ring = 'sample:object.ring.gz'", ""),
+    ("swift_rebalance", "swift-ring = 'sample:object.ring.gz'\nprevious-ring = 'sample:previous.ring.gz'", "4"),
+    ("command_line", "preset = 'holt-zones'", "3 x C"),
     ("compare", "keys = '50k'", "5"),
     ("sweep", "replicas = 1\nkeys = '200k'", "5 Right"),
 ];
@@ -114,7 +119,7 @@ fn settings_can_be_stepped_and_typed() {
 #[test]
 fn one_hot_node_among_many_stays_visible() {
     let screen = after(&mut open("nodes = 65536\nzones = 1\nmodel = 'modulo'\nreplicas = 1\nzipf = 2"), "");
-    assert_eq!(screen.lines().nth(8).unwrap().chars().take(56).filter(|&glyph| glyph == '▒').count(), 1, "{screen}");
+    assert_eq!(screen.lines().nth(8).unwrap().chars().take(56).filter(|&glyph| glyph == '█').count(), 1, "{screen}");
 }
 
 #[test]

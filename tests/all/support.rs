@@ -49,3 +49,55 @@ pub fn column(rows: &Value, field: &str) -> Value {
 pub fn scenario(settings: &str) -> ringlab::Scenario {
     ringlab::Scenario::new(toml::from_str(settings).unwrap()).unwrap()
 }
+
+/// A folder for one test's files.
+pub struct Folder(pub tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// Writes a file, and gives its path.
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> String {
+        let path = self.0.path().join(name);
+        std::fs::write(&path, contents).unwrap();
+        path.to_str().unwrap().into()
+    }
+}
+
+pub fn sample(name: &str) -> Vec<u8> {
+    std::fs::read(format!("assets/samples/{name}")).unwrap()
+}
+
+/// `bytes` with a few of them overwritten, inserted or removed, and perhaps cut short.
+pub fn damaged(bytes: Vec<u8>) -> impl proptest::strategy::Strategy<Value = Vec<u8>> {
+    use proptest::{prelude::*, sample::Index};
+    let byte = prop_oneof![any::<u8>(), proptest::sample::select(&b"\"\n,;=[]{}.-09e"[..])];
+    let edits = proptest::collection::vec((any::<Index>(), 0..4usize, proptest::option::of(byte)), 1..5);
+    (edits, proptest::option::weighted(0.2, any::<Index>())).prop_map(move |(edits, cut)| {
+        let mut bytes = bytes.clone();
+        for (at, removed, inserted) in edits {
+            let at = at.index(bytes.len());
+            bytes.splice(at..bytes.len().min(at + removed), inserted);
+        }
+        bytes.truncate(cut.map_or(usize::MAX, |cut| cut.index(bytes.len())));
+        bytes
+    })
+}
+
+/// Whatever was in a file, it either runs and draws or is refused in one clean line.
+#[track_caller]
+pub fn assert_runs_or_is_refused(scenario: ringlab::Result<ringlab::Scenario>) {
+    match scenario
+        .and_then(|scenario| scenario.with(|settings| settings.keys = settings.keys_file.is_none().then_some(500)))
+    {
+        Ok(scenario) => {
+            let mut app = ringlab::tui::Headless::new(ringlab::tui::Start::new(scenario));
+            for keys in ["Right", "2", "3 f", "4"] {
+                assert!(!crate::screens::after(&mut app, keys).replace('\n', "").contains(char::is_control));
+            }
+        }
+        Err(error) => assert!(!error.to_string().is_empty() && !error.to_string().contains(char::is_control)),
+    }
+}

@@ -110,3 +110,27 @@ fn no_color_drops_the_colours_and_keeps_bold_and_reverse() {
 fn a_long_run_shows_a_progress_bar_on_stderr() {
     Pty::ringlab("run --keys 1e12 >/dev/null").wait_for("left");
 }
+
+#[test]
+fn piped_keys_leave_the_dashboard_its_keyboard() {
+    let mut pty = Pty::spawn(shell("seq 0 999999 | \"$RINGLAB\" --keys-file - --partition-power 12"));
+    pty.wait_for("keys").type_keys("es").wait_for("fullest 543,110, emptiest 41,238");
+    assert_eq!(pty.type_keys("a").wait_for("100 anchors a node  1,000,000 keys").type_keys("q").exit_code(), 0);
+    assert_eq!(Pty::ringlab("--keys-file -").wait_for("nothing is piped in").exit_code(), 2);
+}
+
+#[test]
+fn saving_takes_a_free_name_and_an_unwritable_folder_is_only_a_message() {
+    let folder = crate::support::Folder::new();
+    let taken = folder.write("ringlab-1.toml", "mine");
+    let mut command = shell("exec \"$RINGLAB\" --keys 1k");
+    command.cwd(folder.0.path());
+    let mut pty = Pty::spawn(command);
+    pty.wait_for("keys").type_keys("aS").wait_for("Saved ringlab-2.toml");
+    assert_eq!(std::fs::read_to_string(&taken).unwrap(), "mine");
+    let reopened = crate::support::json(&format!("run --scenario {}", taken.replace("-1.toml", "-2.toml")));
+    assert_eq!(reopened, crate::support::json("run --keys 1k --model anchor"));
+    // Not even root can write in a folder that is gone.
+    drop(folder);
+    pty.type_keys("S").wait_for("Not saved").type_keys("r").wait_for("4 replicas");
+}

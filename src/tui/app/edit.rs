@@ -6,6 +6,9 @@ use crate::look::View;
 use crate::tui::command::Way;
 use crate::{Model, Result, Scenario, Settings};
 
+/// A Zipf exponent under which one key outweighs a node of the opening scenario.
+const HOT: f64 = 1.2;
+
 impl App {
     /// Moves to a new scenario, or says why not. Returns whether it moved.
     pub(super) fn adopt(&mut self, scenario: Result<Scenario>) -> bool {
@@ -17,7 +20,7 @@ impl App {
             }
             Err(refusal) => {
                 // The user pressed a key, and typed no option.
-                self.refuse(format!("Not changed: {}.", refusal.to_string().replace("--", "")));
+                self.refuse(format!("Not changed: {}.", refusal.without_dashes()));
                 false
             }
         }
@@ -51,6 +54,11 @@ impl App {
         });
     }
 
+    pub(super) fn toggle_hot_keys(&mut self) {
+        let exponent = if self.scenario.zipf.is_some() { 0.0 } else { HOT };
+        self.edit(|settings| settings.zipf = Some(exponent));
+    }
+
     pub(super) fn flip_model(&mut self) {
         let model = if self.scenario.plan.model == Model::Partition { Model::Anchor } else { Model::Partition };
         self.edit(|settings| settings.model = Some(model));
@@ -79,12 +87,19 @@ impl App {
     }
 
     pub(super) fn set(&mut self, field: &Field, value: &str) {
+        if let Some(file) = field.fixer(&self.scenario) {
+            return self.refuse(format!("Not changed: the {file} file fixes that."));
+        }
         let typed = match (field.option, value) {
             ("preset", "none") => Ok(Settings::default()),
             (option, value) => Settings::from_option(option, value),
         };
         if field.option == "preset" {
-            if self.adopt(typed.and_then(Scenario::new)) {
+            // Keys that were piped in could not be had again.
+            let keys_file = self.scenario.in_force.keys_file.clone();
+            if self.adopt(
+                typed.and_then(|typed| self.scenario.with(|settings| *settings = Settings { keys_file, ..typed })),
+            ) {
                 self.replay(false);
             }
         } else if self.adopt(

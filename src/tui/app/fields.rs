@@ -2,6 +2,7 @@
 
 use super::{cycled, name_of};
 use crate::cluster::Layout;
+use crate::scenario::spelling::typed;
 use crate::tui::command::Way;
 use crate::words::grouped;
 use crate::{Model, Preset, Scenario};
@@ -59,24 +60,29 @@ pub const ALL: &[Field] = &[
     PROBES,
     Field { option: "seed", label: "Seed", steps: Steps::Ones },
     Field { option: "keys", label: "Keys", steps: Steps::Counts(&POWERS_OF_TEN) },
+    Field { option: "zipf", label: "Hot keys (zipf)", steps: Steps::Words(|| words("0 0.5 0.8 1 1.2 1.5 2")) },
     Field { option: "preset", label: "Preset", steps: Steps::Words(|| [words("none"), names::<Preset>()].concat()) },
 ];
 
 impl Field {
     fn in_force(&self, scenario: &Scenario) -> Option<Value> {
-        let settings = if self.option == "preset" { &scenario.given } else { &scenario.in_force };
-        settings.by_name().remove(self.option)
+        if self.option == "preset" { scenario.given.by_name() } else { scenario.all_settings() }.remove(self.option)
+    }
+
+    /// The option whose file decides it, if one does.
+    pub fn fixer(&self, scenario: &Scenario) -> Option<&'static str> {
+        scenario.in_force.fixer_of(self.option)
     }
 
     /// Its value, as it would be typed.
     pub fn value(&self, scenario: &Scenario) -> String {
-        let number = |value: &Value| value.as_u64().map_or_else(|| value.as_f64().unwrap_or(0.0).to_string(), grouped);
-        match (self.in_force(scenario), &self.steps) {
-            (Some(Value::String(word)), _) => word,
-            (Some(Value::Array(list)), _) => list.iter().map(number).collect::<Vec<_>>().join(","),
-            (Some(value), _) => number(&value),
+        let value = self.in_force(scenario).map(|value| value.as_u64().map_or_else(|| typed(&value), grouped));
+        match (value, &self.steps) {
+            (value, _) if self.fixer(scenario).is_some() => {
+                format!("{} fixed", value.unwrap_or_default()).trim().into()
+            }
             (None, Steps::Words(words)) => words().remove(0),
-            (None, _) => "from file".into(),
+            (value, _) => value.unwrap_or_default(),
         }
     }
 

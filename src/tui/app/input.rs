@@ -10,6 +10,7 @@ const LONGEST_TYPED: usize = 2048;
 
 pub enum Overlay {
     Help,
+    CommandLine,
     Settings {
         row: usize,
         typed: String,
@@ -68,9 +69,9 @@ impl App {
         let way = if matches!(key, KeyCode::Up | KeyCode::Left) { -1 } else { 1 };
         match (&mut self.overlay, key) {
             (None, _) => return false,
-            (Some(Overlay::Help), _) => {
+            (Some(Overlay::Help | Overlay::CommandLine), _) => {
                 self.overlay = None;
-                return matches!(key, KeyCode::Esc | KeyCode::Enter | KeyCode::Char('?' | ' '));
+                return matches!(key, KeyCode::Esc | KeyCode::Enter | KeyCode::Char('?' | ' ' | 'C'));
             }
             (Some(Overlay::Picker { menu, row }), _) => match (*menu, key) {
                 (_, KeyCode::Up | KeyCode::Down | KeyCode::Left | KeyCode::Right) => {

@@ -6,6 +6,7 @@ mod incidents;
 mod input;
 mod journey;
 mod menu;
+mod saving;
 pub mod scale;
 mod shown;
 
@@ -14,10 +15,10 @@ pub use shown::Shown;
 
 use super::command::{Command, Way};
 use super::pace::Playback;
-use super::study::{Findings, Study};
 use super::theme::Theme;
 use super::worker::{Progress, Request, Worker};
 use crate::look::{Look, Order, PAGES, View};
+use crate::sim::study::Findings;
 use crate::{Model, Outcome, Scenario};
 use clap::ValueEnum;
 use journey::Journey;
@@ -30,6 +31,8 @@ use std::sync::Arc;
 pub struct Start {
     /// The first scenario.
     pub scenario: Scenario,
+    /// The first view.
+    pub look: Look,
     /// The colours.
     pub theme: Theme,
     /// Whether to draw with ASCII only.
@@ -41,7 +44,7 @@ pub struct Start {
 impl Start {
     /// The usual opening for a scenario.
     pub fn new(scenario: Scenario) -> Self {
-        Self { scenario, theme: Theme::default(), ascii: false, paced: true }
+        Self { scenario, look: Look::default(), theme: Theme::default(), ascii: false, paced: true }
     }
 }
 
@@ -91,18 +94,18 @@ impl App {
     pub fn new(start: Start, wake: impl Fn() + Send + 'static) -> Self {
         let mut app = Self {
             highlighted: start.scenario.plan.model,
+            journey: Journey::of(if start.scenario.swift.is_some() { "/AUTH_demo/photos/mom.png" } else { "mom.png" }),
             scenario: start.scenario,
             shown: None,
             previous: None,
             findings: None,
-            journey: Journey::of("mom.png"),
             throws: 0,
             progress: Progress::default(),
             playback: Playback { full_speed: !start.paced, ..Playback::default() },
             settled: false,
-            look: Look::default(),
+            look: start.look,
             scales: Scales::default(),
-            cursor: None,
+            cursor: matches!(start.look.view, View::Failure | View::Growth).then_some(0),
             overlay: None,
             notice: None,
             theme: start.theme,
@@ -142,7 +145,7 @@ impl App {
 
     /// Tells the worker what is wanted now, if that has changed, and fits the picture to the look.
     fn sync(&mut self) {
-        let study = Study::wanted_for(self.look, &self.scenario);
+        let study = self.look.study(&self.scenario);
         if self.asked.as_ref().is_some_and(|asked| asked.study != study) {
             self.findings = None;
         }
@@ -195,6 +198,20 @@ impl App {
                 self.cursor = matches!(view, View::Failure | View::Growth).then(|| self.cursor.unwrap_or(0));
             }
 
+            Command::Shuffle
+            | Command::ZoneRule
+            | Command::Replicas(_)
+            | Command::FlipModel
+            | Command::PickModel
+            | Command::Finer(_)
+            | Command::AddNode
+            | Command::RemoveNode
+            | Command::Reweight(_)
+            | Command::Undo
+                if self.scenario.swift.is_some() =>
+            {
+                self.refuse("The Swift ring's file fixes that. You can still fail devices: press 3.")
+            }
             Command::Shuffle => self.toggle_shuffle(),
             Command::ZoneRule => self.toggle_zone_rule(),
             Command::Replicas(way) => self.turn(&fields::REPLICAS, way),
@@ -205,6 +222,7 @@ impl App {
                 self.overlay = Some(Overlay::Picker { menu: Menu::Models, row });
             }
             Command::Finer(way) => self.refine(way),
+            Command::HotKeys => self.toggle_hot_keys(),
             Command::OpenSettings => self.overlay = Some(Overlay::Settings { row: 0, typed: String::new() }),
             Command::Choose(row) => self.choose(row),
 
@@ -259,9 +277,13 @@ impl App {
             }
             Command::Model(_) | Command::OpenHighlighted => self.open_model(self.highlighted),
             Command::NextTarget => {
-                self.look.within = Some(cycled(&[1, 2, 5, 10, 20, 50], self.look.within_pct() as u16, 1));
+                self.look.within =
+                    cycled(&[1, 2, 5, 10, 20, 50], self.look.within.get(), 1).try_into().expect("none is zero");
                 self.say(format!("Sweeps look for a fullest node within +{}%.", self.look.within_pct()));
             }
+
+            Command::SaveScenario => self.save_scenario(),
+            Command::ShowOptions => self.overlay = Some(Overlay::CommandLine),
 
             Command::NextTheme => {
                 self.theme = cycled(Theme::value_variants(), self.theme, 1);

@@ -3,9 +3,9 @@
 use super::{node_chart, with_side};
 use crate::report::answers::{Verdict, takeover_verdict};
 use crate::sim::risk::{self, Curve};
+use crate::sim::study::Findings;
 use crate::tui::app::{App, Shown};
 use crate::tui::canvas::{Canvas, below, row};
-use crate::tui::study::Findings;
 use crate::tui::widgets::big;
 use crate::tui::widgets::meter::{self, Meter};
 use crate::tui::widgets::plot::{Axis, Pen, Plot, Series};
@@ -25,7 +25,11 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
         0 => "f fails the node at the cursor".into(),
         down => format!("{} down", counted(down, "node")),
     };
-    let inside = canvas.heading(bars, "Who takes over", &[note]);
+    let inside = canvas.heading(
+        bars,
+        if shown.outcome.scenario.swift.is_some() { "Copies left" } else { "Who takes over" },
+        &[note],
+    );
     node_chart::draw(canvas, inside, app, shown, false);
     draw_risk(canvas, plot, app, shown);
 
@@ -61,6 +65,14 @@ fn draw_keys(canvas: &mut Canvas, area: Rect, shown: &Shown) {
 
 fn draw_takeover(canvas: &mut Canvas, area: Rect, shown: &Shown) {
     let figures = shown.figures();
+    if shown.outcome.scenario.swift.is_some() {
+        let inside = canvas.heading(area, "Takeover", &[]);
+        return canvas.paragraph(
+            inside,
+            "Not shown: Swift's handoff order is not in the ring's table.",
+            canvas.theme.muted(),
+        );
+    }
     let inside = canvas.heading(area, "Worst extra load", &[]);
     let (worst, verdict, note) = match &figures.failure {
         None => (0.0, Verdict::Good, "no node is down".into()),
@@ -80,11 +92,11 @@ fn draw_takeover(canvas: &mut Canvas, area: Rect, shown: &Shown) {
 fn draw_price(canvas: &mut Canvas, area: Rect, shown: &Shown) {
     let outcome = &shown.outcome;
     if area.height >= 3 && outcome.copies > 0 {
-        let inside = canvas.heading(area, "Copysets", &[grouped(outcome.copysets as u64)]);
+        let inside = canvas.heading(area, "Copysets", &[grouped(outcome.copysets.count as u64)]);
         let chance = share(outcome.chance_of_loss(), 1.0);
         canvas.paragraph(
             inside,
-            &format!("{}: {chance} lose data", counted(outcome.copies, "random failure")),
+            &format!("{}: {chance} lose data", counted(outcome.copysets.least_size, "random failure")),
             Style::new(),
         );
     }

@@ -27,7 +27,10 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
     let Some(change) = &shown.outcome.change else {
         let inside = canvas.heading(side, "Copies moved", &[]);
         big::draw(canvas, inside, "0%", canvas.theme.muted());
-        let invitation = "Press + to add a node, - to remove the one at the cursor, or w to double its weight.";
+        let invitation = match shown.outcome.scenario.swift {
+            Some(_) => "Open the ring with --previous-ring FILE to see what a rebalance moved.",
+            None => "Press + to add a node, - to remove the one at the cursor, or w to double its weight.",
+        };
         return canvas.paragraph(below(inside, big::HEIGHT), invitation, Style::new());
     };
     let inside = canvas.heading(flow, "Who gave, who received", &[describe_changes(shown)]);
@@ -36,7 +39,12 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
     let meters = if side.height >= 26 { 6 } else { 3 };
     let [moved, ring] =
         Layout::vertical([Length(2 + big::HEIGHT + meters), Fill(1)]).spacing(u16::from(side.height >= 20)).areas(side);
-    draw_moved(canvas, moved, change);
+    draw_moved(
+        canvas,
+        moved,
+        change,
+        shown.outcome.scenario.swift.as_ref().and_then(|swift| swift.part_replicas_moved),
+    );
     if ring.height >= 6 {
         let inside = canvas.heading(ring, "Moved arcs", &["sampled".into()]);
         hash_space::draw_moved(canvas, inside, app, &shown.outcome);
@@ -85,7 +93,7 @@ pub fn draw_flow(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown, chan
     bars.draw(canvas, area, app, shown);
 }
 
-fn draw_moved(canvas: &mut Canvas, area: Rect, change: &Movement) {
+fn draw_moved(canvas: &mut Canvas, area: Rect, change: &Movement, part_replicas: Option<u64>) {
     let (moved, copies) = (change.copies_moved as f64, change.copies as f64);
     let verdict = match change.times_fewest() {
         Some(..1.3) => Verdict::Good,
@@ -104,5 +112,12 @@ fn draw_moved(canvas: &mut Canvas, area: Rect, change: &Movement) {
         ("mod N", change.modulo_would_move.unwrap_or(0) as f64, canvas.theme.neutral()),
     ];
     let meters = rows.map(|(label, part, fill)| Meter::new(label, part / copies, share(part, copies), fill));
-    meter::draw_all(canvas, below(inside, big::HEIGHT + 1), &meters);
+    let area = below(inside, big::HEIGHT + 1);
+    match part_replicas {
+        None => meter::draw_all(canvas, area, &meters),
+        Some(moved) => {
+            meter::draw_all(canvas, Rect { height: area.height * 2 / 3, ..area }, &meters[..2]);
+            canvas.text(row(area, area.height * 2 / 3), counted(moved, "part-replica"));
+        }
+    }
 }

@@ -39,14 +39,18 @@ fn toggles(scenario: &Scenario) -> [(Command, String); 4] {
         (Command::FlipModel, scenario.plan.model.name().into()),
         (Command::Shuffle, format!("shuffle {shuffle}")),
         (Command::ZoneRule, format!("zones {}", on_off(scenario.rule.zone_aware))),
-        (Command::Replicas(1), counted(scenario.rule.replicas, "replica")),
+        (Command::Replicas(1), scenario.describe_replicas()),
     ]
 }
 
 fn draw_toggles(canvas: &mut Canvas, line: Rect, app: &App, scenario: &Scenario) {
     let before = toggles(app.previous.as_ref().map_or(scenario, |previous| &previous.scenario));
     let mut rest = line;
-    for ((command, text), (_, was)) in toggles(scenario).into_iter().zip(before) {
+    if scenario.swift.is_some() {
+        let fixed = Span::styled(format!("Swift ring, {}", scenario.describe_replicas()), Style::new().bold());
+        rest = canvas.text(rest, vec![fixed, canvas.muted("  fixed by its file  ")]);
+    }
+    for ((command, text), (_, was)) in toggles(scenario).into_iter().zip(before).filter(|_| scenario.swift.is_none()) {
         let style = if text == was { Style::new().bold() } else { Style::new().bold().reversed() };
         let toggle = vec![canvas.key(key_for(command)), " ".into(), Span::styled(text, style)];
         rest = after(canvas.button(rest, toggle, command), if line.width < 90 { 2 } else { 4 });
@@ -61,7 +65,8 @@ fn draw_toggles(canvas: &mut Canvas, line: Rect, app: &App, scenario: &Scenario)
 fn draw_progress(canvas: &mut Canvas, line: Rect, app: &App, scenario: &Scenario) {
     let (progress, all) = (app.progress, app.scenario.keys.count());
     let ignored = if scenario.ignored().contains(&"weights") { ", weights ignored" } else { "" };
-    let rest = canvas.text(line, canvas.muted(format!("{}{ignored}  ", scenario.describe_model())));
+    let hot = scenario.zipf.map(|zipf| format!(", zipf {}", zipf.exponent())).unwrap_or_default();
+    let rest = canvas.text(line, canvas.muted(format!("{}{ignored}{hot}  ", scenario.describe_model())));
     let done = progress.counted >= all;
     let (keys, status) = match () {
         _ if app.is_behind() && (done || progress.counted == 0) => {

@@ -1,30 +1,49 @@
 //! Every key, straight from the key table.
 
+use crate::tui::app::App;
 use crate::tui::canvas::{Canvas, after, row};
 use crate::tui::command::Command;
-use crate::tui::keymap::{GROUPS, documented};
+use crate::tui::keymap::{Binding, GROUPS, documented};
 use crate::tui::widgets::panel;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 
-pub fn draw(canvas: &mut Canvas, screen: Rect) {
-    let rows = |titled: bool| {
-        GROUPS.iter().map(|(_, bindings)| documented(bindings).count() + usize::from(titled)).sum::<usize>().div_ceil(2)
-            as u16
+enum Entry {
+    Title(&'static str),
+    Keys(&'static Binding),
+}
+
+fn entries(wanted: impl Fn(&Binding) -> bool) -> Vec<Entry> {
+    let group = |&(title, bindings): &(&'static str, &'static [Binding])| {
+        let keys: Vec<Entry> = documented(bindings).filter(|binding| wanted(binding)).map(Entry::Keys).collect();
+        (!keys.is_empty()).then_some(Entry::Title(title)).into_iter().chain(keys)
     };
-    let titled = rows(true) + 2 <= screen.height;
-    let height = rows(titled);
-    let inside = panel::open(canvas, screen.centered(Length(100), Length(height + 2)), "Keys", "Esc closes");
+    GROUPS.iter().flat_map(group).collect()
+}
+
+pub fn draw(canvas: &mut Canvas, screen: Rect, app: &App) {
+    let room = 2 * usize::from(screen.height - 2);
+    let (mut entries, hint) = match entries(|_| true) {
+        all if all.len() < room => (all, "Esc closes"),
+        _ => (entries(|binding| binding.applies(app.look.view)), "each view has more keys  Esc closes"),
+    };
+    if entries.len() > room {
+        entries.retain(|entry| matches!(entry, Entry::Keys(_)));
+    }
+    // A title does not end the first column.
+    let half = entries.len().div_ceil(2);
+    let height = (half + usize::from(matches!(entries[half - 1], Entry::Title(_)))).min(room / 2) as u16;
+    let inside = panel::open(canvas, screen.centered(Length(100), Length(height + 2)), "Keys", hint);
     canvas.clicks = vec![(screen, Command::Dismiss)];
     let columns: [Rect; 2] = Layout::horizontal([Fill(1); 2]).spacing(1).areas(inside);
-    let mut lines = columns.into_iter().flat_map(|column| (0..height).map(move |line| row(column, line)));
-    for (title, bindings) in GROUPS {
-        if titled {
-            canvas.heading(lines.next().unwrap_or_default(), title, &[]);
-        }
-        for (binding, line) in documented(bindings).zip(&mut lines) {
-            let rest = canvas.text(line, canvas.key(binding.key_names()));
-            canvas.text(after(line, (line.width - rest.width + 1).max(6)), binding.help);
+    let lines = columns.into_iter().flat_map(|column| (0..height).map(move |line| row(column, line)));
+    for (entry, line) in entries.into_iter().zip(lines) {
+        match entry {
+            Entry::Title(title) => _ = canvas.heading(line, title, &[]),
+            Entry::Keys(binding) => {
+                let rest = canvas.text(line, canvas.key(binding.key_names()));
+                canvas.text(after(line, (line.width - rest.width + 1).max(6)), binding.help);
+            }
         }
     }
 }

@@ -1,24 +1,29 @@
 //! The Load view: is it even, and are the copies apart?
 
 use super::{distribution, node_chart, with_side};
-use crate::report::answers::answers;
+use crate::report::{self, answers::answers};
+use crate::swift::Swift;
 use crate::tui::app::{App, Shown};
 use crate::tui::canvas::{Canvas, row};
 use crate::tui::widgets::bars::{Bar, Bars};
 use crate::tui::widgets::big;
 use crate::tui::widgets::meter::{self, Meter};
-use crate::words::{compact, share, signed, whole};
+use crate::words::{clipped, compact, share, signed, whole};
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
+use ratatui::style::Style;
+use ratatui::text::Span;
 
 pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
     let [main, side] = with_side(area);
     let balance = shown.figures().nodes.balance;
-    let [fullest, emptiest] = [balance.fullest, balance.emptiest].map(|node| shown.figures().nodes.load[node]);
+    // With weights, the node that holds the most need not be the fullest for its size.
+    let (most, least) =
+        if shown.outcome.scenario.cluster.is_weighted() { ("most", "least") } else { ("fullest", "emptiest") };
     let notes = [
-        format!("fullest {}, emptiest {}", whole(fullest), whole(emptiest)),
-        format!("fullest {}, emptiest {}", compact(fullest), compact(emptiest)),
-        format!("{} to {}", compact(emptiest), compact(fullest)),
+        format!("{most} {}, {least} {}", whole(balance.max), whole(balance.min)),
+        format!("{most} {}, {least} {}", compact(balance.max), compact(balance.min)),
+        format!("{} to {}", compact(balance.min), compact(balance.max)),
     ];
     let title = match () {
         _ if app.look.distribution => "Nodes by load",
@@ -29,7 +34,10 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
     let chart = canvas.heading(main, title, &notes);
     draw_nodes(canvas, chart, app, shown);
 
-    let [zones, copies] = Layout::vertical([Fill(1), Length(big::HEIGHT + 2)]).areas(side);
+    let swift = shown.outcome.scenario.swift.as_deref();
+    let [zones, audit, copies] =
+        Layout::vertical([Fill(1), Length(swift.map_or(0, |_| 5)), Length(big::HEIGHT + 2)]).areas(side);
+    swift.inspect(|swift| draw_audit(canvas, audit, swift));
     draw_zones(canvas, zones, app, shown);
     draw_copies(canvas, copies, shown);
 }
@@ -48,6 +56,7 @@ fn draw_zones(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
     let zones = &figures.zones;
     let largest = |values: &[f64]| values.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
     let top = (app.scales.load.end * shown.outcome.keys as f64 * (largest(&zones.fair) / largest(&figures.nodes.fair)))
+        .min(8.0 * largest(&zones.fair))
         .max(largest(&zones.load));
     let reach = app.scales.deviation.end;
     if names.count() < area.height.into() {
@@ -87,8 +96,18 @@ fn draw_zones(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
     bars.draw(canvas, inside);
 }
 
+fn draw_audit(canvas: &mut Canvas, area: Rect, swift: &Swift) {
+    let inside = canvas.heading(area, "Swift's figures", &[]);
+    for (line, (name, figure, cause)) in (0..).step_by(2).zip(report::swift::verdicts(swift)) {
+        canvas.text(row(inside, line), name);
+        canvas.text_right(row(inside, line), Span::styled(figure, Style::new().bold()));
+        let cause = clipped(&cause.unwrap_or_default(), inside.width.into());
+        canvas.text_right(row(inside, line + 1), canvas.muted(cause));
+    }
+}
+
 fn draw_copies(canvas: &mut Canvas, area: Rect, shown: &Shown) {
-    let (safety, keys) = (shown.figures().safety, shown.outcome.keys as f64);
+    let (safety, keys) = (shown.outcome.for_safety(shown.figures()).safety, shown.outcome.keys as f64);
     let (title, exposed, note) = match shown.outcome.copies {
         1 => ("Keys in one zone", safety.keys_in_one_zone, "one copy each".into()),
         _ => (

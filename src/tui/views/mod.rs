@@ -1,6 +1,7 @@
 //! From state to screen: the frame around the views, and one file for each.
 
 mod answers;
+mod command_line;
 mod compare;
 mod distribution;
 mod failure;
@@ -69,7 +70,8 @@ fn draw_screen(canvas: &mut Canvas, area: Rect, app: &App) {
     }
     footer::draw(canvas, foot, app);
     match &app.overlay {
-        Some(Overlay::Help) => help::draw(canvas, area),
+        Some(Overlay::Help) => help::draw(canvas, area, app),
+        Some(Overlay::CommandLine) => command_line::draw(canvas, area, app),
         Some(Overlay::Picker { menu, row }) => picker::draw(canvas, area, menu.title(), &menu.items(), *row),
         _ => {}
     }

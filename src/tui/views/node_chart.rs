@@ -5,7 +5,7 @@ use crate::tui::app::{App, Shown};
 use crate::tui::canvas::{Canvas, row};
 use crate::tui::command::Command;
 use crate::tui::widgets::bars::{Bar, Bars};
-use crate::words::{compact, counted, signed, significant, whole};
+use crate::words::{clipped, compact, counted, printable, signed, significant, whole};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Span;
@@ -95,7 +95,10 @@ fn describe_node(shown: &Shown, node: usize) -> Vec<String> {
             [("got", change.received[node]), ("gave", change.gave[node])].into_iter().filter(|(_, copies)| *copies > 0);
         parts.extend(moved.map(|(verb, copies)| format!("{verb} {}", whole(copies as f64))));
     }
-    parts.push(format!("zone {}", cluster.zones.label(cluster.zone_of[node] as usize)));
+    parts.push(match &scenario.swift {
+        Some(swift) => printable(&swift.devices[node].tier_names()[3]).into_owned(),
+        None => format!("zone {}", cluster.zones.label(cluster.zone_of[node] as usize)),
+    });
     parts.push(format!("fair {}", whole(nodes.fair[node])));
     parts.push(format!("weight {}", significant(cluster.weights[node], 4)));
     parts
@@ -130,10 +133,13 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown, as_deviat
         true => "╌╌ each node's fair share".into(),
         false => format!("╌╌ fair {}", whole(nodes.fair[nodes.balance.fullest])),
     };
+    let hot_key = outcome.hot_key.as_ref().filter(|_| figures.failure.is_none() && !shown.is_exact());
     let bars = NodeBars {
         bar: &|node| Bar {
             value: nodes.load[node].max(-shift(node)),
-            extra: shift(node).max(0.0),
+            extra: hot_key
+                .filter(|hot| hot.nodes.contains(&(node as u32)))
+                .map_or(shift(node).max(0.0), |hot| hot.requests),
             mark: nodes.fair[node],
             gone: gone(node),
             crossed: gone(node),
@@ -144,10 +150,11 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown, as_deviat
         down: 0.0,
         tick: &compact,
         mark_name: "fair",
-        legend: if figures.failure.is_some() {
-            format!("✗ failed  + takes over  {fair}")
-        } else {
-            format!("{fair}  {luck_legend}")
+        legend: match () {
+            _ if figures.failure.is_some() && outcome.scenario.swift.is_some() => format!("✗ failed  {fair}"),
+            _ if figures.failure.is_some() => format!("✗ failed  + takes over  {fair}"),
+            _ if hot_key.is_some() => format!("+ key \"{}\" alone  {fair}", clipped(outcome.scenario.keys.first(), 30)),
+            _ => format!("{fair}  {luck_legend}"),
         },
         rescaled_from: axis.was.map(|was| was * keys),
     };

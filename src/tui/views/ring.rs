@@ -47,7 +47,11 @@ fn draw_strip(canvas: &mut Canvas, area: Rect, app: &App, outcome: &Outcome, tab
     let place = format!("◆ {} {}", model.slot_noun(), grouped(focus as u64));
     let node = format!("{place}: node {}", cluster.nodes.label(owner as usize));
     let zone = format!("{node}, zone {}", cluster.zones.label(cluster.zone_of[owner as usize] as usize));
-    let inside = canvas.heading(area, "Zoom", &[zone, node, place]);
+    let listed = table.is_listed().then(|| {
+        let names: Vec<String> = table.candidates(focus).map(|(_, node)| cluster.nodes.label(node as usize)).collect();
+        format!("{place}: devices {}", names.join(", "))
+    });
+    let inside = canvas.heading(area, "Zoom", &listed.into_iter().chain([zone, node, place]).collect::<Vec<_>>());
     let thickness = inside.height.saturating_sub(2);
     let mut x = inside.x;
     for (slot, node) in table.lap((focus + slots - 3.min(slots / 4)) % slots) {

@@ -85,19 +85,7 @@ impl Bars<'_> {
         let columns: Vec<Column> =
             (0..shown).map(|at| self.column(at * self.count / shown..(at + 1) * self.count / shown)).collect();
 
-        let rows = plot.height - u16::from(self.down > 0.0);
-        let rows_down = if self.down > 0.0 {
-            ((f64::from(rows) * self.down / (self.up + self.down)) as u16).clamp(1, rows - 1)
-        } else {
-            0
-        };
-        let rows_up = if self.down == self.up { rows_down } else { rows - rows_down };
-        let per_unit = (f64::from(rows_up) / self.up).min(if self.down > 0.0 {
-            f64::from(rows_down) / self.down
-        } else {
-            f64::INFINITY
-        });
-        let frame = Frame { plot, rows_up, rows_down, foot: plot.y + rows - rows_down, per_unit };
+        let frame = Frame::new(plot, self.up, self.down);
         self.draw_axis(canvas, area, &frame, &columns);
         for (column, x) in columns.iter().zip((left..).step_by(pitch.into())) {
             (x..plot.right().min(x + pitch))
@@ -259,6 +247,26 @@ struct Frame {
     /// The row just under the rising bars.
     foot: u16,
     per_unit: f64,
+}
+
+impl Frame {
+    /// Shares out the rows above and below zero so that the bars come out as tall as they can.
+    fn new(plot: Rect, up: f64, down: f64) -> Self {
+        if down <= 0.0 {
+            return Self {
+                plot,
+                rows_up: plot.height,
+                rows_down: 0,
+                foot: plot.bottom(),
+                per_unit: f64::from(plot.height) / up,
+            };
+        }
+        let rows = plot.height - 1;
+        let per_unit = |rows_down: u16| (f64::from(rows - rows_down) / up).min(f64::from(rows_down) / down);
+        let rows_down = (1..rows).min_by(|&a, &b| per_unit(b).total_cmp(&per_unit(a))).unwrap_or(1);
+        let rows_up = if down == up { rows_down } else { rows - rows_down };
+        Self { plot, rows_up, rows_down, foot: plot.y + rows - rows_down, per_unit: per_unit(rows_down) }
+    }
 }
 
 /// What a bar puts into the cell that begins `floor` rows from its foot.

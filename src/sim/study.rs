@@ -1,37 +1,35 @@
-//! Work that a view wants besides the scenario's own result.
+//! Work that takes more than one run of a scenario.
 
-use crate::look::{Look, View};
-use crate::sim::compare::{self, Row};
-use crate::sim::risk::{self, Curve};
-use crate::sim::sweep::{Setting, Sweep};
+use super::compare::{self, Row};
+use super::risk::{self, Curve};
+use super::sweep::{Setting, Sweep};
 use crate::{Error, Scenario, Stop, Stopped};
 
+/// A question about a scenario.
 #[derive(Clone, PartialEq)]
 pub enum Study {
+    /// How likely are random failures to lose data?
     Risk(Scenario),
+    /// What does each model do with it?
     Compare(Scenario),
+    /// How does its balance follow one setting?
     Sweep(Scenario, Setting),
 }
 
-/// Comparisons and sweeps come with the fraction of their work that is done.
+/// A study's answer so far.
 #[derive(Clone)]
 pub enum Findings {
+    /// The chance of losing data.
     Risk(Vec<Curve>),
+    /// A row a model, and the fraction of the work that is done.
     Compare(Vec<Row>, f64),
+    /// A sweep, and the fraction of the work that is done.
     Sweep(Sweep, f64),
+    /// Why the question does not apply.
     Refused(Error),
 }
 
 impl Study {
-    pub fn wanted_for(look: Look, scenario: &Scenario) -> Option<Self> {
-        match (look.view, look.sweep) {
-            (View::Failure, _) => Some(Self::Risk(risk::subject(scenario))),
-            (View::Compare, None) => Some(Self::Compare(scenario.clone())),
-            (View::Compare, Some(setting)) => Some(Self::Sweep(scenario.clone(), setting)),
-            _ => None,
-        }
-    }
-
     /// `so_far` gets the findings while they are still growing.
     pub fn run(&self, stop: Stop, so_far: &dyn Fn(Findings)) -> Result<Findings, Stopped> {
         match self {

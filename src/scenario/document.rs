@@ -1,0 +1,104 @@
+//! The TOML files that people keep: scenarios and lessons.
+
+use super::{Scenario, Settings};
+use crate::error::{Error, Result};
+use crate::files;
+use camino::{Utf8Path, Utf8PathBuf};
+use serde::de::DeserializeOwned;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue, Deserializer};
+
+/// The format that this release writes. A file without a version is of the first.
+const VERSION: &str = "1";
+/// Fields whose values are our own words, in which letter case means nothing.
+const WORD_FIELDS: [&str; 7] = ["preset", "layout", "model", "view", "order", "sweep", "point"];
+
+/// A file's text, which can say on which line something went wrong.
+pub(crate) struct Document {
+    pub path: Utf8PathBuf,
+    pub text: String,
+}
+
+impl Document {
+    pub fn read(path: &Utf8Path) -> Result<Self> {
+        Ok(Self { path: path.into(), text: files::read_text(path)? })
+    }
+
+    pub fn error_at(&self, offset: usize, cause: impl std::fmt::Display) -> Error {
+        Error::at_line(&self.path, files::line_at(&self.text, offset.min(self.text.len())), cause)
+    }
+
+    fn located(&self, error: &toml::de::Error) -> Error {
+        self.error_at(error.span().map_or(0, |span| span.start), error.message().trim())
+    }
+
+    fn table(&self) -> Result<Spanned<DeTable<'_>>> {
+        let mut table = DeTable::parse(&self.text).map_err(|error| self.located(&error))?;
+        self.respell(table.get_mut())?;
+        Ok(table)
+    }
+
+    /// Lets `Partition_Power` stand for `partition-power`, and `"Anchor"` for `"anchor"`.
+    fn respell(&self, table: &mut DeTable) -> Result<()> {
+        let plain = |word: &str| word.to_lowercase().replace('_', "-");
+        for (key, mut value) in std::mem::take(table) {
+            let name = plain(key.get_ref());
+            match value.get_mut() {
+                DeValue::String(word) if WORD_FIELDS.contains(&&*name) => *word = plain(word).into(),
+                DeValue::Table(inner) => self.respell(inner)?,
+                DeValue::Array(list) => {
+                    for item in list.iter_mut() {
+                        if let DeValue::Table(inner) = item.get_mut() {
+                            self.respell(inner)?;
+                        }
+                    }
+                }
+                _ => {}
+            }
+            if table.insert(Spanned::new(key.span(), name.clone().into()), value).is_some() {
+                return Err(self.error_at(key.span().start, format!("`{name}` is given twice")));
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks the format version and reads the rest.
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        let mut table = self.table()?;
+        if let Some(span) = table.get_mut().remove("version").map(|version| version.span()) {
+            let version = self.text[span.clone()].trim_matches(['"', '\'']);
+            if version != VERSION {
+                return Err(self.error_at(
+                    span.start,
+                    format!("format version {version} is unknown; this ringlab reads version {VERSION}"),
+                ));
+            }
+        }
+        T::deserialize(Deserializer::from(table)).map_err(|error| self.located(&error))
+    }
+}
+
+impl Scenario {
+    /// Opens a scenario file, with `overrides` on top. Its paths are relative to the file.
+    pub fn open(path: impl AsRef<Utf8Path>, overrides: Settings) -> Result<Self> {
+        let document = Document::read(path.as_ref())?;
+        let overridden = overrides.by_name();
+        Self::new(overrides.over(document.parse::<Settings>()?.relative_to(&document.path))).map_err(|error| {
+            let option = error.option().filter(|option| !overridden.contains_key(*option));
+            match option.and_then(|option| Some(document.table().ok()?.get_ref().get(option)?.span().start)) {
+                Some(offset) => document.error_at(offset, error.without_dashes()),
+                None => error,
+            }
+        })
+    }
+
+    /// The text of a scenario file in the working folder. It spells out the defaults, which may change.
+    pub fn to_toml(&self) -> String {
+        let line = |(name, value): (String, serde_json::Value)| match toml::Value::try_from(&value) {
+            Ok(value) => format!("{name} = {value}\n"),
+            // A seed can be too large for TOML's integers.
+            Err(_) => format!("{name} = \"{value}\"\n"),
+        };
+        format!("version = {VERSION}\n{}", self.in_force.by_name().into_iter().map(line).collect::<String>())
+    }
+}

@@ -1,0 +1,133 @@
+//! Counts the distinct sets of nodes that hold some key.
+
+use super::pools;
+use crate::Scenario;
+use crate::cluster::NodeId;
+use crate::limits;
+use crate::placement::{Ring, Table};
+use foldhash::{HashMap, HashSet};
+
+/// Up to this many possible sets each get a bit, which stays in the cache where a hash table would not.
+const MOST_BITS: usize = 1 << 24;
+
+/// Equal for equal sets of nodes, in any order. Two of a million different sets share one with odds of
+/// about 1 in 40 million.
+#[inline]
+pub(super) fn fingerprint(nodes: &[NodeId]) -> u64 {
+    let scramble = |node: NodeId| {
+        let spread = (u64::from(node) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let spread = (spread ^ (spread >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let spread = (spread ^ (spread >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        spread ^ (spread >> 31)
+    };
+    nodes.iter().fold(0, |sum, &node| sum.wrapping_add(scramble(node)))
+}
+
+/// The copysets of a result.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Copysets {
+    /// How many there are, up to [`limits::COPYSETS`].
+    pub count: usize,
+    /// The nodes in the smallest: the fewest failures that can lose a key. Only Swift rings mix sizes.
+    pub least_size: usize,
+    /// How many are that small.
+    pub of_least_size: usize,
+}
+
+impl Copysets {
+    pub(super) fn all_of_size(size: usize, count: usize) -> Self {
+        Self { count, least_size: size, of_least_size: count }
+    }
+
+    /// Those of every partition of a Swift ring, whether or not a key fell into it.
+    pub(super) fn of_listed(scenario: &Scenario, ring: &Ring, table: &Table) -> Self {
+        let (pool, slots) = (pools::live(scenario, ring), table.cut().slot_count());
+        let mut walker = table.walker(&pool, slots);
+        let mut size_and_print = |slot| match walker.step_back_to(slot) {
+            [] => None,
+            set => Some((fingerprint(set), set.len())),
+        };
+        let sizes: HashMap<u64, usize> = (0..slots).rev().filter_map(&mut size_and_print).collect();
+        let least_size = sizes.values().copied().min().unwrap_or(0);
+        Self {
+            count: sizes.len(),
+            least_size,
+            of_least_size: sizes.values().filter(|&&size| size == least_size).count(),
+        }
+    }
+}
+
+/// The sets seen so far, which all have one size.
+pub(super) enum SeenSets {
+    /// A set's bit is its place among all sets of its size: the sum of (node choose k) for its k-th smallest node.
+    Bits {
+        choose: Vec<u32>,
+        bits: Vec<u64>,
+    },
+    Fingerprints(HashSet<u64>),
+}
+
+impl SeenSets {
+    /// For sets of `size` out of `nodes` nodes.
+    pub fn new(nodes: usize, size: usize) -> Self {
+        let possible = (0..size).fold(1.0, |sets, taken| sets * (nodes - taken) as f64 / (taken + 1) as f64).round();
+        if possible > MOST_BITS as f64 {
+            return Self::Fingerprints(HashSet::default());
+        }
+        // Pascal's triangle. The entries that overflow belong to no set.
+        let mut choose = vec![0u32; nodes * size];
+        for at in size..choose.len() {
+            choose[at] = choose[at - size].wrapping_add(if at % size == 0 { 1 } else { choose[at - size - 1] });
+        }
+        Self::Bits { choose, bits: vec![0; (possible as usize).div_ceil(64)] }
+    }
+
+    #[inline]
+    pub fn note(&mut self, set: &[NodeId]) {
+        match self {
+            _ if set.is_empty() => {}
+            Self::Bits { choose, bits } => {
+                let place = match *set {
+                    [a, b, c] => place_of(&[a, b, c], choose),
+                    _ => place_of(set, choose),
+                };
+                bits[place / 64] |= 1 << (place % 64);
+            }
+            Self::Fingerprints(seen) if seen.len() < limits::COPYSETS => _ = seen.insert(fingerprint(set)),
+            Self::Fingerprints(_) => {}
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        match self {
+            Self::Bits { bits, .. } => bits.iter().map(|word| word.count_ones() as usize).sum(),
+            Self::Fingerprints(seen) => seen.len(),
+        }
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        match (self, other) {
+            (Self::Bits { bits, .. }, Self::Bits { bits: others, .. }) => {
+                bits.iter_mut().zip(others).for_each(|(word, other)| *word |= other);
+            }
+            (Self::Fingerprints(seen), Self::Fingerprints(mut others)) => {
+                if others.len() > seen.len() {
+                    std::mem::swap(seen, &mut others);
+                }
+                for set in others {
+                    if seen.len() < limits::COPYSETS {
+                        seen.insert(set);
+                    }
+                }
+            }
+            _ => unreachable!("the sets of one run are kept in one way"),
+        }
+    }
+}
+
+/// Inlined, so that the usual three replicas get a copy without loops.
+#[inline(always)]
+fn place_of(set: &[NodeId], choose: &[u32]) -> usize {
+    let smaller = |node: NodeId| set.iter().filter(|&&other| other < node).count();
+    set.iter().map(|&node| choose[node as usize * set.len() + smaller(node)] as usize).sum()
+}

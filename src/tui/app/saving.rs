@@ -1,0 +1,19 @@
+//! Commands that write files.
+
+use super::App;
+use crate::files;
+
+impl App {
+    fn save(&mut self, extension: &str, contents: &str, advice: impl Fn(&str) -> String) {
+        match files::save_new(extension, contents) {
+            Ok(name) => self.say(format!("Saved {name}. {}", advice(&name))),
+            Err(cause) => self.refuse(format!("Not saved: cannot write in this folder. {cause}.")),
+        }
+    }
+
+    pub(super) fn save_scenario(&mut self) {
+        let piped = self.scenario.in_force.keys_file.as_ref().is_some_and(|path| path == files::STDIN);
+        let how = if piped { "Pipe the same keys into" } else { "Open it with" };
+        self.save("toml", &self.scenario.to_toml(), |name| format!("{how} ringlab --scenario {name}"));
+    }
+}

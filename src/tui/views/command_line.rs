@@ -1,0 +1,34 @@
+//! The shell command that opens the current screen.
+
+use crate::tui::app::App;
+use crate::tui::canvas::{Canvas, row};
+use crate::tui::command::Command;
+use ratatui::layout::Constraint::Length;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::Span;
+use ratatui::widgets::{Clear, Widget};
+use unicode_width::UnicodeWidthStr;
+
+/// It has no frame at the sides, so that its lines can be selected and pasted as they are.
+pub fn draw(canvas: &mut Canvas, screen: Rect, app: &App) {
+    let mut lines = vec!["ringlab".to_owned()];
+    for option in app.look.options_with(&app.scenario) {
+        let last = lines.last_mut().expect("there is a first line");
+        if last.width() + option.width() + 3 <= screen.width.into() {
+            *last += &format!(" {option}");
+        } else {
+            *last += " \\";
+            lines.push(format!("  {option}"));
+        }
+    }
+    if lines.len() + 4 > screen.height.into() || lines.iter().any(|line| line.width() > screen.width.into()) {
+        lines = vec!["It is too long for this window. Press S to save a scenario.".into()];
+    }
+    let area = screen.centered_vertically(Length(lines.len() as u16 + 4));
+    Clear.render(area, canvas.buffer);
+    canvas.clicks = vec![(screen, Command::Dismiss)];
+    canvas.heading(area, "This screen's command line", &[]);
+    canvas.heading(row(area, area.height - 1), "", &["Shift and drag selects it  Esc".into()]);
+    (2..).zip(lines).for_each(|(line, text)| _ = canvas.text(row(area, line), Span::styled(text, Style::new().bold())));
+}

@@ -1,0 +1,184 @@
+//! Cluster tables and key files, as people save them and as they get damaged.
+
+use crate::reference;
+use crate::screens::{after, assert_shows, open};
+use crate::support::*;
+use proptest::prelude::*;
+use ringlab::{Scenario, Settings};
+use serde_json::{Value, json};
+use std::process::Stdio;
+
+fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
+}
+
+fn nodes_of(table: impl AsRef<[u8]>) -> Value {
+    let folder = Folder::new();
+    let nodes = &json(&format!("run --keys 99 --cluster {}", folder.write("nodes.csv", table)))["nodes"];
+    json!(["name", "zone", "weight"].map(|field| column(nodes, field)))
+}
+
+#[test]
+fn a_table_reads_the_same_however_it_was_saved() {
+    let clean = "name,zone,weight\n東京,east,1.5\nb c,east,1200\nÅs,west,0\n";
+    let expected = json!([["東京", "b c", "Ås"], ["east", "east", "west"], [1.5, 1200.0, 0.0]]);
+    for table in [
+        clean,
+        "\u{feff}Name;Zone;Weight\r\n東京;east;1,5\r\nb c;east;1.200\r\nÅs;west;0",
+        "WEIGHT\tnotes\tNAME\tZone\n1,5\tnew, fast\t東京\teast\n\n1 200\t\tb c\teast\n\t\t\t\n0\t\tÅs\twest\n",
+        "Name,Our cluster\nexported; today\n\nname, zone, Weight (TB),\n東京, east ,\"1,5\",\n\"b c\", \"east\", 1200,\nÅs,west,0\nTotal,,1201.5\n",
+        "sep=;\rname;zones;weights\r東京;east;1.5\rname;zones;weights\rb c;east;1,200.00\rÅs;west;0.0\r",
+    ] {
+        assert_eq!(nodes_of(table), expected, "{table}");
+    }
+    assert_eq!(nodes_of(utf16(clean, u16::to_le_bytes)), expected);
+    assert_eq!(nodes_of("name,zone\na,é\nb,e\u{301}")[1], json!(["é", "é"]));
+    assert_eq!(nodes_of("name\na\nb\n"), json!([["a", "b"], ["0", "0"], [1.0, 1.0]]));
+}
+
+#[test]
+fn a_bad_table_is_refused_with_its_file_line_and_cause() {
+    let folder = Folder::new();
+    for (table, line, cause) in [
+        (&b"name\r\na\r\n\r\n\r\na\r\n"[..], 5, "duplicate name \"a\""),
+        (b"name,weight\na,1\nb,heavy\n", 3, "\"heavy\" is not a number"),
+        (b"name,weight\na,-1\n", 2, "negative"),
+        (b"name,weight\na,inf\n", 2, "out of range"),
+        (b"name,weight\na,\n", 2, "weight is empty"),
+        (b"name;weight\na;1,500\n", 2, "could be 1.5 or 1500"),
+        (b"name,weight\na,1,5\n", 2, "more cells than the header"),
+        (b"\nhost,zone\na,1\n", 2, "no column is headed \"name\""),
+        (b"name,availability zone\na,1\n", 1, "may be the zone"),
+        (b"name,zone,Zone\na,1,2\n", 1, "two columns"),
+        (b"name,zone\na,East\nb,east\n", 3, "letter case"),
+        (b"name,zone\na,\n", 2, "no zone"),
+        (b"name,notes\na,\"open\nb,x\n", 2, "never closed"),
+        (b"name\n", 1, "no node"),
+        (b"name\ncaf\xe9\n", 2, "UTF-8"),
+    ] {
+        assert_refused(
+            &format!("run --cluster {}", folder.write("bad.csv", table)),
+            &[&format!("bad.csv: line {line}: "), cause],
+        );
+    }
+    assert_refused("run --cluster nowhere.csv", &["nowhere.csv", "No such file"]);
+    assert_refused("run --cluster sample:cluster.csv --zones 2", &["--zones 2", "--cluster"]);
+}
+
+#[test]
+fn a_table_of_numbered_nodes_equals_the_generated_cluster() {
+    let rows: String = (0..12).map(|node| format!("{node},{},{}\n", node % 3, 1 + node % 2)).collect();
+    let folder = Folder::new();
+    let path = folder.write("nodes.csv", format!("name,zone,weight\n{rows}"));
+    for options in ["--model anchor --fail-zone 1", "--preset holt-zones --keys 9k --remove-node 5"] {
+        let generated = json(&format!("run {options} --nodes 12 --zones 3 --layout striped --weights 1,2"));
+        assert_eq!(json(&format!("run {options} --cluster {path}"))["nodes"], generated["nodes"]);
+    }
+}
+
+#[test]
+fn names_and_keys_stay_text() {
+    let folder = Folder::new();
+    let cluster = folder
+        .write("nodes.csv", "name,zone\n=1+1,@x\n\x1b[2J<b>&,\u{9b}東京\n東京データセンター第一ラックの一番上,-1\n");
+    let keys = folder.write("keys.txt", "\x1b]0;title\x07\nb\n");
+    let options = format!("--cluster {cluster} --keys-file {keys} --zipf 2");
+    for command in [
+        "run",
+        "run --format csv",
+        "trace '\x1b[2J'",
+        "trace x --format csv",
+        "svg --press 'Right C'",
+        "svg --view ring",
+    ] {
+        let output = stdout(&format!("{command} {options}"));
+        assert!(!output.replace('\n', "").contains(char::is_control), "{command}");
+        assert!(!(command.starts_with("svg") && output.contains("<b>")), "{command}");
+    }
+    assert!(stdout(&format!("run --format csv {options}")).contains("\n'=1+1,'@x,"));
+    let mut app = open(&format!("cluster = '{cluster}'"));
+    assert!(after(&mut app, "Right Left").lines().all(|line| unicode_width::UnicodeWidthStr::width(line) < 80));
+}
+
+#[test]
+fn a_file_of_the_numbered_keys_gives_their_loads_however_it_was_saved() {
+    let lines: String = (0..100_000).map(|key| format!("{key}\n")).collect();
+    let expected = json("run --keys 100k --zipf 1")["nodes"].clone();
+    let folder = Folder::new();
+    for bytes in [
+        lines.trim_end().into(),
+        format!("\u{feff}\r\n{}", lines.replace('\n', "\r\n \t\r\n")).into_bytes(),
+        utf16(&lines, u16::to_le_bytes),
+        utf16(&lines, u16::to_be_bytes),
+    ] {
+        let path = folder.write("keys.txt", bytes);
+        assert_eq!(json(&format!("run --zipf 1 --keys-file {path}"))["nodes"], expected);
+        let piped =
+            command("run --zipf 1 --keys-file - --format json").stdin(std::fs::File::open(path).unwrap()).output();
+        assert_eq!(serde_json::from_str::<Value>(&succeeded(piped.unwrap())).unwrap()["nodes"], expected);
+    }
+}
+
+#[test]
+fn keys_of_every_length_keep_their_order_across_chunks() {
+    let keys: Vec<String> = (1..3000)
+        .chain([40_000, 9_000_000, 7])
+        .map(|length| "ключ ".repeat(length / 9) + &length.to_string())
+        .collect();
+    let folder = Folder::new();
+    let scenario = scenario(&format!("keys-file = '{}'", folder.write("keys.txt", keys.join("\n"))));
+    let mut hashes = Vec::new();
+    scenario.keys.hashes(fearless_simd::Level::new(), 0..scenario.keys.count(), &mut hashes);
+    assert_eq!(hashes, keys.iter().map(reference::hash).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_bad_key_file_is_refused() {
+    let folder = Folder::new();
+    let late_fault = [&"key\n".repeat(2_000_000).into_bytes()[..], b"caf\xe9"].concat();
+    assert_refused(
+        &format!("run --keys-file {}", folder.write("keys.txt", late_fault)),
+        &["keys.txt: line 2000001", "UTF-8"],
+    );
+    assert_refused(&format!("run --keys-file {}", folder.write("keys.txt", "\n\r\n")), &["no keys"]);
+    assert_refused("run --keys-file sample:keys.txt --keys 5", &["--keys 5", "--keys-file"]);
+    assert_eq!(command("run --keys-file -").stdin(Stdio::null()).output().unwrap().status.code(), Some(2));
+}
+
+#[test]
+fn a_hot_key_melts_its_nodes_however_many_anchors_there_are() {
+    let share_of_first = 1.0 / (1..=100_000).map(|rank| f64::from(rank).powf(-1.2)).sum::<f64>();
+    for vnodes in [100, 10_000] {
+        let options = format!("--model anchor --vnodes {vnodes} --replicas 1 --keys 100k --zipf 1.2");
+        let report = json(&format!("run {options}"));
+        assert!((number(&report["hot_key"]["requests_pct"]) - 100.0 * share_of_first).abs() < 1e-6);
+        assert_eq!(report["hot_key"]["nodes"], json(&format!("trace 0 {options}"))["replicas"]);
+        assert!(number(&report["node_balance"]["over_pct"]) > 100.0 * (24.0 * share_of_first - 1.0));
+    }
+    assert_shows(&mut open(""), "h", &["zipf 1.2", "Hot key \"0\"", "+ key \"0\" alone"]);
+}
+
+#[test]
+fn the_dashboard_keeps_what_a_file_fixes() {
+    let mut app = open("cluster = 'sample:cluster.csv'\nkeys-file = 'sample:keys.txt'");
+    assert_shows(&mut app, "c Right", &["17 fixed", "the cluster file fixes that"]);
+    assert_shows(&mut app, "Up Left Esc", &["256 nodes", "1,000 keys"]);
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn a_damaged_table_runs_or_is_refused(bytes in damaged(sample("cluster.csv"))) {
+        let folder = Folder::new();
+        let cluster = Some(folder.write("nodes.csv", bytes).into());
+        assert_runs_or_is_refused(Scenario::new(Settings { cluster, partition_power: Some(6), ..Settings::default() }));
+    }
+
+    #[test]
+    fn a_damaged_key_file_runs_or_is_refused(bytes in damaged(sample("keys.txt")[..300].into())) {
+        let folder = Folder::new();
+        let keys_file = Some(folder.write("keys.txt", bytes).into());
+        assert_runs_or_is_refused(Scenario::new(Settings { keys_file, zipf: Some(1.0), partition_power: Some(6), ..Settings::default() }));
+    }
+}

@@ -1,0 +1,103 @@
+//! Saved scenarios, and the command line of a screen.
+
+use crate::screens::{after, open};
+use crate::support::*;
+use proptest::prelude::*;
+use ringlab::{Scenario, Settings};
+
+/// As the first release saves it. Every later release must read it the same.
+const VERSION_1: &str = r#"version = 1
+nodes = 12
+zones = 3
+layout = "striped"
+weights = [1.0, 2.5]
+model = "partition"
+replicas = 2
+partition-power = 9
+vnodes = 100
+probes = 21
+shuffle = true
+zone-aware = false
+seed = "18446744073709551615"
+keys = 5000
+zipf = 0.5
+fail-node = ["3"]
+fail-zone = ["1"]
+changes = ["add-nodes 2", "remove-node 5", "reweight 0=4"]
+"#;
+
+#[test]
+fn a_saved_scenario_equals_its_options_and_saves_as_it_was() {
+    let folder = Folder::new();
+    let path = folder.write("saved.toml", VERSION_1);
+    let options = "--nodes 12 --zones 3 --layout striped --weights 1,2.5 --replicas 2 --partition-power 9 --no-zone-aware \
+        --seed 18446744073709551615 --keys 5k --zipf 0.5 --fail-node 3 --fail-zone 1 --add-nodes 2 --remove-node 5 --reweight 0=4";
+    assert_eq!(json(&format!("run --scenario {path}")), json(&format!("run {options}")));
+    assert_eq!(Scenario::open(path, Settings::default()).unwrap().to_toml(), VERSION_1);
+}
+
+#[test]
+fn its_paths_are_relative_to_it_and_options_override_it() {
+    let in_place = json("run --scenario assets/samples/scenario.toml --replicas 2 --keys 1k");
+    let by_options = "run --cluster assets/samples/cluster.csv --model anchor --vnodes 200 --replicas 2 --no-zone-aware --keys 1k --fail-zone north";
+    assert_eq!(in_place, json(by_options));
+    assert_eq!(in_place["nodes"], json("run --scenario sample:scenario.toml --replicas 2 --keys 1k")["nodes"]);
+}
+
+#[test]
+fn a_hand_written_scenario_may_spell_things_its_own_way() {
+    let folder = Folder::new();
+    let path = folder.write(
+        "typed.toml",
+        "\u{feff}Model = 'Multi_Probe'\r\n\r\nPARTITION_POWER = '8'\r\nkeys = '1,000'\r\nfail_node = 7\r\n",
+    );
+    assert_eq!(
+        json(&format!("run --scenario {path}")),
+        json("run --model multi-probe --partition-power 8 --keys 1k --fail-node 7")
+    );
+}
+
+#[test]
+fn a_mistake_is_refused_with_its_line() {
+    let folder = Folder::new();
+    for (text, cause) in [
+        ("replcas = 2", "unknown field `replcas`"),
+        ("replicas = 99", "replicas 99 is more than"),
+        ("model = 'ring'", "`ring`"),
+        ("nodes = ", "line 3"),
+        ("version = 2", "version 2 is unknown"),
+        ("fail-node = ['x']", "no node is named"),
+    ] {
+        assert_refused(
+            &format!("run --scenario {}", folder.write("bad.toml", format!("# A note\n\n{text}\n"))),
+            &["bad.toml: line 3", cause],
+        );
+    }
+}
+
+#[test]
+fn the_command_line_on_screen_opens_that_screen() {
+    let mut app = open("cluster = 'sample:cluster.csv'\nkeys = 5000");
+    let screen = after(&mut app, "a z h 4 + 3 F 1 d o C");
+    let lines = screen
+        .lines()
+        .map(str::trim)
+        .skip_while(|line| !line.starts_with("ringlab --"))
+        .take_while(|line| !line.is_empty());
+    let options = lines.map(|line| line.trim_end_matches('\\')).collect::<String>().replace("ringlab ", "");
+    assert!(options.ends_with("--deviation --order load"), "{options}");
+    let report = json(&format!("run {}", options.replace("--deviation --order load", "")));
+    assert_eq!(report["settings"], ringlab::report::json::settings(app.scenario()));
+    assert!(stdout(&format!("svg {options}")).contains("Requests"));
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn a_damaged_scenario_runs_or_is_refused(bytes in prop_oneof![damaged(sample("scenario.toml")), damaged(VERSION_1.into())]) {
+        let folder = Folder::new();
+        folder.write("cluster.csv", sample("cluster.csv"));
+        assert_runs_or_is_refused(Scenario::open(folder.write("scenario.toml", bytes), Settings::default()));
+    }
+}
