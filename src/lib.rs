@@ -9,6 +9,7 @@ pub mod count;
 mod error;
 mod files;
 pub mod keys;
+pub mod lesson;
 pub mod limits;
 pub mod look;
 pub mod placement;

@@ -108,6 +108,11 @@ impl Look {
         self.within.get().into()
     }
 
+    /// Whether a pinned result can be drawn beside the live one.
+    pub fn can_stand_side_by_side(self) -> bool {
+        self.view != View::Compare && !(self.view == View::Failure && self.risk)
+    }
+
     /// The options that open the dashboard on this look of `scenario`, each with its value and quoted for a shell.
     pub fn options_with(self, scenario: &Scenario) -> Vec<String> {
         let (mut fields, usual) = (scenario.given.by_name(), fields_of(&Self::default()));
@@ -124,4 +129,38 @@ impl Look {
             _ => None,
         }
     }
+}
+
+/// A part of the screen that a lesson can point at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Spot {
+    /// The view's main picture.
+    Chart,
+    /// The load per zone.
+    Zones,
+    /// The keys that share a zone.
+    Sharing,
+    /// Swift's balance and dispersion.
+    Swift,
+    /// One key's journey.
+    Journey,
+    /// The keys lost to a failure.
+    Lost,
+    /// The worst extra load after a failure.
+    Takeover,
+    /// The number of copysets.
+    Copysets,
+    /// The copies that a change moves.
+    Moved,
+    /// The fullest node, in Compare and beside a pinned result.
+    Balance,
+    /// Table memory and lookup time, in Compare.
+    Cost,
+    /// The answer to "Even?".
+    Even,
+    /// The answer to "Safe?".
+    Safe,
+    /// The answer to "A node dies?".
+    NodeDies,
 }

@@ -8,11 +8,10 @@ mod run;
 mod sheet;
 pub mod sweep;
 pub mod swift;
-mod trace;
+pub mod trace;
 
 pub use cause::{cause, failure_cause, movement_cause};
 pub use run::write_run;
-pub use trace::write_trace;
 
 /// How a command prints its result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

@@ -47,7 +47,7 @@ pub(super) fn summary(swift: &Swift) -> Value {
 }
 
 pub(super) fn add_lists(summary: &mut Value, swift: &Swift) {
-    let device = |DeviceBalance { device, parts, balance }: &DeviceBalance| json!({ "id": device.id, "parts": parts, "balance": balance, "address": device.tier_names()[3] });
+    let device = |DeviceBalance { device, parts, balance }: &DeviceBalance| json!({ "id": device.id, "parts": parts, "balance": balance, "address": device.address() });
     let tier = |tier: &Tier| json!({ "tier": tier.name, "max_replicas": tier.max_replicas, "parts": tier.parts, "dispersion": tier.dispersion() });
     summary["devices"] = swift.audit.devices.iter().map(device).collect();
     summary["tiers"] = swift.audit.tiers.iter().map(tier).collect();
@@ -61,7 +61,7 @@ pub(super) fn write_text(out: &mut dyn Write, swift: &Swift) -> io::Result<()> {
     };
     let device = |DeviceBalance { device, parts, balance }: &DeviceBalance| {
         [
-            format!("{} {}", device.id, clipped(&device.tier_names()[3], 48)),
+            format!("{} {}", device.id, clipped(&device.address(), 48)),
             significant(device.weight, 6),
             grouped(*parts),
             format!("{balance:.2}"),

@@ -6,6 +6,7 @@ mod resolve;
 mod settings;
 pub(crate) mod spelling;
 
+pub(crate) use document::Document;
 pub use preset::Preset;
 pub use settings::Settings;
 
@@ -13,8 +14,9 @@ use crate::cluster::Cluster;
 use crate::keys::{Keys, Zipf};
 use crate::placement::{Model, Plan, Ring, Rule, maglev_entries};
 use crate::swift::Swift;
-use crate::words::{counted, on_off, significant};
+use crate::words::{counted, grouped, on_off, significant};
 use crate::{Result, Stop, Stopped};
+use serde_json::Value;
 use std::sync::Arc;
 
 /// Settings that hold together. It cannot be edited in place, and is cheap to clone.
@@ -109,6 +111,25 @@ impl Scenario {
     /// Whether shuffling is a choice here.
     pub fn can_shuffle(&self) -> bool {
         self.plan.model.shuffles() && self.swift.is_none()
+    }
+
+    /// A key to follow until the user types one.
+    pub fn example_key(&self) -> &'static str {
+        if self.swift.is_some() { "/AUTH_demo/photos/mom.png" } else { "mom.png" }
+    }
+
+    /// This scenario's side of each setting in which the two differ: "shuffle off", "replicas 4".
+    pub fn differences_from(&self, other: &Self) -> Vec<String> {
+        let (own, others) = (self.all_settings(), other.all_settings());
+        let describe = |name: &String| match own.get(name) {
+            None => format!("no {name}"),
+            Some(Value::Bool(on)) => format!("{} {}", name.replace("zone-aware", "zones"), on_off(*on)),
+            Some(Value::String(model)) if name == "model" => model.clone(),
+            Some(value) if name == "changes" => spelling::typed(value),
+            Some(value) => format!("{name} {}", value.as_u64().map_or_else(|| spelling::typed(value), grouped)),
+        };
+        let names = own.keys().chain(others.keys().filter(|name| !own.contains_key(*name)));
+        names.filter(|name| own.get(*name) != others.get(*name)).map(describe).collect()
     }
 
     /// Whether any node has failed.

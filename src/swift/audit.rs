@@ -99,8 +99,14 @@ impl Audit {
 type TierKey<'a> = (i64, Option<i64>, Option<&'a str>, Option<u32>);
 
 impl Device {
+    /// Where it is, as Swift writes it: `r1z2-192.0.2.7/sdb`.
+    pub fn address(&self) -> String {
+        let [.., address] = self.tier_names();
+        address
+    }
+
     /// The names of its region, zone, server and itself.
-    pub fn tier_names(&self) -> [String; 4] {
+    pub(super) fn tier_names(&self) -> [String; 4] {
         let Self { region, zone, ip, device, .. } = self;
         [
             format!("r{region}"),

@@ -2,9 +2,10 @@
 
 use super::command::Command;
 use super::theme::Theme;
+use crate::look::Spot;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::style::Style;
+use ratatui::style::{Modifier, Style};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
@@ -14,6 +15,9 @@ pub struct Canvas<'a> {
     pub ascii: bool,
     /// Later entries lie on top.
     pub clicks: Vec<(Rect, Command)>,
+    /// What a lesson points at, and the rows on which that was drawn.
+    pub pointed: Option<Spot>,
+    pub pointed_rows: Vec<Rect>,
 }
 
 /// One row of `area`, which is empty if `area` has no such row.
@@ -73,6 +77,29 @@ impl Canvas<'_> {
             vec![Span::styled("─".repeat(usize::from(rest.width) - note.width()), self.theme.rule()), note],
         );
         below(area, 1)
+    }
+
+    /// Says that the first row of `area` heads a part that lessons can point at.
+    pub fn spot(&mut self, spot: Spot, area: Rect) {
+        self.pointed_rows.extend((self.pointed == Some(spot)).then(|| row(area, 0)));
+    }
+
+    /// [`Self::heading`] for such a part.
+    pub fn heading_of(&mut self, spot: Spot, area: Rect, title: &str, notes: &[String]) -> Rect {
+        self.spot(spot, area);
+        self.heading(area, title, notes)
+    }
+
+    /// Lights up what is pointed at, once everything is drawn.
+    pub fn point(&mut self) {
+        for at in self.pointed_rows.iter().flat_map(|line| line.positions()) {
+            let Some(cell) = self.buffer.cell_mut(at) else { continue };
+            if cell.symbol() == "─" {
+                cell.set_char(if at.x % 3 == 0 { '▼' } else { ' ' });
+            }
+            cell.modifier = Modifier::empty();
+            cell.set_style(self.theme.pointer());
+        }
     }
 
     pub fn key(&self, key: impl Into<String>) -> Span<'static> {

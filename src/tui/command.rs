@@ -15,6 +15,10 @@ pub enum Command {
     Dismiss,
     Show(View),
 
+    Lessons,
+    Turn(Way),
+    BackToScript,
+
     Shuffle,
     ZoneRule,
     Replicas(Way),
@@ -38,6 +42,7 @@ pub enum Command {
     Exact,
     Order,
     Distribution,
+    Pin,
     TypeKey,
     NextJourneyStep,
     ColourBy,
@@ -60,6 +65,7 @@ pub enum Command {
     NextTarget,
 
     SaveScenario,
+    SavePicture,
     ShowOptions,
 
     NextTheme,

@@ -1,6 +1,7 @@
 //! The dashboard without a terminal, for pictures, tests and benchmarks.
 
-use super::app::{App, Start};
+use super::Start;
+use super::app::App;
 use super::keymap;
 use crate::error::{Result, refuse};
 use crate::{Outcome, Scenario};

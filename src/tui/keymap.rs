@@ -9,12 +9,21 @@ use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 pub enum Scope {
     Everywhere,
     In(&'static [View]),
+    InLesson,
+}
+
+/// Where the user is.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub view: View,
+    pub in_lesson: bool,
 }
 
 impl std::fmt::Display for Scope {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Self::Everywhere => write!(out, "everywhere"),
+            Self::InLesson => write!(out, "in a lesson: press {}", key_for(Lessons)),
             Self::In(views) => write!(out, "in the {:?} view: press {}", views[0], key_for(Show(views[0]))),
         }
     }
@@ -39,6 +48,10 @@ impl Binding {
         Self { scope: Scope::In(views), ..self }
     }
 
+    const fn in_lesson(self) -> Self {
+        Self { scope: Scope::InLesson, ..self }
+    }
+
     const fn hint(self, hint: &'static str) -> Self {
         Self { hint: Some(hint), ..self }
     }
@@ -50,17 +63,25 @@ impl Binding {
         }
     }
 
-    pub fn applies(&self, view: View) -> bool {
+    pub fn applies(&self, place: Place) -> bool {
         match self.scope {
             Scope::Everywhere => true,
-            Scope::In(views) => views.contains(&view),
+            Scope::In(views) => views.contains(&place.view),
+            Scope::InLesson => place.in_lesson,
         }
     }
 }
 
 /// Groups of bindings. Of two that apply, the earlier wins.
 #[rustfmt::skip]
-pub const GROUPS: &[(&str, &[Binding])] = &[
+pub static GROUPS: &[(&str, &[Binding])] = &[
+    ("Lessons", &[
+        bind(&[("l", Lessons)], "pick a guided lesson"),
+        bind(&[("←", Turn(-1)), ("→", Turn(1))], "step back, on").in_lesson().hint("steps"),
+        bind(&[("PgUp", Turn(-1)), ("PgDn", Turn(1))], "the same, for clickers").in_lesson(),
+        bind(&[("Home", BackToScript), ("Backspace", BackToScript)], "return to the script").in_lesson(),
+        bind(&[("Esc", Dismiss)], "").in_lesson().hint("leave"),
+    ]),
     ("Scenario", &[
         bind(&[("s", Shuffle)], "shuffle on, off"),
         bind(&[("z", ZoneRule)], "zone rule on, off"),
@@ -78,6 +99,7 @@ pub const GROUPS: &[(&str, &[Binding])] = &[
         bind(&[("←", Cursor(-1)), ("→", Cursor(1)), (",", Cursor(-1)), (".", Cursor(1))], "move the cursor"),
         bind(&[("↑", Leap(-1)), ("↓", Leap(1))], "move it far"),
         bind(&[("d", Deviation)], "scale: from zero, from fair").only(&[View::Load]).hint("scale"),
+        bind(&[("p", Pin)], "pin a result, side by side").hint("pin"),
         bind(&[("i", Exact)], "infinitely many keys"),
         bind(&[("o", Order)], "order: zone, load, node").only(&[View::Load]).hint("order"),
         bind(&[("g", Distribution)], "distribution of the loads").only(&[View::Load]).hint("distribution"),
@@ -110,11 +132,12 @@ pub const GROUPS: &[(&str, &[Binding])] = &[
     ]),
     ("Keep", &[
         bind(&[("S", SaveScenario)], "save the scenario"),
+        bind(&[("E", SavePicture)], "export the screen as SVG"),
         bind(&[("C", ShowOptions)], "this screen's command line"),
     ]),
     ("App", &[
         bind(&[("t", NextTheme), ("T", Ascii)], "next theme, ASCII mode"),
-        bind(&[("Esc", Dismiss)], "close, hide the cursor"),
+        bind(&[("Esc", Dismiss)], "close, leave a lesson"),
         bind(&[("Ctrl-Z", Suspend)], "suspend"),
         bind(&[("?", Help)], "this list of keys"),
         bind(&[("q", Quit), ("Ctrl-C", Quit)], "quit"),
@@ -168,6 +191,11 @@ pub fn key_named(name: &str) -> Option<KeyEvent> {
 /// The bindings of a key, each with the command that it gives there.
 pub fn lookup(name: &str) -> impl Iterator<Item = (&'static Binding, Command)> {
     bindings().filter_map(move |binding| Some((binding, binding.keys.iter().find(|(key, _)| *key == name)?.1)))
+}
+
+/// The binding that a key has in a place, with its command.
+pub fn in_force(name: &str, place: Place) -> Option<(&'static Binding, Command)> {
+    lookup(name).find(|(binding, _)| binding.applies(place))
 }
 
 /// The first key that gives a command.

@@ -7,6 +7,7 @@ mod events;
 mod headless;
 mod keymap;
 mod pace;
+mod start;
 mod svg;
 mod terminal;
 mod theme;
@@ -14,9 +15,9 @@ mod views;
 mod widgets;
 mod worker;
 
-pub use app::Start;
 pub use headless::Headless;
 pub use keymap::key_manual;
+pub use start::{Opening, Start};
 pub use svg::to_svg;
 pub use terminal::Terminal;
 pub use theme::Theme;

@@ -80,6 +80,14 @@ impl Theme {
         self.faint().style()
     }
 
+    /// A highlighter pen. It brings both its colours, so it reads on any background.
+    pub(super) fn pointer(self) -> Style {
+        match self {
+            Self::Mono => Style::new().reversed().bold(),
+            _ => Style::new().fg(Color::Indexed(16)).bg(Color::Indexed(220)).bold(),
+        }
+    }
+
     /// Keys to press, and whatever else asks for attention.
     pub(super) fn accent(self) -> Style {
         Style::new().fg(self.colour([33, 26, 27])).bold()

@@ -19,6 +19,8 @@ pub struct Request {
     pub scenario: Scenario,
     pub playback: Playback,
     pub study: Option<Study>,
+    /// Another scenario whose whole result is wanted.
+    pub to_pin: Option<Scenario>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,6 +34,7 @@ pub struct Progress {
 #[derive(Default)]
 pub struct Results {
     pub outcome: Option<Arc<Outcome>>,
+    pub to_pin: Option<Arc<Outcome>>,
     pub progress: Option<Progress>,
     pub findings: Option<Findings>,
     /// Whether the worker has done all that was asked.
@@ -74,7 +77,7 @@ impl Worker {
         let shared = Arc::new(Shared::default());
         let post = Post { shared: shared.clone(), wake: Box::new(wake) };
         std::thread::spawn(move || {
-            let mut desk = Desk { simulation: None, pacer: Pacer::new(), rate: 0.0, studied: None };
+            let mut desk = Desk { simulation: None, pacer: Pacer::new(), rate: 0.0, studied: None, to_pin: None };
             while let Some(request) = post.next_request() {
                 let outdated = &post.shared.outdated;
                 desk.serve(&request, &post, Stop(&|| outdated.load(Relaxed))).ok();
@@ -136,10 +139,16 @@ struct Desk {
     pacer: Pacer,
     rate: f64,
     studied: Option<(Study, Findings)>,
+    to_pin: Option<Arc<Outcome>>,
 }
 
 impl Desk {
     fn serve(&mut self, request: &Request, post: &Post, stop: Stop) -> Result<(), Stopped> {
+        self.to_pin.take_if(|outcome| Some(&outcome.scenario) != request.to_pin.as_ref());
+        if let (Some(scenario), None) = (&request.to_pin, &self.to_pin) {
+            self.to_pin = Some(Simulation::new(scenario, stop)?.finish(stop, |_| ())?.into());
+        }
+        let mut to_pin = self.to_pin.clone();
         let Self { pacer, rate, studied, .. } = self;
         let simulation = Simulation::switch(&mut self.simulation, &request.scenario, stop)?;
         if pacer.starts_over(request.playback) {
@@ -179,6 +188,7 @@ impl Desk {
             let finished = counted == all || (request.playback.paused && counted >= goal);
             post.publish(|results| {
                 (results.outcome, results.progress) = (Some(outcome), progress(counted, *rate, pacer));
+                results.to_pin = to_pin.take().or(results.to_pin.take());
                 results.settled = finished && study.is_none();
             });
             if let Some(study) = study.take() {

@@ -4,6 +4,7 @@ mod command_line;
 mod input_files;
 mod journeys;
 mod known_answers;
+mod lessons;
 mod models;
 mod properties;
 #[cfg(unix)]

@@ -69,6 +69,12 @@ pub const SCREENS: &[(&str, &str, &str)] = &[
     ("swift", "swift-ring = 'sample:object.ring.gz'", ""),
     ("swift_rebalance", "swift-ring = 'sample:object.ring.gz'\nprevious-ring = 'sample:previous.ring.gz'", "4"),
     ("command_line", "preset = 'holt-zones'", "3 x C"),
+    ("lessons", "", "l"),
+    ("lesson", "", "l 5 Right"),
+    ("lesson_off_script", "", "l 5 Right z"),
+    ("pinned", "", "p s"),
+    ("pinned_rings", "", "p s 2"),
+    ("pinned_growth", "", "4 + p a"),
     ("compare", "keys = '50k'", "5"),
     ("sweep", "replicas = 1\nkeys = '200k'", "5 Right"),
 ];

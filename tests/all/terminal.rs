@@ -126,11 +126,13 @@ fn saving_takes_a_free_name_and_an_unwritable_folder_is_only_a_message() {
     let mut command = shell("exec \"$RINGLAB\" --keys 1k");
     command.cwd(folder.0.path());
     let mut pty = Pty::spawn(command);
-    pty.wait_for("keys").type_keys("aS").wait_for("Saved ringlab-2.toml");
+    pty.wait_for("keys").type_keys("a").wait_for("anchors a node").type_keys("S").wait_for("Saved ringlab-2.toml");
+    pty.type_keys("E").wait_for("Saved ringlab-1.svg");
+    assert!(std::fs::read_to_string(taken.replace(".toml", ".svg")).unwrap().contains(">anchors</text>"));
     assert_eq!(std::fs::read_to_string(&taken).unwrap(), "mine");
     let reopened = crate::support::json(&format!("run --scenario {}", taken.replace("-1.toml", "-2.toml")));
     assert_eq!(reopened, crate::support::json("run --keys 1k --model anchor"));
     // Not even root can write in a folder that is gone.
     drop(folder);
-    pty.type_keys("S").wait_for("Not saved").type_keys("r").wait_for("4 replicas");
+    pty.type_keys("S").wait_for("Not saved").type_keys("r").wait_for("4 replicas").type_keys("E").wait_for("Not saved");
 }

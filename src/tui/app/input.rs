@@ -56,8 +56,7 @@ impl App {
             return;
         }
         let Some(name) = keymap::name_of(key) else { return };
-        match (keymap::lookup(&name).find(|(binding, _)| binding.applies(self.look.view)), keymap::lookup(&name).next())
-        {
+        match (keymap::in_force(&name, self.place()), keymap::lookup(&name).next()) {
             (Some((_, command)), _) => self.apply(command),
             (None, Some((binding, _))) => self.refuse(format!("{name} ({}) works {}.", binding.help, binding.scope)),
             (None, None) => self.refuse(format!("{} does nothing. Press ? for the keys.", printable(&name))),
@@ -77,14 +76,15 @@ impl App {
                 (_, KeyCode::Up | KeyCode::Down | KeyCode::Left | KeyCode::Right) => {
                     *row = stepped(*row, way, 1, menu.items().len())
                 }
-                (menu, KeyCode::Enter) => {
+                // A presentation clicker has no Enter.
+                (menu, KeyCode::Enter | KeyCode::PageDown) => {
                     let row = *row;
                     self.pick(menu, row);
                 }
                 (menu, KeyCode::Char(digit @ '1'..='9')) => self.pick(menu, digit as usize - '1' as usize),
                 (_, other) => {
                     self.overlay = None;
-                    return other == KeyCode::Esc;
+                    return matches!(other, KeyCode::Esc | KeyCode::PageUp);
                 }
             },
             (Some(Overlay::Key(typed)), _) => match key {

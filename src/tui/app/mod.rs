@@ -6,47 +6,31 @@ mod incidents;
 mod input;
 mod journey;
 mod menu;
+mod pin;
 mod saving;
 pub mod scale;
+mod script;
 mod shown;
 
 pub use input::Overlay;
+pub use script::{Script, Voice};
 pub use shown::Shown;
 
 use super::command::{Command, Way};
+use super::keymap::Place;
 use super::pace::Playback;
+use super::start::{Opening, Start};
 use super::theme::Theme;
 use super::worker::{Progress, Request, Worker};
 use crate::look::{Look, Order, PAGES, View};
 use crate::sim::study::Findings;
 use crate::{Model, Outcome, Scenario};
 use clap::ValueEnum;
-use journey::Journey;
+pub use journey::Journey;
 use menu::Menu;
 use ratatui::layout::Rect;
 use scale::Scales;
 use std::sync::Arc;
-
-/// What the dashboard opens with.
-pub struct Start {
-    /// The first scenario.
-    pub scenario: Scenario,
-    /// The first view.
-    pub look: Look,
-    /// The colours.
-    pub theme: Theme,
-    /// Whether to draw with ASCII only.
-    pub ascii: bool,
-    /// Whether a fresh run takes a few seconds, so that it can be watched.
-    pub paced: bool,
-}
-
-impl Start {
-    /// The usual opening for a scenario.
-    pub fn new(scenario: Scenario) -> Self {
-        Self { scenario, look: Look::default(), theme: Theme::default(), ascii: false, paced: true }
-    }
-}
 
 pub enum Exit {
     Quit,
@@ -65,6 +49,10 @@ pub struct App {
     pub shown: Option<Shown>,
     /// What was on screen before the last edit.
     pub previous: Option<Arc<Outcome>>,
+    /// The result that stands beside the live one.
+    pub pinned: Option<Shown>,
+    /// The lesson that is being played.
+    pub script: Option<Script>,
     pub findings: Option<Findings>,
     pub progress: Progress,
     pub playback: Playback,
@@ -80,6 +68,10 @@ pub struct App {
     pub theme: Theme,
     pub ascii: bool,
     pub clicks: Vec<(Rect, Command)>,
+    /// The screen as it was last drawn.
+    pub area: Rect,
+    /// A scenario whose result is to be pinned when the worker has it.
+    to_pin: Option<Scenario>,
     /// What to say if the last edit turns out to change no load.
     if_unchanged: Option<&'static str>,
     /// How often nodes have been failed at random.
@@ -94,10 +86,14 @@ impl App {
     pub fn new(start: Start, wake: impl Fn() + Send + 'static) -> Self {
         let mut app = Self {
             highlighted: start.scenario.plan.model,
-            journey: Journey::of(if start.scenario.swift.is_some() { "/AUTH_demo/photos/mom.png" } else { "mom.png" }),
+            journey: Journey::of(start.scenario.example_key()),
             scenario: start.scenario,
             shown: None,
             previous: None,
+            pinned: None,
+            script: None,
+            to_pin: None,
+            area: Rect::new(0, 0, 80, 24),
             findings: None,
             throws: 0,
             progress: Progress::default(),
@@ -117,6 +113,12 @@ impl App {
             asked: None,
             worker: Worker::spawn(wake),
         };
+        match start.opening {
+            Opening::Plain => {}
+            Opening::Welcome => app.say("New here? Press l for guided lessons, or try the keys s, z, r and a."),
+            Opening::Lessons => app.open_lessons(),
+            Opening::Lesson(lesson) => app.go_to(lesson, 0),
+        }
         app.sync();
         app
     }
@@ -130,6 +132,9 @@ impl App {
         let Some(results) = self.worker.take_results() else { return false };
         self.settled = results.settled;
         self.progress = results.progress.unwrap_or(self.progress);
+        if let Some(outcome) = results.to_pin {
+            self.pin(outcome);
+        }
         if let Some(outcome) = results.outcome {
             let same_loads = |previous: &Arc<Outcome>| previous.counted.nodes.load == outcome.counted.nodes.load;
             if let Some(reason) = self.if_unchanged.take().filter(|_| self.previous.as_ref().is_some_and(same_loads)) {
@@ -149,12 +154,18 @@ impl App {
         if self.asked.as_ref().is_some_and(|asked| asked.study != study) {
             self.findings = None;
         }
-        let request = Request { scenario: self.scenario.clone(), playback: self.playback, study };
+        let request =
+            Request { scenario: self.scenario.clone(), playback: self.playback, study, to_pin: self.to_pin.clone() };
         if self.asked.as_ref() != Some(&request) {
             self.settled = false;
             self.worker.ask(self.asked.insert(request).clone());
         }
-        if self.shown.as_mut().is_some_and(|shown| shown.arrange(self.look)) {
+        if self
+            .shown
+            .iter_mut()
+            .chain(&mut self.pinned)
+            .fold(false, |changed, shown| shown.arrange(self.look) | changed)
+        {
             self.refit();
         }
         self.follow_journey();
@@ -169,7 +180,12 @@ impl App {
     fn refit(&mut self) {
         let Some(shown) = &self.shown else { return };
         self.cursor = self.cursor.map(|node| node.min(self.scenario.cluster.node_count() - 1));
-        self.scales.fit([shown].into_iter(), self.playback.paused);
+        self.scales.fit(self.pinned.iter().chain([shown]), self.playback.paused);
+    }
+
+    /// What decides which keys apply.
+    pub fn place(&self) -> Place {
+        Place { view: self.look.view, in_lesson: self.script.is_some() }
     }
 
     /// Whether the screen still shows an earlier scenario.
@@ -191,7 +207,12 @@ impl App {
             Command::Suspend => self.exit = Some(Exit::Suspend),
             Command::Help => self.overlay = Some(Overlay::Help),
             Command::Dismiss if self.overlay.is_some() => self.overlay = None,
+            Command::Dismiss if self.script.is_some() => self.leave_lesson(),
             Command::Dismiss => self.cursor = None,
+            Command::Lessons => self.open_lessons(),
+            Command::Turn(way) => self.turn_page(way),
+            Command::BackToScript => self.turn_page(0),
+            Command::Pin => self.toggle_pin(),
             Command::Show(view) => {
                 (self.look.view, self.highlighted) = (view, self.scenario.plan.model);
                 // These views act on the node at the cursor, so they always have one.
@@ -255,6 +276,11 @@ impl App {
             Command::Order => self.next_order(),
             Command::Distribution => self.look.distribution ^= true,
 
+            // A journey needs the room of the pinned ring.
+            Command::TypeKey | Command::NextJourneyStep if self.pinned.is_some() => {
+                self.unpin();
+                self.apply(command);
+            }
             Command::TypeKey => self.overlay = Some(Overlay::Key(String::new())),
             Command::NextJourneyStep => self.journey.advance(),
             Command::ColourBy => self.look.by_node ^= true,
@@ -283,6 +309,7 @@ impl App {
             }
 
             Command::SaveScenario => self.save_scenario(),
+            Command::SavePicture => self.save_picture(),
             Command::ShowOptions => self.overlay = Some(Overlay::CommandLine),
 
             Command::NextTheme => {

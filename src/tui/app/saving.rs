@@ -2,6 +2,8 @@
 
 use super::App;
 use crate::files;
+use crate::tui::to_svg;
+use ratatui::buffer::Buffer;
 
 impl App {
     fn save(&mut self, extension: &str, contents: &str, advice: impl Fn(&str) -> String) {
@@ -9,6 +11,12 @@ impl App {
             Ok(name) => self.say(format!("Saved {name}. {}", advice(&name))),
             Err(cause) => self.refuse(format!("Not saved: cannot write in this folder. {cause}.")),
         }
+    }
+
+    pub(super) fn save_picture(&mut self) {
+        let mut screen = Buffer::empty(self.area);
+        self.draw(&mut screen);
+        self.save("svg", &to_svg(&[screen], self.theme), |_| "It is this screen, ready for a slide.".into());
     }
 
     pub(super) fn save_scenario(&mut self) {

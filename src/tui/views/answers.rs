@@ -1,5 +1,6 @@
 //! The three answers under the charts, each beside what it was.
 
+use crate::look::Spot;
 use crate::report::answers::{QUESTIONS, Verdict, answers};
 use crate::tui::app::{App, Shown};
 use crate::tui::canvas::{Canvas, after, row};
@@ -17,11 +18,17 @@ pub fn badge(canvas: &Canvas, verdict: Verdict) -> Span<'static> {
     Span::styled(glyph, canvas.theme.verdict(verdict).style().bold())
 }
 
-pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
+pub const SPOTS: [Spot; 3] = [Spot::Even, Spot::Safe, Spot::NodeDies];
+
+/// Draws the answers with the numbers in `wanted`, one to a row.
+pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown, wanted: &[usize]) {
     let earlier = app.previous.as_ref().filter(|_| !app.is_behind()).map(|previous| ("was", previous));
+    let earlier = app.pinned.as_ref().map(|pinned| ("pin", &pinned.outcome)).or(earlier);
     let earlier = earlier.map(|(word, outcome)| (word, answers(outcome, shown.figures_of(outcome))));
-    for (at, answer) in answers(&shown.outcome, shown.figures()).into_iter().enumerate() {
-        let line = row(area, at as u16);
+    let all = answers(&shown.outcome, shown.figures());
+    for (line, &at) in (0..).zip(wanted) {
+        let (line, answer) = (row(area, line), &all[at]);
+        canvas.spot(SPOTS[at], Rect { width: line.width.min(12), ..line });
         canvas.text(line, Span::styled(QUESTIONS[at], Style::new().bold()));
         let was = earlier.as_ref().map(|(word, earlier)| format!("{word} {}", earlier[at].brief)).unwrap_or_default();
         let rest = canvas.text(after(line, 13), badge(canvas, answer.verdict));

@@ -1,7 +1,7 @@
 //! The Compare view: all models side by side, and the tabs that lead to the sweeps.
 
 use super::sweep;
-use crate::look::PAGES;
+use crate::look::{PAGES, Spot};
 use crate::report::answers::graded;
 use crate::report::compare::{COLUMNS, MOVES_NOTE, remark};
 use crate::sim::compare::Row;
@@ -17,6 +17,8 @@ use ratatui::style::Style;
 use ratatui::text::Span;
 
 const NAME_WIDTH: u16 = 12;
+const SPOTS: [Spot; COLUMNS.len()] =
+    [Spot::Balance, Spot::Balance, Spot::Moved, Spot::Moved, Spot::Takeover, Spot::Copysets, Spot::Cost, Spot::Cost];
 
 pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
     let mut rest = area;
@@ -41,7 +43,12 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
         Some(_) => 1.0,
         None => 0.0,
     };
-    canvas.heading(rest, "", &[if done < 1.0 { format!("running, {:.0}%", 100.0 * done) } else { String::new() }]);
+    canvas.heading_of(
+        Spot::Chart,
+        rest,
+        "",
+        &[if done < 1.0 { format!("running, {:.0}%", 100.0 * done) } else { String::new() }],
+    );
     let inside = below(area, 1 + u16::from(area.height > 16));
     match &app.findings {
         Some(Findings::Compare(rows, _)) => draw_models(canvas, inside, app, rows),
@@ -64,6 +71,7 @@ fn draw_models(canvas: &mut Canvas, area: Rect, app: &App, rows: &[Row]) {
         (0..).zip(column.title).for_each(|(line, title)| {
             _ = canvas.text(cells(row(area, line)), Span::styled(title, Style::new().bold()))
         });
+        (0..2).for_each(|line| canvas.spot(SPOTS[usize::from(number)], cells(row(area, line))));
         let largest = rows.iter().filter_map(column.value).fold(f64::MIN_POSITIVE, f64::max);
         for (at, value) in rows.iter().map(column.value).enumerate() {
             let cell = cells(line_of(at));

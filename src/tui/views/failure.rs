@@ -1,6 +1,7 @@
 //! The Failure view: what is lost, who takes over, and how likely a loss is.
 
 use super::{node_chart, with_side};
+use crate::look::Spot;
 use crate::report::answers::{Verdict, takeover_verdict};
 use crate::sim::risk::{self, Curve};
 use crate::sim::study::Findings;
@@ -25,13 +26,17 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
         0 => "f fails the node at the cursor".into(),
         down => format!("{} down", counted(down, "node")),
     };
-    let inside = canvas.heading(
+    let inside = canvas.heading_of(
+        Spot::Chart,
         bars,
         if shown.outcome.scenario.swift.is_some() { "Copies left" } else { "Who takes over" },
         &[note],
     );
     node_chart::draw(canvas, inside, app, shown, false);
     draw_risk(canvas, plot, app, shown);
+    if app.look.risk {
+        canvas.spot(Spot::Chart, plot);
+    }
 
     let gap = u16::from(side.height >= 20);
     let meters = if side.height >= 26 { 6 } else { 3 };
@@ -46,7 +51,7 @@ fn draw_keys(canvas: &mut Canvas, area: Rect, shown: &Shown) {
     let keys = shown.outcome.keys as f64;
     let (hit, lost) =
         shown.figures().failure.as_ref().map_or((0.0, 0.0), |failure| (failure.keys_hit, failure.keys_lost));
-    let inside = canvas.heading(area, "Keys lost", &[whole(lost)]);
+    let inside = canvas.heading_of(Spot::Lost, area, "Keys lost", &[whole(lost)]);
     big::draw(
         canvas,
         inside,
@@ -73,7 +78,7 @@ fn draw_takeover(canvas: &mut Canvas, area: Rect, shown: &Shown) {
             canvas.theme.muted(),
         );
     }
-    let inside = canvas.heading(area, "Worst extra load", &[]);
+    let inside = canvas.heading_of(Spot::Takeover, area, "Worst extra load", &[]);
     let (worst, verdict, note) = match &figures.failure {
         None => (0.0, Verdict::Good, "no node is down".into()),
         Some(failure) if failure.nodes_taking_over == 1 => {
@@ -91,14 +96,15 @@ fn draw_takeover(canvas: &mut Canvas, area: Rect, shown: &Shown) {
 
 fn draw_price(canvas: &mut Canvas, area: Rect, shown: &Shown) {
     let outcome = &shown.outcome;
-    if area.height >= 3 && outcome.copies > 0 {
-        let inside = canvas.heading(area, "Copysets", &[grouped(outcome.copysets.count as u64)]);
-        let chance = share(outcome.chance_of_loss(), 1.0);
-        canvas.paragraph(
-            inside,
-            &format!("{}: {chance} lose data", counted(outcome.copysets.least_size, "random failure")),
-            Style::new(),
-        );
+    if outcome.copies > 0 {
+        let inside = canvas.heading_of(Spot::Copysets, area, "Copysets", &[grouped(outcome.copysets.count as u64)]);
+        let (chance, size) = (share(outcome.chance_of_loss(), 1.0), outcome.copysets.least_size);
+        let text = if inside.height > 1 {
+            format!("{}: {chance} lose data", counted(size, "random failure"))
+        } else {
+            format!("{size} fail: {chance} risk")
+        };
+        canvas.paragraph(inside, &text, Style::new());
     }
 }
 

@@ -1,4 +1,4 @@
-//! The last two rows: the answer to the last key or the cause of what is on screen, and the keys to try.
+//! The last rows: the answer to the last key or the cause of what is on screen, and the keys to try.
 
 use crate::look::View;
 use crate::report::answers::Verdict;
@@ -12,25 +12,27 @@ use ratatui::style::Style;
 use ratatui::text::Line;
 use unicode_width::UnicodeWidthStr;
 
-pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
-    let (text, style) = match (&app.notice, &app.shown) {
-        (Some(notice), _) if notice.is_refusal => {
-            (notice.text.clone(), canvas.theme.verdict(Verdict::Doubtful).style().bold())
-        }
-        (Some(notice), _) => (notice.text.clone(), canvas.theme.accent()),
-        (None, Some(shown)) if shown.is_exact() => {
-            ("These are the exact shares, with no sampling luck. Press i to count keys again.".into(), Style::new())
-        }
-        (None, Some(shown)) => {
-            let of_the_view = match app.look.view {
-                View::Failure => failure_cause(&shown.outcome),
-                View::Growth => movement_cause(&shown.outcome),
-                _ => None,
-            };
-            (of_the_view.map_or_else(|| cause(&shown.outcome), String::from), Style::new())
-        }
-        (None, None) => (String::new(), Style::new()),
+/// The answer to the last key, if it needs one.
+pub fn notice(canvas: &Canvas, app: &App) -> Option<(String, Style)> {
+    let refusal = canvas.theme.verdict(Verdict::Doubtful).style().bold();
+    app.notice
+        .as_ref()
+        .map(|notice| (notice.text.clone(), if notice.is_refusal { refusal } else { canvas.theme.accent() }))
+}
+
+fn explanation(app: &App) -> String {
+    let Some(shown) = &app.shown else { return String::new() };
+    let of_the_view = match app.look.view {
+        _ if shown.is_exact() => Some("These are the exact shares, free of luck. Press i to count keys again."),
+        View::Failure => failure_cause(&shown.outcome),
+        View::Growth => movement_cause(&shown.outcome),
+        _ => None,
     };
+    of_the_view.map_or_else(|| cause(&shown.outcome), String::from)
+}
+
+pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
+    let (text, style) = notice(canvas, app).unwrap_or_else(|| (explanation(app), Style::new()));
     canvas.paragraph(area, &text, style);
     // A long message borrows the row of the keys.
     if text.width() <= area.width.into() {
@@ -38,7 +40,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
     }
 }
 
-fn draw_keys(canvas: &mut Canvas, line: Rect, app: &App) {
+pub fn draw_keys(canvas: &mut Canvas, line: Rect, app: &App) {
     let hint =
         |canvas: &Canvas, keys: &str, word: &str| Line::from(vec![canvas.key(keys), canvas.muted(format!(" {word}"))]);
     let mut corner = after(line, line.width.saturating_sub(14));
@@ -46,13 +48,21 @@ fn draw_keys(canvas: &mut Canvas, line: Rect, app: &App) {
     for (command, word) in [(Command::Help, "keys"), (Command::Quit, "quit")] {
         corner = after(canvas.button(corner, hint(canvas, key_for(command), word), command), 2);
     }
-    let mut bindings: Vec<_> = keymap::bindings().filter(|binding| binding.applies(app.look.view)).collect();
+    let is_in_force = |binding: &&keymap::Binding| {
+        keymap::in_force(binding.keys[0].0, app.place()).is_some_and(|(found, _)| std::ptr::eq(found, *binding))
+    };
+    let mut bindings: Vec<_> = keymap::bindings().filter(is_in_force).collect();
     bindings.sort_by_key(|binding| binding.scope == Scope::Everywhere);
     for binding in bindings {
         let Some(word) = binding.hint else { continue };
         let button = hint(canvas, &binding.key_names(), word);
         if button.width() + 2 <= rest.width.into() {
+            // Each key is a button of its own, and the word belongs to the first.
+            let mut keys = rest;
             rest = after(canvas.button(rest, button, binding.keys[0].1), 2);
+            for &(name, command) in binding.keys {
+                keys = after(canvas.button(keys, canvas.key(name), command), 1);
+            }
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::node_chart::{self, NodeBars};
 use super::{hash_space, with_side};
+use crate::look::Spot;
 use crate::report::answers::Verdict;
 use crate::sim::Movement;
 use crate::tui::app::scale::round_up;
@@ -22,7 +23,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
         Some(_) if main.height >= 30 => Layout::vertical([Fill(1); 2]).spacing(1).areas(main),
         Some(_) => [main, Rect::ZERO],
     };
-    let inside = canvas.heading(loads, "Load per node", &[]);
+    let inside = canvas.heading_of(Spot::Chart, loads, "Load per node", &[]);
     node_chart::draw(canvas, inside, app, shown, app.look.deviation);
     let Some(change) = &shown.outcome.change else {
         let inside = canvas.heading(side, "Copies moved", &[]);
@@ -33,8 +34,8 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
         };
         return canvas.paragraph(below(inside, big::HEIGHT), invitation, Style::new());
     };
-    let inside = canvas.heading(flow, "Who gave, who received", &[describe_changes(shown)]);
-    draw_flow(canvas, inside, app, shown, change);
+    let inside = canvas.heading_of(Spot::Chart, flow, "Who gave, who received", &[describe_changes(shown)]);
+    draw_flow(canvas, inside, app, shown, change, &[shown]);
 
     let meters = if side.height >= 26 { 6 } else { 3 };
     let [moved, ring] =
@@ -68,13 +69,20 @@ fn describe_changes(shown: &Shown) -> String {
         .join(", ")
 }
 
-/// The longest bars up and down.
-pub fn extent(change: &Movement) -> [f64; 2] {
-    [&change.received, &change.gave].map(|copies| round_up(copies.iter().copied().max().unwrap_or(0) as f64))
-}
-
-pub fn draw_flow(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown, change: &Movement) {
-    let [up, down] = extent(change);
+/// The axis has room for each of `on_one_scale`.
+pub fn draw_flow(
+    canvas: &mut Canvas,
+    area: Rect,
+    app: &App,
+    shown: &Shown,
+    change: &Movement,
+    on_one_scale: &[&Shown],
+) {
+    let longest = |bars: fn(&Movement) -> &Vec<u64>| {
+        let changes = on_one_scale.iter().filter_map(|shown| shown.outcome.change.as_ref());
+        round_up(changes.flat_map(bars).copied().max().unwrap_or(0) as f64)
+    };
+    let (up, down) = (longest(|change| &change.received), longest(|change| &change.gave));
     let bars = NodeBars {
         bar: &|node| Bar {
             value: change.received[node] as f64,
@@ -100,7 +108,7 @@ fn draw_moved(canvas: &mut Canvas, area: Rect, change: &Movement, part_replicas:
         Some(3.0..) => Verdict::Bad,
         _ => Verdict::Doubtful,
     };
-    let inside = canvas.heading(area, "Copies moved", &[whole(moved), compact(moved)]);
+    let inside = canvas.heading_of(Spot::Moved, area, "Copies moved", &[whole(moved), compact(moved)]);
     big::draw(canvas, inside, &share(moved, copies), canvas.theme.verdict(verdict).style());
     canvas.text(
         row(inside, big::HEIGHT),

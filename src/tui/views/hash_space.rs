@@ -2,7 +2,7 @@
 
 use crate::cluster::NodeId;
 use crate::placement::{HASH_SPACE, Placement, Table};
-use crate::tui::app::{App, Shown};
+use crate::tui::app::{App, Journey};
 use crate::tui::canvas::{Canvas, row};
 use crate::tui::theme::Fill;
 use crate::tui::widgets::meter::{self, Meter};
@@ -60,12 +60,20 @@ pub fn title(outcome: &Outcome) -> &'static str {
     }
 }
 
-pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
-    let outcome = &shown.outcome;
-    match &outcome.ring.now {
-        Placement::Table(table) if table.cut().position(0).is_some() => draw_ring(canvas, area, app, outcome, table),
-        Placement::Table(table) => draw_table(canvas, area, app, outcome, table),
-        Placement::Ranking(_) => draw_scores(canvas, area, app, outcome),
+pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, outcome: &Outcome, journey: Option<&Journey>) {
+    match (&outcome.ring.now, journey) {
+        (Placement::Table(table), _) if table.cut().position(0).is_some() => {
+            let round = Round::within(area);
+            draw_ring(canvas, &round, app, outcome, table);
+            journey.inspect(|journey| mark_journey(canvas, &round, table, journey));
+        }
+        (Placement::Table(table), _) => {
+            draw_table(canvas, area, app, outcome, table, journey.map_or(0, Journey::focus))
+        }
+        (Placement::Ranking(_), Some(journey)) => draw_scores(canvas, area, app, outcome, journey),
+        (Placement::Ranking(_), None) => {
+            canvas.paragraph(area, "This model has no ring: every key scores every node.", Style::new())
+        }
     }
 }
 
@@ -77,9 +85,8 @@ fn arc_owners(outcome: &Outcome, placement: &Placement, hashes: &[u32]) -> Vec<N
     }
 }
 
-fn draw_ring(canvas: &mut Canvas, area: Rect, app: &App, outcome: &Outcome, table: &Table) {
-    let (round, cut) = (Round::within(area), table.cut());
-    let slots = cut.slot_count();
+fn draw_ring(canvas: &mut Canvas, round: &Round, app: &App, outcome: &Outcome, table: &Table) {
+    let slots = table.cut().slot_count();
     // A few anchors are drawn at every pixel, so that their arcs end where they really do.
     let finer = if outcome.scenario.plan.model != Model::Partition && slots <= round.resolution() { 8 } else { 1 };
     let hashes = samples(outcome, finer * round.resolution());
@@ -112,10 +119,14 @@ fn draw_ring(canvas: &mut Canvas, area: Rect, app: &App, outcome: &Outcome, tabl
             round.mark(canvas, (arc as f64 + 0.5) / hashes.len() as f64, '+', Style::new().bold())
         });
     }
+}
+
+fn mark_journey(canvas: &mut Canvas, round: &Round, table: &Table, journey: &Journey) {
+    let (cut, slots) = (table.cut(), table.cut().slot_count());
     let turn = |hash: u32| f64::from(hash) / HASH_SPACE as f64;
-    let focus = cut.position(app.journey.focus().min(slots - 1));
+    let focus = cut.position(journey.focus().min(slots - 1));
     focus.inspect(|&position| round.mark(canvas, turn(position), '◆', Style::new().bold()));
-    if let Some(Ok(trace)) = app.journey.trace().filter(|_| app.journey.steps().len() > 1) {
+    if let Some(Ok(trace)) = journey.trace().filter(|_| journey.steps().len() > 1) {
         let probes = cut.probes(trace.hash);
         probes.iter().for_each(|&probe| {
             round.mark(canvas, turn(probe), if probes.len() > 1 { '·' } else { '●' }, canvas.theme.accent())
@@ -127,14 +138,14 @@ fn draw_ring(canvas: &mut Canvas, area: Rect, app: &App, outcome: &Outcome, tabl
 }
 
 /// The slots in reading order, as large as fits, a page at a time.
-fn draw_table(canvas: &mut Canvas, area: Rect, app: &App, outcome: &Outcome, table: &Table) {
+fn draw_table(canvas: &mut Canvas, area: Rect, app: &App, outcome: &Outcome, table: &Table, focus: usize) {
     let slots = table.cut().slot_count();
     let grid = Rect { height: area.height.saturating_sub(1), ..area };
     let fits = |(width, height): (u16, u16)| usize::from(grid.width / width) * usize::from(grid.height / height);
     let (width, height) =
         [(12, 6), (8, 4), (6, 3), (4, 2), (2, 1)].into_iter().find(|&size| fits(size) >= slots).unwrap_or((2, 1));
     let (page, columns, focus) =
-        (fits((width, height)).max(1), usize::from(grid.width / width).max(1), app.journey.focus().min(slots - 1));
+        (fits((width, height)).max(1), usize::from(grid.width / width).max(1), focus.min(slots - 1));
     let first = focus - focus % page;
     let last = slots.min(first + page) - 1;
     for (slot, node) in table.lap(first).take(last + 1 - first) {
@@ -163,11 +174,11 @@ fn draw_table(canvas: &mut Canvas, area: Rect, app: &App, outcome: &Outcome, tab
     canvas.text(row(area, grid.height), canvas.muted(format!("{first} to {last} of {slots}")));
 }
 
-fn draw_scores(canvas: &mut Canvas, area: Rect, app: &App, outcome: &Outcome) {
-    let Some(Ok(trace)) = app.journey.trace() else { return };
+fn draw_scores(canvas: &mut Canvas, area: Rect, app: &App, outcome: &Outcome, journey: &Journey) {
+    let Some(Ok(trace)) = journey.trace() else { return };
     let best = trace.best_scores.first().map_or(1.0, |&(_, score)| score);
     let meter = |&(node, score): &(NodeId, f64)| {
-        let taken = if app.journey.is_whole() && trace.replicas.contains(&node) { '✓' } else { ' ' };
+        let taken = if journey.is_whole() && trace.replicas.contains(&node) { '✓' } else { ' ' };
         let label = format!("{taken} {}", outcome.scenario.cluster.nodes.label(node as usize));
         Meter::new(label, score / best, significant(score, 3), fill_of(canvas, app, outcome, node))
     };

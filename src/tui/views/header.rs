@@ -31,6 +31,11 @@ fn draw_tabs(canvas: &mut Canvas, line: Rect, app: &App) {
         };
         rest = canvas.button(rest, tab, command);
     }
+    let lessons = format!(" {} Lessons ", key_for(Command::Lessons));
+    let style = if app.script.is_some() { canvas.theme.accent() } else { canvas.theme.pointer() };
+    if canvas.text_right(rest, Span::styled(&lessons, style)) {
+        canvas.clicks.push((after(rest, rest.width - lessons.len() as u16), Command::Lessons));
+    }
 }
 
 fn toggles(scenario: &Scenario) -> [(Command, String); 4] {

@@ -25,7 +25,7 @@ pub fn draw(canvas: &mut Canvas, screen: Rect, app: &App) {
     let room = 2 * usize::from(screen.height - 2);
     let (mut entries, hint) = match entries(|_| true) {
         all if all.len() < room => (all, "Esc closes"),
-        _ => (entries(|binding| binding.applies(app.look.view)), "each view has more keys  Esc closes"),
+        _ => (entries(|binding| binding.applies(app.place())), "each view has more keys  Esc closes"),
     };
     if entries.len() > room {
         entries.retain(|entry| matches!(entry, Entry::Keys(_)));

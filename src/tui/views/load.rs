@@ -1,6 +1,7 @@
 //! The Load view: is it even, and are the copies apart?
 
 use super::{distribution, node_chart, with_side};
+use crate::look::Spot;
 use crate::report::{self, answers::answers};
 use crate::swift::Swift;
 use crate::tui::app::{App, Shown};
@@ -31,12 +32,13 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
         _ if shown.outcome.scenario.zipf.is_some() => "Requests per node",
         _ => "Load per node",
     };
-    let chart = canvas.heading(main, title, &notes);
+    let chart = canvas.heading_of(Spot::Chart, main, title, &notes);
     draw_nodes(canvas, chart, app, shown);
 
     let swift = shown.outcome.scenario.swift.as_deref();
+    let copies_rows = if swift.is_some() && side.height < 16 { 0 } else { big::HEIGHT + 2 };
     let [zones, audit, copies] =
-        Layout::vertical([Fill(1), Length(swift.map_or(0, |_| 5)), Length(big::HEIGHT + 2)]).areas(side);
+        Layout::vertical([Fill(1), Length(swift.map_or(0, |_| 5)), Length(copies_rows)]).areas(side);
     swift.inspect(|swift| draw_audit(canvas, audit, swift));
     draw_zones(canvas, zones, app, shown);
     draw_copies(canvas, copies, shown);
@@ -71,11 +73,11 @@ fn draw_zones(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
             Meter { label: names.label(zone), span, mark: off.map(|_| mark), figure, fill: canvas.theme.zone(zone) }
         };
         let meters: Vec<Meter> = (0..names.count()).map(meter).collect();
-        let inside = canvas.heading(area, "Load per zone", &[]);
+        let inside = canvas.heading_of(Spot::Zones, area, "Load per zone", &[]);
         return meter::draw_all(canvas, inside, &meters);
     }
     let spread = format!("{} / {}", signed(zones.balance.over_pct), signed(-zones.balance.under_pct));
-    let inside = canvas.heading(area, "Zones", &[spread]);
+    let inside = canvas.heading_of(Spot::Zones, area, "Zones", &[spread]);
     let bar = |zone: usize| match app.look.deviation {
         true => Bar { value: zones.deviation_pct(zone).unwrap_or(0.0), ..Bar::default() },
         false => Bar { value: zones.load[zone], mark: zones.fair[zone], ..Bar::default() },
@@ -97,7 +99,7 @@ fn draw_zones(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
 }
 
 fn draw_audit(canvas: &mut Canvas, area: Rect, swift: &Swift) {
-    let inside = canvas.heading(area, "Swift's figures", &[]);
+    let inside = canvas.heading_of(Spot::Swift, area, "Swift's figures", &[]);
     for (line, (name, figure, cause)) in (0..).step_by(2).zip(report::swift::verdicts(swift)) {
         canvas.text(row(inside, line), name);
         canvas.text_right(row(inside, line), Span::styled(figure, Style::new().bold()));
@@ -117,7 +119,7 @@ fn draw_copies(canvas: &mut Canvas, area: Rect, shown: &Shown) {
         ),
     };
     let [_, safe, _] = answers(&shown.outcome, shown.figures());
-    let inside = canvas.heading(area, title, &[]);
+    let inside = canvas.heading_of(Spot::Sharing, area, title, &[]);
     big::draw(canvas, inside, &share(exposed, keys), canvas.theme.verdict(safe.verdict).style());
     canvas.text(row(inside, big::HEIGHT), note);
 }

@@ -10,11 +10,13 @@ mod growth;
 mod hash_space;
 mod header;
 mod help;
+mod lesson;
 mod load;
 mod node_chart;
 mod picker;
 mod ring;
 mod settings;
+mod side_by_side;
 mod sweep;
 
 use super::app::{App, Overlay};
@@ -31,7 +33,14 @@ const SMALLEST: (u16, u16) = (60, 20);
 impl App {
     pub fn draw(&mut self, buffer: &mut Buffer) {
         let area = buffer.area;
-        let mut canvas = Canvas { buffer, theme: self.theme, ascii: self.ascii, clicks: Vec::new() };
+        let mut canvas = Canvas {
+            buffer,
+            theme: self.theme,
+            ascii: self.ascii,
+            clicks: Vec::new(),
+            pointed: None,
+            pointed_rows: Vec::new(),
+        };
         if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
             let text = format!(
                 "ringlab needs a larger window: 80x24 is good, and this is {}x{}. q quits.",
@@ -41,7 +50,7 @@ impl App {
         } else {
             draw_screen(&mut canvas, area.inner(Margin::new(1, 0)), self);
         }
-        self.clicks = canvas.clicks;
+        (self.clicks, self.area) = (canvas.clicks, area);
         if self.ascii {
             ascii::convert(buffer);
         }
@@ -49,9 +58,13 @@ impl App {
 }
 
 fn draw_screen(canvas: &mut Canvas, area: Rect, app: &App) {
-    let gap = u16::from(area.height >= 32);
-    let [top, mut body, answers, foot] =
-        Layout::vertical([Length(3), Fill(1), Length(3), Length(2)]).spacing(gap).areas(area);
+    let is_tall = area.height >= 32;
+    let lesson = app.script.as_ref().map(|script| lesson::Panel::new(canvas, app, script, area.width, is_tall));
+    let foot_rows = lesson.as_ref().map_or(2, lesson::Panel::height);
+    let answer_rows = if lesson.is_none() || is_tall { 3 } else { 0 };
+    let [top, mut body, answers, foot] = Layout::vertical([Length(3), Fill(1), Length(answer_rows), Length(foot_rows)])
+        .spacing(u16::from(is_tall))
+        .areas(area);
     header::draw(canvas, top, app);
     if let Some(Overlay::Settings { row, typed }) = &app.overlay {
         let side;
@@ -59,16 +72,23 @@ fn draw_screen(canvas: &mut Canvas, area: Rect, app: &App) {
         settings::draw(canvas, side, app, *row, typed);
     }
     if let Some(shown) = &app.shown {
-        match app.look.view {
-            View::Load => load::draw(canvas, body, app, shown),
-            View::Ring => ring::draw(canvas, body, app, shown),
-            View::Failure => failure::draw(canvas, body, app, shown),
-            View::Growth => growth::draw(canvas, body, app, shown),
-            View::Compare => compare::draw(canvas, body, app),
+        match (&app.pinned, app.look.view) {
+            (Some(pinned), _) if app.look.can_stand_side_by_side() && body.width >= 58 => {
+                side_by_side::draw(canvas, body, app, [pinned, shown])
+            }
+            (_, View::Load) => load::draw(canvas, body, app, shown),
+            (_, View::Ring) => ring::draw(canvas, body, app, shown),
+            (_, View::Failure) => failure::draw(canvas, body, app, shown),
+            (_, View::Growth) => growth::draw(canvas, body, app, shown),
+            (_, View::Compare) => compare::draw(canvas, body, app),
         }
-        answers::draw(canvas, answers, app, shown);
+        answers::draw(canvas, answers, app, shown, &[0, 1, 2]);
     }
-    footer::draw(canvas, foot, app);
+    match lesson {
+        Some(lesson) => lesson.draw(canvas, foot, app),
+        None => footer::draw(canvas, foot, app),
+    }
+    canvas.point();
     match &app.overlay {
         Some(Overlay::Help) => help::draw(canvas, area, app),
         Some(Overlay::CommandLine) => command_line::draw(canvas, area, app),

@@ -96,7 +96,7 @@ fn describe_node(shown: &Shown, node: usize) -> Vec<String> {
         parts.extend(moved.map(|(verb, copies)| format!("{verb} {}", whole(copies as f64))));
     }
     parts.push(match &scenario.swift {
-        Some(swift) => printable(&swift.devices[node].tier_names()[3]).into_owned(),
+        Some(swift) => printable(&swift.devices[node].address()).into_owned(),
         None => format!("zone {}", cluster.zones.label(cluster.zone_of[node] as usize)),
     });
     parts.push(format!("fair {}", whole(nodes.fair[node])));
@@ -133,6 +133,13 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown, as_deviat
         true => "╌╌ each node's fair share".into(),
         false => format!("╌╌ fair {}", whole(nodes.fair[nodes.balance.fullest])),
     };
+    // Results of different numbers of keys can share a scale only as parts of their keys.
+    let keys_differ = app
+        .pinned
+        .as_ref()
+        .zip(app.shown.as_ref())
+        .is_some_and(|(pinned, live)| pinned.outcome.keys != live.outcome.keys);
+    let of_keys = |copies: f64| format!("{}%", significant(100.0 * copies / keys, 2));
     let hot_key = outcome.hot_key.as_ref().filter(|_| figures.failure.is_none() && !shown.is_exact());
     let bars = NodeBars {
         bar: &|node| Bar {
@@ -148,7 +155,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown, as_deviat
         band: Some(&|node| luck(nodes.fair[node]) / 100.0 * nodes.fair[node]),
         up: axis.end.max(1e-12) * keys,
         down: 0.0,
-        tick: &compact,
+        tick: if keys_differ { &of_keys } else { &compact },
         mark_name: "fair",
         legend: match () {
             _ if figures.failure.is_some() && outcome.scenario.swift.is_some() => format!("✗ failed  {fair}"),

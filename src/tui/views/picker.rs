@@ -13,14 +13,14 @@ pub fn draw(canvas: &mut Canvas, screen: Rect, title: &str, items: &[(String, St
     let area = screen.centered(Length(84), Length(pitch * items.len() as u16 + pitch + 1));
     canvas.clicks = vec![(screen, Command::Dismiss)];
     let inside = panel::open(canvas, area, title, "↑↓ Enter picks  Esc");
-    let width = items.iter().map(|(name, _)| name.chars().count() as u16 + 2).max().unwrap_or(0);
+    let width = items.iter().map(|(name, _)| name.chars().count() as u16 + 4).max().unwrap_or(0);
     for (number, (name, about)) in items.iter().enumerate() {
         let rest = panel::item(
             canvas,
             row(inside, pitch * number as u16 + pitch - 1),
             Command::Choose(number),
             number == chosen,
-            name,
+            &format!("{} {name}", number + 1),
             width,
         );
         canvas.text(rest, canvas.muted(clipped(about, rest.width.into())));

@@ -1,6 +1,7 @@
 //! The Ring view: the hash space, a zoomed strip of it, and one key's journey.
 
 use super::hash_space::{self, fill_of};
+use crate::look::Spot;
 use crate::placement::{HASH_SPACE, Table};
 use crate::report::answers::Verdict;
 use crate::sim::trace::{Step, StepKind};
@@ -21,8 +22,8 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
     let width = (2 * area.height).max(28).min(area.width.saturating_sub(JOURNEY_WIDTH + 2).max(area.width / 3));
     let [left, right] = Layout::horizontal([Length(width), Fill(1)]).spacing(2).areas(area);
     let colours = if app.look.by_node { "by node" } else { "by zone" };
-    let inside = canvas.heading(left, hash_space::title(&shown.outcome), &[colours.into()]);
-    hash_space::draw(canvas, inside, app, shown);
+    let inside = canvas.heading_of(Spot::Chart, left, hash_space::title(&shown.outcome), &[colours.into()]);
+    hash_space::draw(canvas, inside, app, &shown.outcome, Some(&app.journey));
 
     let table = shown.outcome.ring.now.table();
     let strip_rows = table.map_or(0, |_| (3 + right.height / 8).clamp(4, 8));
@@ -83,7 +84,12 @@ fn draw_journey(canvas: &mut Canvas, area: Rect, app: &App, outcome: &Outcome) {
         return;
     }
     let title = format!("Key \"{}\"", clipped(&app.journey.key, usize::from(area.width / 2)));
-    let inside = canvas.heading(area, &title, &[if app.journey.is_whole() { "" } else { "Enter: next step" }.into()]);
+    let inside = canvas.heading_of(
+        Spot::Journey,
+        area,
+        &title,
+        &[if app.journey.is_whole() { "" } else { "Enter: next step" }.into()],
+    );
     if let Some(Err(refusal)) = app.journey.trace() {
         return canvas.paragraph(inside, &refusal.to_string(), Style::new());
     }

@@ -1,0 +1,161 @@
+//! The commands and their options.
+
+use super::options::Options;
+use crate::look::Look;
+use crate::report::Format;
+use crate::sim::sweep::Setting;
+use crate::tui::{Start, Theme};
+use crate::{Error, Scenario};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+
+const EXAMPLES: &str = "Examples:
+  ringlab                                 open the dashboard; ? lists its keys
+  ringlab lesson                          pick one of nine guided lessons
+  ringlab --preset holt-anchors           open it on one of Greg Holt's experiments
+  ringlab run --no-shuffle --fail-node 7  print who takes over from node 7";
+
+/// Consistent hashing made visible. With no command, it opens the live dashboard.
+#[derive(Parser)]
+#[command(name = "ringlab", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub options: Options,
+    #[command(flatten)]
+    pub look: Look,
+    #[command(flatten)]
+    pub screen: Screen,
+}
+
+#[derive(Args)]
+pub struct Screen {
+    /// Colours (default dark)
+    #[arg(long, ignore_case = true, help_heading = "Screen")]
+    theme: Option<Theme>,
+    /// Draw with ASCII characters only
+    #[arg(long, help_heading = "Screen")]
+    ascii: bool,
+}
+
+impl Screen {
+    pub fn start(self, scenario: Scenario) -> Start {
+        let no_color = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        let theme = self.theme.unwrap_or(if no_color { Theme::Mono } else { Theme::default() });
+        Start { theme, ascii: self.ascii, ..Start::new(scenario) }
+    }
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run one simulation and print its report
+    Run {
+        #[arg(long, default_value = "text", ignore_case = true, help = FORMAT_HELP)]
+        format: Format,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Show where one key goes, and why
+    Trace {
+        /// Any text, or with a Swift ring /account/container/object
+        key: String,
+        #[arg(long, default_value = "text", ignore_case = true, help = FORMAT_HELP)]
+        format: Format,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Run every model on one cluster
+    Compare {
+        #[arg(long, default_value = "text", ignore_case = true, help = FORMAT_HELP)]
+        format: Format,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Vary one setting, beside what theory expects
+    Sweep {
+        /// The setting to vary
+        #[arg(ignore_case = true)]
+        setting: Setting,
+        /// Its values, such as 1,10,100 or 1k,1M (default: a range that suits the scenario)
+        #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = parse_value)]
+        values: Option<Vec<u64>>,
+        /// Name the smallest value that keeps the fullest node within this many percent of fair
+        #[arg(long, value_name = "PERCENT", default_value = "5", value_parser = parse_percent)]
+        within: f64,
+        #[arg(long, default_value = "text", ignore_case = true, help = FORMAT_HELP)]
+        format: Format,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Play a guided lesson, or print it as a Markdown handout if the output is not a terminal
+    Lesson {
+        /// A lesson's name or number, or a lesson file of your own (default: pick from the list)
+        #[arg(value_name = "NAME|FILE")]
+        lesson: Option<String>,
+        /// Name the built-in lessons
+        #[arg(long)]
+        list: bool,
+        #[command(flatten)]
+        screen: Screen,
+    },
+    /// Print a screen of the dashboard as SVG, without a terminal
+    Svg {
+        /// Keys to press first, with spaces between, such as "s 3 Right f"
+        #[arg(long, value_name = "KEYS", default_value = "", hide_default_value = true, allow_hyphen_values = true)]
+        press: String,
+        /// Columns and rows, from 80x24 to 500x200
+        #[arg(long, default_value = "100x30", value_parser = parse_size)]
+        size: (u16, u16),
+        /// Show the screen after each key in turn; keys joined by "_" make one frame
+        #[arg(long)]
+        animate: bool,
+        /// Start at the first step of this lesson
+        #[arg(long, value_name = "NAME|FILE")]
+        lesson: Option<String>,
+        #[command(flatten)]
+        options: Options,
+        #[command(flatten)]
+        look: Look,
+        #[command(flatten)]
+        screen: Screen,
+    },
+    /// Print a script that completes ringlab's commands and options in a shell
+    Completions {
+        /// The shell
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+}
+
+fn parse_value(text: &str) -> crate::Result<u64> {
+    if text.len() > 1 && text.starts_with("00") {
+        return Err(Error::new("commas separate the values here; write 1000 or 1k, not 1,000"));
+    }
+    crate::count::parse(text)
+}
+
+fn parse_percent(text: &str) -> Result<f64, &'static str> {
+    text.trim_end_matches('%')
+        .parse()
+        .ok()
+        .filter(|percent| (0.0..f64::INFINITY).contains(percent))
+        .ok_or("use a percentage of 0 or more")
+}
+
+fn parse_size(text: &str) -> Result<(u16, u16), &'static str> {
+    let size = text.split_once(['x', 'X']).and_then(|(columns, rows)| columns.parse().ok().zip(rows.parse().ok()));
+    size.filter(|size| matches!(size, (80..=500, 24..=200))).ok_or("use columns x rows, from 80x24 to 500x200")
+}
+
+const FORMAT_HELP: &str = "How to print the result";
+
+pub fn command() -> clap::Command {
+    // So that `--nodes -3` is a bad count rather than an unknown option, and the last of two values wins.
+    let lenient = |command: clap::Command| {
+        command.args_override_self(true).mut_args(|arg| {
+            let takes_values = arg.get_action().takes_values();
+            arg.allow_negative_numbers(takes_values)
+        })
+    };
+    lenient(Cli::command()).mut_subcommands(lenient)
+}

@@ -1,0 +1,110 @@
+//! The figures that a step can quote, by the names that they have in the JSON reports.
+
+use super::Step;
+use crate::error::{Result, refuse};
+use crate::look::{Look, View};
+use crate::report::{self, json};
+use crate::sim::Simulation;
+use crate::sim::study::Findings;
+use crate::sim::trace::Trace;
+use crate::{Outcome, Scenario, Settings, Stop, Stopped};
+use serde_json::{Value, json};
+use std::sync::Arc;
+
+/// What is on screen in a step.
+pub struct Results {
+    /// The step's own result.
+    pub outcome: Arc<Outcome>,
+    /// The result that stands beside it.
+    pub pinned: Option<Arc<Outcome>>,
+    /// What the Compare view has found.
+    pub findings: Option<Findings>,
+    /// The journey in the Ring view.
+    pub trace: Option<Trace>,
+}
+
+impl Results {
+    /// Runs a step, telling `progress` the fraction of its keys that are done.
+    pub fn of(step: &Step, stop: Stop, progress: &dyn Fn(f64)) -> Result<Self, Stopped> {
+        Self::run(step, &step.scenario, step.pinned.as_ref(), &step.scenario, stop, progress)
+    }
+
+    /// Results with the names of a step's own, found quickly with few keys.
+    pub(super) fn rehearsed(step: &Step) -> Result<Self> {
+        let few =
+            |scenario: &Scenario| scenario.with(|settings| settings.keys = settings.keys_file.is_none().then_some(100));
+        let (scenario, pinned) = (few(&step.scenario)?, step.pinned.as_ref().map(few).transpose()?);
+        let small = few(&Scenario::new(Settings::default())?)?;
+        Ok(Stop::never(|stop| Self::run(step, &scenario, pinned.as_ref(), &small, stop, &|_| ())))
+    }
+
+    fn run(
+        step: &Step,
+        scenario: &Scenario,
+        pinned: Option<&Scenario>,
+        studied: &Scenario,
+        stop: Stop,
+        progress: &dyn Fn(f64),
+    ) -> Result<Self, Stopped> {
+        let run = |scenario: &Scenario| {
+            let all = scenario.keys.count() as f64;
+            Simulation::new(scenario, stop)?.finish(stop, |counted| progress(counted as f64 / all)).map(Arc::new)
+        };
+        let (pinned, outcome) = (pinned.map(run).transpose()?, run(scenario)?);
+        let study = step.look.study(studied).filter(|_| step.look.view == View::Compare);
+        let trace = Trace::new(scenario, &outcome.ring, &step.key).ok();
+        Ok(Self { findings: study.map(|study| study.run(stop, &|_| ())).transpose()?, trace, outcome, pinned })
+    }
+
+    pub(super) fn figures(&self, look: Look) -> Value {
+        let (mut all, scenario) = (json::summary(&self.outcome), &self.outcome.scenario);
+        if let Some(pinned) = &self.pinned {
+            all["pinned"] = json::summary(pinned);
+        }
+        if let (View::Ring, Some(trace)) = (look.view, &self.trace) {
+            all["trace"] = report::trace::to_json(scenario, trace);
+        }
+        match &self.findings {
+            Some(Findings::Compare(rows, _)) => {
+                all["models"] =
+                    rows.iter().map(|row| (row.model.name(), report::compare::to_json(row, scenario))).collect();
+            }
+            Some(Findings::Sweep(sweep, 1.0..)) => {
+                let within = look.within_pct();
+                let [first, last] =
+                    [0, sweep.points.len() - 1].map(|at| report::sweep::to_json(sweep, &sweep.points[at], within));
+                all["sweep"] = json!({ "within": within, "smallest_within": sweep.smallest_within(within), "first": first, "last": last });
+            }
+            _ => {}
+        }
+        all
+    }
+}
+
+/// The figure of a dotted name. It is null if it, or its group, has no value in this result.
+pub(super) fn find<'a>(all: &'a Value, name: &str) -> Result<&'a Value> {
+    let part_of = |group: &'a Value, part: &str| match (group, group.get(part)) {
+        (Value::Null, _) => Ok(group),
+        (_, Some(found)) => Ok(found),
+        (Value::Object(known), None) => {
+            let known: Vec<&str> = known.keys().map(String::as_str).collect();
+            refuse!("this step has no figure {name}; in place of \"{part}\" it has {}", known.join(", "))
+        }
+        _ => refuse!("this step has no figure {name}; leave out \".{part}\""),
+    };
+    match name.split('.').try_fold(all, part_of)? {
+        Value::Object(group) => refuse!(
+            "{name} is a group of figures; name one of {}",
+            group.keys().cloned().collect::<Vec<_>>().join(", ")
+        ),
+        figure => Ok(figure),
+    }
+}
+
+/// [`find`] for a figure that must have a value.
+pub(super) fn require<'a>(all: &'a Value, name: &str) -> Result<&'a Value> {
+    match find(all, name)? {
+        Value::Null => refuse!("the figure {name} has no value in this step"),
+        figure => Ok(figure),
+    }
+}

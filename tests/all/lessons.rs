@@ -1,0 +1,183 @@
+//! The course, teachers' own lessons, and pinned results.
+
+use crate::screens::{after, assert_shows, open, text};
+use crate::support::*;
+use proptest::prelude::*;
+use ratatui::style::Color;
+use ringlab::Stop;
+use ringlab::lesson::{Lesson, Results};
+use ringlab::tui::{Headless, Opening, Start};
+
+pub fn play(name: &str) -> Headless {
+    Headless::new(Start { opening: Opening::Lesson(Lesson::open(name).unwrap()), ..Start::new(scenario("keys = 1")) })
+}
+
+const OWN: &str = r#"version = 1
+title = "My lesson"
+
+[[step]]
+start = { nodes = 6, zones = 2, keys = 600, replicas = 2 }
+say = "{keys} keys, {{in braces}}: the fullest holds {node_balance.max}, {node_balance.over_pct:3}."
+ask = "And with anchors?"
+
+[[step]]
+set = { model = "anchor" }
+look = { deviation = true }
+pin = 1
+point = "balance"
+claims = ["node_balance.max != pinned.node_balance.max"]
+say = "It was {pinned.node_balance.max}."
+try = "Press v."
+"#;
+
+#[test]
+fn every_step_fits_80x24_points_at_something_and_its_claims_hold() {
+    for lesson in Lesson::built_in() {
+        let mut app = play(&lesson.name);
+        for (step, number) in lesson.steps.iter().zip(1..) {
+            let screen = app.settle().draw(80, 24);
+            let (place, shown) = (format!("{}, step {number}", lesson.name), text(&screen));
+            // The run of ten billion keys is not made twice.
+            let results = match step.watch {
+                true => Results {
+                    outcome: app.outcome().unwrap().clone().into(),
+                    pinned: None,
+                    findings: None,
+                    trace: None,
+                },
+                false => Stop::never(|stop| Results::of(step, stop, &|_| ())),
+            };
+            let narration = step.narrate(&results).unwrap_or_else(|fault| panic!("{fault}"));
+            let sentences = narration.say.text.matches(['.', '?', '!']).count()
+                - narration
+                    .say
+                    .text
+                    .split(' ')
+                    .map(|word| word.trim_end_matches('.').matches('.').count())
+                    .sum::<usize>();
+            assert!(sentences <= 3, "{place} has {sentences} sentences");
+            let words = shown.split_whitespace().collect::<Vec<_>>().join(" ");
+            for whole in
+                [Some(narration.say.text), narration.ask.map(|ask| ask.text), step.task.clone()].into_iter().flatten()
+            {
+                assert!(words.contains(&whole), "{place} cuts off {whole:?}:\n{shown}");
+            }
+            assert!(
+                shown.lines().nth(17).unwrap().contains(&format!("step {number} of")),
+                "{place} crowds the charts:\n{shown}"
+            );
+            let is_lit = screen.content[80..].iter().any(|cell| cell.bg == Color::Indexed(220));
+            assert_eq!(is_lit, step.point.is_some(), "{place}:\n{shown}");
+            app.press("Right").unwrap();
+        }
+    }
+}
+
+#[test]
+fn arrows_and_clickers_go_both_ways_and_on_to_the_next_lesson() {
+    let mut app = open("");
+    assert_shows(&mut app, "l", &["1 Why not hash mod N?", "9 Beyond the ring"]);
+    assert_shows(&mut app, "Enter Left", &["step 1 of", "first step"]);
+    assert_shows(&mut app, "PgDn Right Right PgUp", &["step 3 of", "Pinned modulo", "Live anchor", "99.0%"]);
+    assert_shows(&mut app, "PgDn PgDn PgDn", &["The ring and virtual nodes", "step 1 of"]);
+    assert_shows(&mut app, "Esc Right", &["◆ anchor"]);
+}
+
+#[test]
+fn a_toggle_takes_the_words_away_and_one_key_brings_them_back() {
+    let mut app = play("zones");
+    let scripted = after(&mut app, "Right");
+    assert!(scripted.contains("of all keys are gone"));
+    for keys in ["z", "1", "i", "p", "n"] {
+        let screen = after(&mut app, keys);
+        assert!(
+            !screen.contains("of all keys are gone") && screen.contains("Home returns") && screen.contains("Safe?"),
+            "{screen}"
+        );
+        assert!(after(&mut app, "Home").contains("16.7% of all keys are gone"));
+    }
+    assert_shows(&mut app, "z", &["You changed: zones on"]);
+}
+
+#[test]
+fn the_list_has_a_lesson_a_line_and_each_name_opens_it() {
+    let list = stdout("lesson --list");
+    assert_eq!(list.lines().count(), 9);
+    for line in list.lines() {
+        assert!(line.contains(&Lesson::open(line.split(' ').next().unwrap()).unwrap().title));
+    }
+    assert_refused("lesson rings", &["\"rings\"", "modulo, ring"]);
+}
+
+#[test]
+fn a_handout_has_the_figures_and_commands_that_give_them() {
+    let handout = stdout("lesson bugs");
+    assert!(
+        handout.starts_with("# Find two famous bugs")
+            && handout.contains("+199.76%")
+            && handout.contains("**Predict:**")
+    );
+    let last_command = handout.lines().filter_map(|line| line.strip_prefix("    ringlab")).next_back().unwrap();
+    assert!(stdout(last_command).contains("fullest 134,148"));
+}
+
+#[test]
+fn a_teachers_own_lesson_plays_and_prints() {
+    let folder = Folder::new();
+    let path = folder.write("mine.toml", OWN);
+    let balance = &json("run --nodes 6 --zones 2 --keys 600 --replicas 2")["node_balance"];
+    let sentence = format!(
+        "600 keys, {{in braces}}: the fullest holds {}, {:+.3}%.",
+        balance["max"],
+        number(&balance["over_pct"])
+    );
+    assert!(stdout(&format!("lesson {path}")).contains(&sentence));
+    let mut app = play(&path);
+    assert_shows(&mut app, "", &[&sentence, "Predict: And with anchors?"]);
+    assert_shows(&mut app, "Right Right", &[&format!("It was {}.", balance["max"]), "Try: Press v.", "last step"]);
+    assert!(stdout(&format!("svg --lesson {path} --press Right")).contains("Pinned"));
+}
+
+#[test]
+fn a_slip_in_a_lesson_is_refused_with_its_line() {
+    let folder = Folder::new();
+    for (right, wrong, line, cause) in [
+        ("ask =", "asks =", 7, "unknown field `asks`"),
+        ("nodes = 6", "nodse = 6", 5, "unknown field `nodse`"),
+        ("replicas = 2", "replicas = 7", 5, "more than the 6 nodes"),
+        ("{keys}", "{kyes}", 4, "no figure kyes"),
+        ("{pinned.node_balance.max}", "{pinned.node_balance.max", 15, "never closed"),
+        ("pin = 1", "pin = 2", 12, "earlier step"),
+        (" != ", " is not ", 14, "needs one of"),
+        (" != ", " == ", 9, "does not hold"),
+        ("\"balance\"", "\"here\"", 13, "`here`"),
+    ] {
+        let path = folder.write("mine.toml", OWN.replace(right, wrong));
+        assert_refused(&format!("lesson {path}"), &[&format!("mine.toml: line {line}:"), cause]);
+    }
+    let mut untrue = play(&folder.write("mine.toml", OWN.replace(" != ", " == ")));
+    assert!(!after(&mut untrue, "Right").contains("It was"));
+}
+
+#[test]
+fn a_pinned_result_stands_on_one_scale_with_the_differences_marked() {
+    let mut app = open("partition-power = 12");
+    let screen = after(&mut app, "p s");
+    assert_eq!(screen.lines().nth(4).unwrap().matches("600k").count(), 2, "{screen}");
+    assert_shows(&mut app, "", &["Pinned shuffle on", "Live shuffle off", "≠ fullest", "= share zone 0%"]);
+    assert!(!after(&mut app, "p").contains("Pinned"));
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn a_damaged_lesson_plays_or_is_refused(bytes in damaged(OWN.into())) {
+        let folder = Folder::new();
+        let path = folder.write("mine.toml", bytes);
+        match Lesson::open(&path) {
+            Ok(_) => prop_assert!(after(&mut play(&path), "Right Left").contains("step 1 of")),
+            Err(error) => prop_assert!(error.to_string().contains("mine.toml: ")),
+        }
+    }
+}
