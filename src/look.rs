@@ -108,9 +108,9 @@ impl Look {
         self.within.get().into()
     }
 
-    /// Whether a pinned result can be drawn beside the live one.
-    pub fn can_stand_side_by_side(self) -> bool {
-        self.view != View::Compare && !(self.view == View::Failure && self.risk)
+    /// Whether the main picture is a study of many runs, beside which a pinned result has no place.
+    pub fn shows_study(self) -> bool {
+        self.view == View::Compare || (self.view == View::Failure && self.risk)
     }
 
     /// The options that open the dashboard on this look of `scenario`, each with its value and quoted for a shell.
@@ -153,7 +153,7 @@ pub enum Spot {
     Copysets,
     /// The copies that a change moves.
     Moved,
-    /// The fullest node, in Compare and beside a pinned result.
+    /// The figure of the fullest node.
     Balance,
     /// Table memory and lookup time, in Compare.
     Cost,

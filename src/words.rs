@@ -54,6 +54,11 @@ pub fn share(part: f64, whole: f64) -> String {
     }
 }
 
+/// A ratio: "1.18x", "100x".
+pub fn times(ratio: f64) -> String {
+    if ratio < 9.995 { format!("{ratio:.2}x") } else { format!("{}x", compact(ratio.round())) }
+}
+
 /// `part` in percent of `whole`; nothing of nothing is zero.
 pub fn percent(part: f64, whole: f64) -> f64 {
     if whole > 0.0 { 100.0 * part / whole } else { 0.0 }

@@ -5,6 +5,7 @@ use crate::error::{Result, refuse};
 use crate::look::{Look, View};
 use crate::report::{self, json};
 use crate::sim::Simulation;
+use crate::sim::risk::Curve;
 use crate::sim::study::Findings;
 use crate::sim::trace::Trace;
 use crate::{Outcome, Scenario, Settings, Stop, Stopped};
@@ -17,7 +18,7 @@ pub struct Results {
     pub outcome: Arc<Outcome>,
     /// The result that stands beside it.
     pub pinned: Option<Arc<Outcome>>,
-    /// What the Compare view has found.
+    /// What the Compare view or the plot of risk has found.
     pub findings: Option<Findings>,
     /// The journey in the Ring view.
     pub trace: Option<Trace>,
@@ -34,7 +35,8 @@ impl Results {
         let few =
             |scenario: &Scenario| scenario.with(|settings| settings.keys = settings.keys_file.is_none().then_some(100));
         let (scenario, pinned) = (few(&step.scenario)?, step.pinned.as_ref().map(few).transpose()?);
-        let small = few(&Scenario::new(Settings::default())?)?;
+        let small =
+            Scenario::new(Settings { keys: Some(100), model: Some(scenario.plan.model), ..Settings::default() })?;
         Ok(Stop::never(|stop| Self::run(step, &scenario, pinned.as_ref(), &small, stop, &|_| ())))
     }
 
@@ -51,7 +53,7 @@ impl Results {
             Simulation::new(scenario, stop)?.finish(stop, |counted| progress(counted as f64 / all)).map(Arc::new)
         };
         let (pinned, outcome) = (pinned.map(run).transpose()?, run(scenario)?);
-        let study = step.look.study(studied).filter(|_| step.look.view == View::Compare);
+        let study = step.look.study(studied).filter(|_| step.look.shows_study());
         let trace = Trace::new(scenario, &outcome.ring, &step.key).ok();
         Ok(Self { findings: study.map(|study| study.run(stop, &|_| ())).transpose()?, trace, outcome, pinned })
     }
@@ -74,6 +76,11 @@ impl Results {
                 let [first, last] =
                     [0, sweep.points.len() - 1].map(|at| report::sweep::to_json(sweep, &sweep.points[at], within));
                 all["sweep"] = json!({ "within": within, "smallest_within": sweep.smallest_within(within), "first": first, "last": last });
+            }
+            Some(Findings::Risk(curves)) if look.risk => {
+                let even_odds =
+                    |curve: &Curve| json!({ "even_odds_at": curve.chance.iter().position(|&chance| chance >= 0.5) });
+                all["risk"] = curves.iter().map(|curve| (curve.name().replace(' ', "_"), even_odds(curve))).collect();
             }
             _ => {}
         }

@@ -2,7 +2,7 @@
 
 use super::figures;
 use crate::error::{Result, refuse};
-use crate::words::{clipped, grouped, share, signed, significant, whole};
+use crate::words::{clipped, grouped, share, signed, significant, times, whole};
 use serde_json::Value;
 use std::ops::Range;
 
@@ -91,7 +91,7 @@ fn spelt(name: &str, value: &Value, decimals: Option<u8>) -> String {
         Some(decimals) => format!("{number:.decimals$}{}", if name.ends_with("_pct") { "%" } else { "" }),
         None if is_signed => signed(number),
         None if name.ends_with("_pct") => share(number, 100.0),
-        None if name == "times_fewest" => format!("{number:.2}x"),
+        None if name == "times_fewest" => times(number),
         None => {
             value.as_u64().map_or_else(|| if number >= 1e3 { whole(number) } else { significant(number, 3) }, grouped)
         }

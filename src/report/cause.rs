@@ -146,6 +146,9 @@ pub fn movement_cause(outcome: &Outcome) -> Option<&'static str> {
     let much = change.times_fewest().is_none_or(|times| times > 1.3);
     Some(match scenario.plan.model {
         _ if scenario.swift.is_some() => "This is what the rebalance since the previous ring moved.",
+        _ if change.times_fewest().is_some_and(|times| times < 0.97) => {
+            "Fewer moved than a fair handover takes: a changed node missed its fair share."
+        }
         Model::Modulo => "A new N gives nearly every hash a new remainder, so most keys move.",
         Model::Jump if much => "Jump's buckets have no gaps: removing a node renumbers all after it.",
         Model::Maglev => "Maglev refills its table, so some entries of other nodes change hands too.",

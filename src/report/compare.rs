@@ -3,7 +3,7 @@
 use super::{Format, json, sheet};
 use crate::Scenario;
 use crate::sim::compare::{Moved, Row};
-use crate::words::{compact, signed, significant};
+use crate::words::{compact, signed, significant, times};
 use serde_json::{Value, json};
 use std::io::{self, Write};
 
@@ -19,10 +19,6 @@ pub struct Column {
     pub text: fn(f64) -> String,
     /// The most that is good and the most that is tolerable, if the figure can be judged by itself.
     pub grades: Option<(f64, f64)>,
-}
-
-fn times(ratio: f64) -> String {
-    if ratio < 9.995 { format!("{ratio:.2}x") } else { format!("{}x", compact(ratio.round())) }
 }
 
 /// The figures that set the models apart.

@@ -7,7 +7,7 @@ use crate::cluster::Names;
 use crate::limits;
 use crate::sim::risk::{Curve, reach};
 use crate::sim::{Outcome, Shares};
-use crate::words::{counted, grouped, share, signed, whole};
+use crate::words::{counted, grouped, share, signed, times, whole};
 use std::io::{self, Write};
 
 /// Longer lists are left to JSON and CSV.
@@ -92,8 +92,9 @@ fn details(outcome: &Outcome) -> Vec<(&'static str, String)> {
     }
     if let Some(change) = &outcome.change {
         let of_copies = |count: f64| format!("{} ({})", whole(count), share(count, change.copies as f64));
-        let times = change.times_fewest().map(|times| format!(", {times:.2}x the fewest possible")).unwrap_or_default();
-        lines.push(("Copies moved", of_copies(change.copies_moved as f64) + &times));
+        let ratio =
+            change.times_fewest().map(|ratio| format!(", {} the fewest possible", times(ratio))).unwrap_or_default();
+        lines.push(("Copies moved", of_copies(change.copies_moved as f64) + &ratio));
         lines.push(("Fewest", of_copies(change.fewest_possible)));
         lines.extend(change.modulo_would_move.map(|moved| ("By hash mod N", of_copies(moved as f64))));
     }

@@ -32,9 +32,9 @@ fn figures(sweep: &Sweep, point: &Point, within_pct: f64) -> Value {
     })
 }
 
-/// A point that has been run, as JSON.
+/// A point as JSON.
 pub fn to_json(sweep: &Sweep, point: &Point, within_pct: f64) -> Value {
-    let head = json!({ "value": point.value, "settings": json::settings(&point.scenario), "node_balance": json::balance(&point.balances[0]) });
+    let head = json!({ "value": point.value, "settings": json::settings(&point.scenario), "node_balance": point.balances.first().map(json::balance) });
     json::joined([head, figures(sweep, point, within_pct)])
 }
 

@@ -5,6 +5,9 @@ use super::risk::{self, Curve};
 use super::sweep::{Setting, Sweep};
 use crate::{Error, Scenario, Stop, Stopped};
 
+/// Findings that are still growing never count as done, even when the last key is in.
+const NEARLY: f64 = 0.99;
+
 /// A question about a scenario.
 #[derive(Clone, PartialEq)]
 pub enum Study {
@@ -36,14 +39,16 @@ impl Study {
             Self::Risk(scenario) => risk::curves(scenario, stop).map(Findings::Risk),
             Self::Compare(scenario) => match compare::plan(scenario) {
                 Ok(mut rows) => {
-                    compare::run(&mut rows, stop, &|rows, done| so_far(Findings::Compare(rows.to_vec(), done)))?;
+                    compare::run(&mut rows, stop, &|rows, done| {
+                        so_far(Findings::Compare(rows.to_vec(), done.min(NEARLY)))
+                    })?;
                     Ok(Findings::Compare(rows, 1.0))
                 }
                 Err(refusal) => Ok(Findings::Refused(refusal)),
             },
             Self::Sweep(scenario, setting) => match Sweep::plan(scenario, *setting, None) {
                 Ok(mut sweep) => {
-                    sweep.run(stop, &|sweep, done| so_far(Findings::Sweep(sweep.clone(), done)))?;
+                    sweep.run(stop, &|sweep, done| so_far(Findings::Sweep(sweep.clone(), done.min(NEARLY))))?;
                     Ok(Findings::Sweep(sweep, 1.0))
                 }
                 Err(refusal) => Ok(Findings::Refused(refusal)),

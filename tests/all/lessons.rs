@@ -78,7 +78,7 @@ fn arrows_and_clickers_go_both_ways_and_on_to_the_next_lesson() {
     let mut app = open("");
     assert_shows(&mut app, "l", &["1 Why not hash mod N?", "9 Beyond the ring"]);
     assert_shows(&mut app, "Enter Left", &["step 1 of", "first step"]);
-    assert_shows(&mut app, "PgDn Right Right PgUp", &["step 3 of", "Pinned modulo", "Live anchor", "99.0%"]);
+    assert_shows(&mut app, "PgDn Right Right Right PgUp", &["step 4 of", "Pinned modulo", "Live anchor", "90.9%"]);
     assert_shows(&mut app, "PgDn PgDn PgDn", &["The ring and virtual nodes", "step 1 of"]);
     assert_shows(&mut app, "Esc Right", &["◆ anchor"]);
 }
@@ -164,7 +164,7 @@ fn a_pinned_result_stands_on_one_scale_with_the_differences_marked() {
     let mut app = open("partition-power = 12");
     let screen = after(&mut app, "p s");
     assert_eq!(screen.lines().nth(4).unwrap().matches("600k").count(), 2, "{screen}");
-    assert_shows(&mut app, "", &["Pinned shuffle on", "Live shuffle off", "≠ fullest", "= share zone 0%"]);
+    assert_shows(&mut app, "", &["Pinned shuffle on", "Live shuffle off", "≠ fullest", "= zone shared 0%"]);
     assert!(!after(&mut app, "p").contains("Pinned"));
 }
 

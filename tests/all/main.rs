@@ -5,6 +5,9 @@ mod input_files;
 mod journeys;
 mod known_answers;
 mod lessons;
+#[cfg(target_os = "linux")]
+mod limits;
+mod manual;
 mod models;
 mod properties;
 #[cfg(unix)]
@@ -12,6 +15,7 @@ mod pty;
 mod reference;
 mod scenario_files;
 mod screens;
+mod storm;
 mod support;
 mod swift_rings;
 #[cfg(unix)]

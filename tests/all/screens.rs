@@ -1,9 +1,11 @@
 //! The dashboard's screens and keys, on the real worker.
 
 use crate::support::scenario;
+use clap::ValueEnum;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::buffer::Buffer;
-use ringlab::tui::{Headless, Start};
+use ratatui::style::Color;
+use ringlab::tui::{Headless, Start, Theme};
 use unicode_width::UnicodeWidthStr;
 
 pub fn open(settings: &str) -> Headless {
@@ -104,6 +106,31 @@ fn every_screen_draws_at_every_size_and_in_pure_ascii() {
 }
 
 #[test]
+fn every_theme_keeps_the_terminals_background_and_stays_within_256_colours() {
+    for (name, settings, keys) in SCREENS.iter().filter(|(_, settings, _)| settings.is_empty()) {
+        for &theme in Theme::value_variants() {
+            let screen =
+                Headless::new(Start { theme, ..Start::new(scenario(settings)) }).press(keys).unwrap().draw(80, 24);
+            let is_allowed = |colour| {
+                matches!(
+                    (colour, theme),
+                    (Color::Reset, _) | (Color::Indexed(16..), Theme::Dark | Theme::Light | Theme::Projector)
+                )
+            };
+            assert!(
+                screen.content.iter().all(|cell| is_allowed(cell.fg) && is_allowed(cell.bg)),
+                "{name} in {theme:?}"
+            );
+            assert!(
+                screen.content.iter().filter(|cell| cell.bg == Color::Reset).count() > 80 * 20,
+                "{name} in {theme:?}"
+            );
+            assert!(!text(&screen).contains(|glyph| ('\u{2800}'..='\u{28ff}').contains(&glyph)), "{name} has Braille");
+        }
+    }
+}
+
+#[test]
 fn a_key_that_changes_nothing_says_why() {
     assert_shows(&mut open("model = 'anchor'"), "s", &["no table to shuffle"]);
     assert_shows(&mut open("preset = 'holt-replicas'"), "z", &["zones on", "Nothing moved"]);
@@ -150,11 +177,15 @@ fn a_screen_never_has_new_settings_with_old_numbers() {
 }
 
 #[test]
-fn toggles_and_bars_can_be_clicked() {
+fn tabs_toggles_and_bars_can_be_clicked() {
     let mut app = open("");
     after(&mut app, "");
     app.send(click(18, 1));
     assert_shows(&mut app, "", &["shuffle off"]);
     app.send(click(20, 10));
     assert_shows(&mut app, "", &["▲ node 6"]);
+    app.send(click(20, 0));
+    assert_shows(&mut app, "", &["▶2 Ring"]);
+    app.send(click(72, 0));
+    assert_shows(&mut app, "", &["Why zones?"]);
 }

@@ -136,3 +136,38 @@ fn saving_takes_a_free_name_and_an_unwritable_folder_is_only_a_message() {
     drop(folder);
     pty.type_keys("S").wait_for("Not saved").type_keys("r").wait_for("4 replicas").type_keys("E").wait_for("Not saved");
 }
+
+#[test]
+fn a_flood_of_keys_clicks_pastes_and_resizes_leaves_it_answering() {
+    use rand::{RngExt, SeedableRng, seq::IndexedRandom};
+    let mut random = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(7);
+    let input = [
+        "s",
+        "z",
+        "r",
+        "R",
+        "a",
+        "2",
+        "3",
+        "4",
+        "5",
+        "f",
+        "+",
+        "p",
+        "l1",
+        "\x1b[C",
+        "\x1b[6~",
+        "\x1b[<0;20;2M",
+        "\x1b[200~x\x1b[201~",
+    ];
+    let mut pty = Pty::ringlab("");
+    pty.wait_for("keys");
+    for _ in 0..100 {
+        (0..10).for_each(|_| _ = pty.type_keys(input.choose(&mut random).unwrap()));
+        pty.master.resize(size(random.random_range(0..81), random.random_range(0..25))).unwrap();
+    }
+    pty.master.resize(size(80, 24)).unwrap();
+    pty.type_keys("l5\x1b[C").wait_for("16.7% of all keys are gone");
+    assert_eq!(pty.type_keys("q").exit_code(), 0);
+    assert_restored(&mut pty);
+}

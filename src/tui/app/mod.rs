@@ -181,6 +181,10 @@ impl App {
         let Some(shown) = &self.shown else { return };
         self.cursor = self.cursor.map(|node| node.min(self.scenario.cluster.node_count() - 1));
         self.scales.fit(self.pinned.iter().chain([shown]), self.playback.paused);
+        // A lesson's step is a new scene, and not the last one on another axis.
+        if self.script.is_some() && self.previous.is_none() && !self.playback.paused {
+            self.scales.forget_rescales();
+        }
     }
 
     /// What decides which keys apply.

@@ -29,7 +29,7 @@ impl App {
     pub(super) fn toggle_pin(&mut self) {
         match &self.shown {
             _ if self.pinned.is_some() || self.to_pin.is_some() => self.unpin(),
-            _ if !self.look.can_stand_side_by_side() => {
+            _ if self.look.shows_study() => {
                 self.refuse("This picture compares already. Press 1 for the loads, then p.")
             }
             Some(shown) => {

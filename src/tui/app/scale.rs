@@ -32,7 +32,7 @@ pub struct Scales {
 impl Scales {
     /// A run in progress is given the axes that it will need at its end; its early, wild bars are clipped.
     pub fn fit<'a>(&mut self, all: impl Iterator<Item = &'a Shown>, paused: bool) {
-        let (mut load, mut fair, mut deviation, mut keys) = (0.0f64, 0.0f64, 0.01f64, 1.0);
+        let (mut load, mut fair, mut deviation, mut keys) = (0.0f64, 0.0f64, 0.0f64, 1.0);
         for shown in all {
             let outcome = &shown.outcome;
             keys = outcome.scenario.keys.count() as f64;
@@ -56,7 +56,10 @@ impl Scales {
         }
         // Room above the fair line lets one more replica or a takeover grow without a rescale.
         self.load.fit(load, round_up(load.max(1.45 * fair) * keys) / keys);
-        self.deviation.fit(deviation, round_up(deviation));
+        // Perfectly even loads fit any axis, and show best on the one that was there.
+        if deviation > 1e-9 || self.deviation.end == 0.0 {
+            self.deviation.fit(deviation.max(0.01), round_up(deviation.max(0.01)));
+        }
     }
 
     pub fn forget_rescales(&mut self) {

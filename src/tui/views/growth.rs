@@ -11,7 +11,7 @@ use crate::tui::canvas::{Canvas, below, row};
 use crate::tui::widgets::bars::Bar;
 use crate::tui::widgets::big;
 use crate::tui::widgets::meter::{self, Meter};
-use crate::words::{compact, counted, share, whole};
+use crate::words::{compact, counted, share, times, whole};
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 use ratatui::style::Style;
@@ -112,7 +112,7 @@ fn draw_moved(canvas: &mut Canvas, area: Rect, change: &Movement, part_replicas:
     big::draw(canvas, inside, &share(moved, copies), canvas.theme.verdict(verdict).style());
     canvas.text(
         row(inside, big::HEIGHT),
-        change.times_fewest().map_or("none had to move".into(), |times| format!("{times:.2}x the fewest")),
+        change.times_fewest().map_or("none had to move".into(), |ratio| format!("{} the fewest", times(ratio))),
     );
     let rows = [
         ("moved", moved, canvas.theme.verdict(verdict)),

@@ -94,11 +94,7 @@ fn draw_ring(canvas: &mut Canvas, round: &Round, app: &App, outcome: &Outcome, t
     round.draw(canvas, &owners.iter().map(|&node| fill_of(canvas, app, outcome, node)).collect::<Vec<_>>());
 
     let noun = outcome.scenario.plan.model.slot_noun();
-    let sampled = if slots > hashes.len() {
-        format!("showing 1/{}", grouped(slots.div_ceil(hashes.len()) as u64))
-    } else {
-        String::new()
-    };
+    let sampled = if slots > hashes.len() { "sampled" } else { "" };
     let hole = round.hole(3);
     for (line, text) in (0..).zip([
         Line::styled(grouped(slots as u64), Style::new().bold()),

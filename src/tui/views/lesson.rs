@@ -23,6 +23,8 @@ pub struct Panel<'a> {
     is_off_script: bool,
     /// Which of the three answers it shows, in a window too low to have them elsewhere.
     answers: Vec<usize>,
+    /// Which of them may be shown at all. They would give away what a step asks to predict.
+    pub answers_allowed: Vec<usize>,
 }
 
 /// A label and a phrase, wrapped, with the figures set off.
@@ -51,16 +53,27 @@ impl<'a> Panel<'a> {
     pub fn new(canvas: &mut Canvas, app: &App, script: &'a Script, width: u16, has_answers: bool) -> Self {
         let (step, theme, plain) = (script.step(), canvas.theme, Style::new());
         let unquoted = |text: &str| Phrase { text: text.into(), figures: Vec::new() };
-        let mut panel = Self { script, lines: Vec::new(), is_off_script: false, answers: Vec::new() };
+        let mut panel = Self {
+            script,
+            lines: Vec::new(),
+            is_off_script: false,
+            answers: Vec::new(),
+            answers_allowed: vec![0, 1, 2],
+        };
         match app.voice(step) {
             Voice::Narrating(narration) => {
                 canvas.pointed = step.point;
                 panel.answers.extend(answers::SPOTS.iter().position(|&spot| Some(spot) == step.point));
+                if narration.ask.is_some() {
+                    panel.answers_allowed.clone_from(&panel.answers);
+                }
                 panel.lines = wrapped("", &narration.say, width, [plain, theme.accent()]);
                 let prompt = [plain.bold(), theme.verdict(Verdict::Doubtful).style().bold()];
                 panel.lines.extend(narration.ask.iter().flat_map(|ask| wrapped("Predict: ", ask, width, prompt)));
             }
-            Voice::Waiting => panel.lines.push(canvas.muted("Counting…").into()),
+            Voice::Waiting => {
+                (panel.lines, panel.answers_allowed) = (vec![canvas.muted("Counting…").into()], Vec::new())
+            }
             Voice::Broken(fault) => {
                 panel.lines =
                     wrapped("", &unquoted(&fault.to_string()), width, [theme.verdict(Verdict::Bad).style(); 2])

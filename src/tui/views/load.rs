@@ -36,12 +36,12 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
     draw_nodes(canvas, chart, app, shown);
 
     let swift = shown.outcome.scenario.swift.as_deref();
-    let copies_rows = if swift.is_some() && side.height < 16 { 0 } else { big::HEIGHT + 2 };
-    let [zones, audit, copies] =
-        Layout::vertical([Fill(1), Length(swift.map_or(0, |_| 5)), Length(copies_rows)]).areas(side);
+    let headline_rows = if swift.is_some() && side.height < 16 { 0 } else { big::HEIGHT + 2 };
+    let [zones, audit, headline] =
+        Layout::vertical([Fill(1), Length(swift.map_or(0, |_| 5)), Length(headline_rows)]).areas(side);
     swift.inspect(|swift| draw_audit(canvas, audit, swift));
     draw_zones(canvas, zones, app, shown);
-    draw_copies(canvas, copies, shown);
+    draw_headline(canvas, headline, shown);
 }
 
 pub fn draw_nodes(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
@@ -108,18 +108,24 @@ fn draw_audit(canvas: &mut Canvas, area: Rect, swift: &Swift) {
     }
 }
 
-fn draw_copies(canvas: &mut Canvas, area: Rect, shown: &Shown) {
-    let (safety, keys) = (shown.outcome.for_safety(shown.figures()).safety, shown.outcome.keys as f64);
-    let (title, exposed, note) = match shown.outcome.copies {
-        1 => ("Keys in one zone", safety.keys_in_one_zone, "one copy each".into()),
-        _ => (
-            "Keys sharing a zone",
-            safety.keys_sharing_a_zone,
-            format!("{} all in one", share(safety.keys_in_one_zone, keys)),
-        ),
+/// How far the copies are apart, or where there is no choice about that, how even the nodes are.
+fn draw_headline(canvas: &mut Canvas, area: Rect, shown: &Shown) {
+    let (outcome, figures) = (&shown.outcome, shown.figures());
+    let (safety, balance, keys) = (outcome.for_safety(figures).safety, figures.nodes.balance, outcome.keys as f64);
+    let [even, safe, _] = answers(outcome, figures);
+    let (spot, title, figure, verdict, note) = if outcome.copies > 1 && outcome.scenario.cluster.zones.count() > 1 {
+        let note = format!("{} all in one", share(safety.keys_in_one_zone, keys));
+        (Spot::Sharing, "Keys sharing a zone", share(safety.keys_sharing_a_zone, keys), safe.verdict, note)
+    } else {
+        (
+            Spot::Balance,
+            "Fullest node",
+            signed(balance.over_pct),
+            even.verdict,
+            format!("emptiest {}", signed(-balance.under_pct)),
+        )
     };
-    let [_, safe, _] = answers(&shown.outcome, shown.figures());
-    let inside = canvas.heading_of(Spot::Sharing, area, title, &[]);
-    big::draw(canvas, inside, &share(exposed, keys), canvas.theme.verdict(safe.verdict).style());
+    let inside = canvas.heading_of(spot, area, title, &[]);
+    big::draw(canvas, inside, &figure, canvas.theme.verdict(verdict).style());
     canvas.text(row(inside, big::HEIGHT), note);
 }

@@ -73,7 +73,7 @@ fn draw_screen(canvas: &mut Canvas, area: Rect, app: &App) {
     }
     if let Some(shown) = &app.shown {
         match (&app.pinned, app.look.view) {
-            (Some(pinned), _) if app.look.can_stand_side_by_side() && body.width >= 58 => {
+            (Some(pinned), _) if !app.look.shows_study() && body.width >= 58 => {
                 side_by_side::draw(canvas, body, app, [pinned, shown])
             }
             (_, View::Load) => load::draw(canvas, body, app, shown),
@@ -82,7 +82,13 @@ fn draw_screen(canvas: &mut Canvas, area: Rect, app: &App) {
             (_, View::Growth) => growth::draw(canvas, body, app, shown),
             (_, View::Compare) => compare::draw(canvas, body, app),
         }
-        answers::draw(canvas, answers, app, shown, &[0, 1, 2]);
+        answers::draw(
+            canvas,
+            answers,
+            app,
+            shown,
+            lesson.as_ref().map_or(&[0, 1, 2], |lesson| &lesson.answers_allowed),
+        );
     }
     match lesson {
         Some(lesson) => lesson.draw(canvas, foot, app),

@@ -48,7 +48,10 @@ impl NodeBars<'_> {
             name: &|place| {
                 if roomy || app.look.order == Order::Node { cluster.nodes.label(node(place)) } else { String::new() }
             },
-            zone_name: (area.height > 9 && (app.look.order == Order::Zone || roomy)).then_some(&zone_name),
+            zone_name: (area.height > 9
+                && (2..cluster.node_count()).contains(&cluster.zones.count())
+                && (app.look.order == Order::Zone || roomy))
+                .then_some(&zone_name),
             up: self.up,
             down: self.down,
             tick: self.tick,

@@ -11,9 +11,8 @@ use ratatui::layout::{Layout, Rect};
 use ratatui::style::Style;
 use ratatui::text::Span;
 
-const BIG_WIDTH: u16 = 19;
-
 struct Figure {
+    /// Its last word stands in where the whole does not fit.
     label: &'static str,
     spot: Option<Spot>,
     value: f64,
@@ -27,8 +26,8 @@ fn figures(view: View, shown: &Shown) -> Vec<Figure> {
         |label, spot, value: f64, text: &dyn Fn(f64) -> String| Figure { label, spot, value, text: text(value) };
     let (keys, of_hundred, count) = (outcome.keys as f64, |value| share(value, 100.0), |value| grouped(value as u64));
     let fullest = figure("fullest", Some(Spot::Balance), all.nodes.balance.over_pct, &signed);
-    let emptiest = figure("emptiest", None, -all.nodes.balance.under_pct, &signed);
-    let copysets = figure("copysets", Some(Spot::Copysets), outcome.copysets.count as f64, &count);
+    let emptiest = figure("lowest", None, -all.nodes.balance.under_pct, &signed);
+    let copysets = figure("copy sets", Some(Spot::Copysets), outcome.copysets.count as f64, &count);
     match view {
         View::Failure => {
             let (lost, worst, takers) = all.failure.as_ref().map_or((0.0, 0.0, 0), |failure| {
@@ -37,7 +36,7 @@ fn figures(view: View, shown: &Shown) -> Vec<Figure> {
             vec![
                 figure("keys lost", Some(Spot::Lost), percent(lost, keys), &of_hundred),
                 figure("worst extra", Some(Spot::Takeover), worst, &signed),
-                figure("taking over", None, takers as f64, &count),
+                figure("takers", None, takers as f64, &count),
                 copysets,
             ]
         }
@@ -57,7 +56,7 @@ fn figures(view: View, shown: &Shown) -> Vec<Figure> {
         }
         _ => {
             let sharing = percent(outcome.for_safety(all).safety.keys_sharing_a_zone, keys);
-            vec![fullest, figure("share zone", Some(Spot::Sharing), sharing, &of_hundred), emptiest, copysets]
+            vec![fullest, figure("zone shared", Some(Spot::Sharing), sharing, &of_hundred), emptiest, copysets]
         }
     }
 }
@@ -106,15 +105,27 @@ fn draw_figures(canvas: &mut Canvas, area: Rect, own: &[Figure], others: &[Figur
     let differs = |at: usize| own[at].text != others[at].text;
     let (marked, plain) = (canvas.theme.accent(), Style::new());
     let style = |at: usize| if differs(at) { marked } else { plain };
-    let label = |at: usize| format!("{} {}", if differs(at) { '≠' } else { '=' }, own[at].label);
-    let large = Rect { width: (area.width / 2).min(BIG_WIDTH + 6), ..area };
-    canvas.text(large, Span::styled(label(headline), style(headline).bold()));
+    let label = |at: usize, room: u16| {
+        let words = own[at].label;
+        let words = if words.len() + 2 > room.into() { words.rsplit(' ').next().unwrap_or(words) } else { words };
+        clipped(&format!("{} {words}", if differs(at) { '≠' } else { '=' }), room.into())
+    };
+    let digits = big::width(&own[headline].text).max(big::width(&others[headline].text));
+    let large =
+        Rect { width: (digits + 1 + area.width / 50).clamp(16, area.width.max(38) - 16).min(area.width), ..area };
+    canvas.text(large, Span::styled(label(headline, large.width), style(headline).bold()));
     own[headline].spot.inspect(|&spot| canvas.spot(spot, Rect { width: large.width.saturating_sub(2), ..large }));
     big::draw(canvas, below(large, 1), &own[headline].text, style(headline));
     let small = after(area, large.width);
     for (line, at) in (1..).zip((0..own.len()).filter(|&at| at != headline)) {
         let line = Rect { width: small.width.min(24), ..row(small, line) };
-        canvas.text(line, Span::styled(label(at), style(at)));
+        canvas.text(
+            line,
+            Span::styled(
+                label(at, line.width.saturating_sub(own[at].text.len().max(others[at].text.len()) as u16 + 1)),
+                style(at),
+            ),
+        );
         canvas.text_right(line, Span::styled(format!(" {}", own[at].text), style(at)));
     }
 }

@@ -117,6 +117,8 @@ impl Bars<'_> {
             all_gone,
             any_extra,
         };
+        let (middle, mut last_zone, mut zone_changes) = ((self.bar)(bars.start + bars.len() / 2), first.zone, 0);
+        let count = bars.len();
         for bar in bars.map(self.bar) {
             column.least = column.least.min(bar.value - bar.extra);
             column.most = column.most.max(bar.value);
@@ -124,12 +126,13 @@ impl Bars<'_> {
             let hanging = bar.hanging.max(-bar.value);
             column.hanging = (column.hanging.0.min(hanging), column.hanging.1.max(hanging));
             column.mark = column.mark.max(bar.mark);
-            column.zone = column.zone.filter(|_| bar.zone == first.zone);
+            zone_changes += usize::from(std::mem::replace(&mut last_zone, bar.zone) != bar.zone);
             column.any_gone |= bar.crossed;
             column.all_gone &= bar.gone;
             column.any_extra |= bar.extra > 0.0;
         }
-        column
+        // A column that only straddles the border of two zones goes with the one that has more of it.
+        Column { zone: middle.zone.filter(|_| zone_changes <= usize::from(count > 2)), ..column }
     }
 
     fn draw_axis(&self, canvas: &mut Canvas, area: Rect, frame: &Frame, columns: &[Column]) {
