@@ -116,6 +116,6 @@ fn run(scenario: &Scenario, format: Format, out: &mut dyn Write) -> io::Result<(
     let outcome =
         with_progress(|stop, show| Simulation::new(scenario, stop)?.finish(stop, |counted| show(counted as f64 / all)));
     let wants_risk = scenario.has_failure() && format != Format::Csv;
-    let risk = if wants_risk { Stop::never(|stop| risk::curves(scenario, stop)) } else { Vec::new() };
+    let risk = if wants_risk { Stop::never(|stop| risk::curves(scenario, &outcome, stop)) } else { Vec::new() };
     report::write_run(out, &outcome, &risk, format)
 }

@@ -1,8 +1,10 @@
 //! Hashes byte strings of any length through the lane-parallel kernel.
 
-use super::kernel::{self, MAX_LANES, NARROW_STREAMS as STREAMS, SINES};
+use super::kernel::{self, MAX_LANES, SINES};
 use fearless_simd::{Level, dispatch, prelude::*};
 
+/// Vectors in flight. Their message words are in memory anyway, so one number suits every instruction set.
+const STREAMS: usize = 4;
 /// Keys longer than this come too few at a time to fill the lanes.
 const MOST_BLOCKS: usize = 512;
 

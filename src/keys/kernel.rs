@@ -8,7 +8,7 @@ pub type State<S, const N: usize> = [[<S as Simd>::u32s; N]; 4];
 
 /// Vectors in flight with AVX-512's 32 registers, and with the 16 of narrower instruction sets.
 pub const WIDE_STREAMS: usize = 6;
-pub const NARROW_STREAMS: usize = 4;
+pub const NARROW_STREAMS: usize = 3;
 /// The most keys that one pass takes, at any instruction set.
 pub const MAX_LANES: usize = 16 * WIDE_STREAMS;
 

@@ -55,7 +55,12 @@ impl Results {
         let (pinned, outcome) = (pinned.map(run).transpose()?, run(scenario)?);
         let study = step.look.study(studied).filter(|_| step.look.shows_study());
         let trace = Trace::new(scenario, &outcome.ring, &step.key).ok();
-        Ok(Self { findings: study.map(|study| study.run(stop, &|_| ())).transpose()?, trace, outcome, pinned })
+        Ok(Self {
+            findings: study.map(|study| study.run(&outcome, stop, &|_| ())).transpose()?,
+            trace,
+            outcome,
+            pinned,
+        })
     }
 
     pub(super) fn figures(&self, look: Look) -> Value {

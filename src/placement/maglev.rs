@@ -40,14 +40,14 @@ fn populate(mut all: Vec<Wishes>, entries: u32, stop: Stop) -> Result<Vec<NodeId
     let mut taken = vec![0u64; owners.len().div_ceil(64)];
     let mut looks = 0;
     for turn in (0..all.len()).cycle().take(owners.len()) {
-        let Wishes { node, next, skip } = &mut all[turn];
-        while taken[*next as usize / 64] >> (*next % 64) & 1 == 1 {
+        let Wishes { node, mut next, skip } = all[turn];
+        while taken[next as usize / 64] >> (next % 64) & 1 == 1 {
             looks += 1;
             stop.check_at(looks)?;
-            *next = (*next + *skip).min((*next + *skip).wrapping_sub(entries));
+            next = (next + skip).min((next + skip).wrapping_sub(entries));
         }
-        taken[*next as usize / 64] |= 1 << (*next % 64);
-        owners[*next as usize] = *node;
+        taken[next as usize / 64] |= 1 << (next % 64);
+        (owners[next as usize], all[turn].next) = (node, next);
     }
     Ok(owners)
 }

@@ -110,8 +110,12 @@ pub struct Ring {
 
 impl Ring {
     /// For models that keep nothing through a change, and build each side from its weights alone.
-    fn rebuilt<P: Into<Placement>, E>(cluster: &Cluster, build: impl Fn(&[f64]) -> Result<P, E>) -> Result<Self, E> {
-        let before = cluster.weights_before.as_deref().map(&build).transpose()?;
-        Ok(Self { now: build(&cluster.weights)?.into(), before: before.map(P::into) })
+    fn rebuilt<P: Into<Placement> + Send, E: Send>(
+        cluster: &Cluster,
+        build: impl Fn(&[f64]) -> Result<P, E> + Sync,
+    ) -> Result<Self, E> {
+        let (now, before) =
+            rayon::join(|| build(&cluster.weights), || cluster.weights_before.as_deref().map(&build).transpose());
+        Ok(Self { now: now?.into(), before: before?.map(P::into) })
     }
 }

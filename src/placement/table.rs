@@ -102,6 +102,11 @@ impl Table {
         (start..owners.len()).chain(0..start).map(|slot| (slot, owners[slot])).filter(|&(_, owner)| owner != NOBODY)
     }
 
+    /// The owners of those of these slots that have one.
+    pub fn owners_of(&self, slots: std::ops::Range<usize>) -> impl Iterator<Item = NodeId> {
+        self.first_row()[slots].iter().copied().filter(|&owner| owner != NOBODY)
+    }
+
     /// The first node in the order of a slot's keys.
     #[inline]
     pub fn first_owner(&self, slot: usize) -> NodeId {

@@ -5,9 +5,9 @@ use crate::Scenario;
 use crate::cluster::NodeId;
 use crate::limits;
 use crate::placement::{Ring, Table};
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
-/// Up to this many possible sets each get a bit, which stays in the cache where a hash table would not.
+/// Up to this many possible sets each get a bit, which is exact and stays in the cache.
 const MOST_BITS: usize = 1 << 24;
 
 /// Equal for equal sets of nodes, in any order. Two of a million different sets share one with odds of
@@ -60,11 +60,9 @@ impl Copysets {
 /// The sets seen so far, which all have one size.
 pub(super) enum SeenSets {
     /// A set's bit is its place among all sets of its size: the sum of (node choose k) for its k-th smallest node.
-    Bits {
-        choose: Vec<u32>,
-        bits: Vec<u64>,
-    },
-    Fingerprints(HashSet<u64>),
+    Bits { choose: Vec<u32>, bits: Vec<u64> },
+    /// The first `distinct` are sorted and differ. Sorting millions is faster and smaller than a hash table.
+    Fingerprints { prints: Vec<u64>, distinct: usize },
 }
 
 impl SeenSets {
@@ -72,7 +70,7 @@ impl SeenSets {
     pub fn new(nodes: usize, size: usize) -> Self {
         let possible = (0..size).fold(1.0, |sets, taken| sets * (nodes - taken) as f64 / (taken + 1) as f64).round();
         if possible > MOST_BITS as f64 {
-            return Self::Fingerprints(HashSet::default());
+            return Self::Fingerprints { prints: Vec::new(), distinct: 0 };
         }
         // Pascal's triangle. The entries that overflow belong to no set.
         let mut choose = vec![0u32; nodes * size];
@@ -93,41 +91,57 @@ impl SeenSets {
                 };
                 bits[place / 64] |= 1 << (place % 64);
             }
-            Self::Fingerprints(seen) if seen.len() < limits::COPYSETS => _ = seen.insert(fingerprint(set)),
-            Self::Fingerprints(_) => {}
+            Self::Fingerprints { prints, distinct } if *distinct < limits::COPYSETS => {
+                prints.push(fingerprint(set));
+                if prints.len() > 2 * *distinct + (1 << 16) {
+                    self.settle();
+                }
+            }
+            Self::Fingerprints { .. } => {}
         }
     }
 
+    /// Drops the sets that were noted twice. A stable sort only has to merge in what is new.
+    pub fn settle(&mut self) {
+        if let Self::Fingerprints { prints, distinct } = self {
+            prints[*distinct..].sort_unstable();
+            prints.sort();
+            prints.dedup();
+            prints.truncate(limits::COPYSETS);
+            *distinct = prints.len();
+        }
+    }
+
+    /// How many there were when they last settled.
     pub fn count(&self) -> usize {
         match self {
             Self::Bits { bits, .. } => bits.iter().map(|word| word.count_ones() as usize).sum(),
-            Self::Fingerprints(seen) => seen.len(),
+            Self::Fingerprints { distinct, .. } => *distinct,
         }
     }
 
     pub fn absorb(&mut self, other: Self) {
-        match (self, other) {
+        match (&mut *self, other) {
             (Self::Bits { bits, .. }, Self::Bits { bits: others, .. }) => {
                 bits.iter_mut().zip(others).for_each(|(word, other)| *word |= other);
             }
-            (Self::Fingerprints(seen), Self::Fingerprints(mut others)) => {
-                if others.len() > seen.len() {
-                    std::mem::swap(seen, &mut others);
-                }
-                for set in others {
-                    if seen.len() < limits::COPYSETS {
-                        seen.insert(set);
-                    }
-                }
-            }
+            (Self::Fingerprints { prints, .. }, Self::Fingerprints { prints: others, .. }) => prints.extend(others),
             _ => unreachable!("the sets of one run are kept in one way"),
         }
+        self.settle();
     }
 }
 
 /// Inlined, so that the usual three replicas get a copy without loops.
 #[inline(always)]
 fn place_of(set: &[NodeId], choose: &[u32]) -> usize {
-    let smaller = |node: NodeId| set.iter().filter(|&&other| other < node).count();
-    set.iter().map(|&node| choose[node as usize * set.len() + smaller(node)] as usize).sum()
+    let mut place = 0;
+    for &node in set {
+        let mut at = node as usize * set.len();
+        for &other in set {
+            at += usize::from(other < node);
+        }
+        place += choose[at] as usize;
+    }
+    place
 }

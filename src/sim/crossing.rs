@@ -3,11 +3,11 @@
 use super::counts::{Slicer, SlotCounts};
 use super::pools;
 use super::stream::{Sink, Source, Stream};
-use super::tally::{Flow, Mass};
+use super::tally::Flow;
 use crate::cluster::NodeId;
 use crate::placement::{Cut, Placement, Ring};
 use crate::{Scenario, Stop, Stopped};
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch};
 use std::sync::Arc;
 
 /// Up to here each (old slot, new slot) pair has a counter, which outlives the toggles.
@@ -30,19 +30,42 @@ impl Side {
     }
 }
 
+/// One thread's count of the keys whose replicas changed. Counting them by slot, and the few copies that stay
+/// by node, costs a key far less than noting each copy that moves.
 struct KeyFlow {
     sides: Arc<[Side; 2]>,
-    flow: Flow,
+    by_slot: [Vec<u64>; 2],
+    stayed: Vec<u64>,
 }
 
 impl Sink for KeyFlow {
-    fn take(&mut self, level: Level, hashes: &mut [u32], popularity: &[u64]) {
+    fn take(&mut self, level: Level, hashes: &mut [u32], _popularity: &[u64]) {
         let [before, now] = &*self.sides;
         let mut old_slots = hashes.to_vec();
         before.cut.slice(level, &mut old_slots);
         now.cut.slice(level, hashes);
-        for (key, (&old, &new)) in old_slots.iter().zip(&*hashes).enumerate() {
-            self.flow.record(before.of(old as usize), now.of(new as usize), Mass::of_key(popularity, key));
+        dispatch!(level, _ => for (&old, &new) in old_slots.iter().zip(&*hashes) {
+            let (from, to) = (before.of(old as usize), now.of(new as usize));
+            if !from.iter().eq(to) {
+                self.by_slot[0][old as usize] += 1;
+                self.by_slot[1][new as usize] += 1;
+                for &node in from {
+                    if to.contains(&node) {
+                        self.stayed[node as usize] += 1;
+                    }
+                }
+            }
+        });
+    }
+}
+
+impl KeyFlow {
+    fn add_to(&self, flow: &mut Flow) {
+        for ((side, counts), copies) in self.sides.iter().zip(&self.by_slot).zip([&mut flow.shed, &mut flow.gained]) {
+            for (slot, &keys) in counts.iter().enumerate().filter(|&(_, &keys)| keys > 0) {
+                side.of(slot).iter().for_each(|&node| copies[node as usize].keys += keys);
+            }
+            copies.iter_mut().zip(&self.stayed).for_each(|(copies, stayed)| copies.keys -= stayed);
         }
     }
 }
@@ -71,12 +94,12 @@ impl Crossing {
         let counter = if slicer.slot_count() <= MOST_PAIRS {
             Counter::Pairs(SlotCounts::reusing(spare, slicer, false, cost))
         } else {
-            let sink = || KeyFlow { sides: sides.clone(), flow: Flow::new(nodes) };
-            Counter::Keys(Stream::new(
-                2 * size_of::<Mass>() * nodes,
-                cost.max(10 * scenario.rule.replicas as u64),
-                sink,
-            ))
+            let sink = || KeyFlow {
+                sides: sides.clone(),
+                by_slot: sides.each_ref().map(|side| vec![0; side.cut.slot_count()]),
+                stayed: vec![0; nodes],
+            };
+            Counter::Keys(Stream::new(3 * size_of::<u64>() * nodes, cost.max(10 * scenario.rule.replicas as u64), sink))
         };
         Some(Self { sides, nodes, counter })
     }
@@ -108,7 +131,7 @@ impl Crossing {
                     flow.record(before.of(pair / columns), now.of(pair % columns), mass);
                 }
             }
-            Counter::Keys(stream) => stream.sinks.iter().for_each(|sink| flow.absorb(&sink.flow)),
+            Counter::Keys(stream) => stream.sinks.iter().for_each(|sink| sink.add_to(&mut flow)),
         }
         flow
     }

@@ -10,6 +10,8 @@ use rayon::prelude::*;
 use std::ops::Range;
 
 const SLOTS_WORTH_A_THREAD: usize = 4096;
+const NODES_IN_CACHE: usize = 100_000;
+const WARMED_AT_ONCE: usize = 256;
 
 pub(super) struct Fold<'a> {
     pub scenario: &'a Scenario,
@@ -36,6 +38,18 @@ impl Fold<'_> {
         tallies.try_reduce_with(merge).expect("a table has a slot")
     }
 
+    /// Reads what these slots' owners will need. Here the cache misses overlap; in the fold each would wait.
+    fn warm(&self, tally: &Tally, slots: Range<usize>) {
+        let Pools { live, intact, before, drill } = self.pools;
+        let pools = [Some(live), intact.as_ref(), before.as_ref(), drill.as_ref().map(|(_, pool)| pool)];
+        let owners = || self.table.owners_of(slots.clone());
+        let loads = owners().map(|node| tally.loads[node as usize].keys ^ tally.loads[node as usize].width);
+        let zones = owners().map(|node| self.scenario.cluster.zone_of[node as usize].into());
+        let groups =
+            pools.into_iter().flatten().flat_map(|pool| owners().map(|node| pool.group(node).unwrap_or(0).into()));
+        std::hint::black_box(loads.chain(zones).chain(groups).fold(0, |all, word| all ^ word));
+    }
+
     fn part(&self, slots: Range<usize>, stop: Stop) -> Result<Tally, Stopped> {
         let Self { scenario, pools, table, .. } = *self;
         let cluster = &*scenario.cluster;
@@ -46,6 +60,9 @@ impl Fold<'_> {
         let mut drill = pools.drill.as_ref().map(|(victim, pool)| (victim, table.walker(pool, slots.end)));
         for slot in slots.rev() {
             stop.check_at(slot)?;
+            if slot % WARMED_AT_ONCE == 0 && cluster.node_count() > NODES_IN_CACHE {
+                self.warm(&tally, slot.saturating_sub(WARMED_AT_ONCE)..slot);
+            }
             let mass = self.counts.mass(slot, table.cut().width(slot));
             let live = live.step_back_to(slot);
             tally.record(cluster, live, mass);
@@ -64,6 +81,7 @@ impl Fold<'_> {
                 tally.change.record(walker.step_back_to(slot), intact, mass);
             }
         }
+        tally.copysets.settle();
         Ok(tally)
     }
 }

@@ -7,6 +7,7 @@ use crate::cluster::NodeId;
 use crate::placement::{Chooser, Pool, Ranking};
 use crate::{Scenario, Stop, Stopped};
 use fearless_simd::Level;
+use rayon::prelude::*;
 
 /// The replicas of a batch of keys in one state of the cluster.
 #[derive(Clone)]
@@ -47,17 +48,22 @@ impl Sink for KeySink {
             .into_iter()
             .flatten()
             .for_each(|state| state.choose(level, hashes));
-        let intact = intact.as_ref().unwrap_or(live);
+        let (victim, mut hit) = (drill.as_ref().map(|(victim, _)| *victim), Vec::new());
         for key in 0..hashes.len() {
-            let mass = Mass::of_key(popularity, key);
-            tally.record(&scenario.cluster, live.of(key), mass);
-            tally.failure.record(intact.of(key), live.of(key), mass);
-            before.as_ref().inspect(|before| tally.change.record(before.of(key), intact.of(key), mass));
+            let (mass, nodes) = (Mass::of_key(popularity, key), live.of(key));
+            tally.record(&scenario.cluster, nodes, mass);
+            tally.copysets.note(nodes);
+            if let Some(intact) = intact {
+                tally.failure.record(intact.of(key), nodes, mass);
+            }
+            if let Some(before) = before {
+                tally.change.record(before.of(key), intact.as_ref().unwrap_or(live).of(key), mass);
+            }
+            if nodes.iter().any(|&node| Some(node) == victim) {
+                hit.push(key);
+            }
         }
-        // In a loop of their own, these cache misses overlap.
-        (0..hashes.len()).for_each(|key| tally.copysets.note(live.of(key)));
-        if let Some((victim, without)) = drill {
-            let hit: Vec<usize> = (0..hashes.len()).filter(|&key| live.of(key).contains(victim)).collect();
+        if let Some((_, without)) = drill {
             without.choose(level, &hit.iter().map(|&key| hashes[key]).collect::<Vec<_>>());
             for (row, &key) in hit.iter().enumerate() {
                 tally.drill.record(live.of(key), without.of(row), Mass::of_key(popularity, key));
@@ -95,6 +101,7 @@ impl KeyTally {
 
     /// Gathers every thread's sums into the first one's.
     pub fn tally(&mut self, pools: &Pools) -> &Tally {
+        self.0.sinks.par_iter_mut().for_each(|sink| sink.tally.copysets.settle());
         let (first, others) = self.0.sinks.split_first_mut().expect("there is a thread");
         for other in others {
             first.tally.absorb(other.tally.take(&other.scenario.cluster, pools));

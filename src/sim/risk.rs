@@ -4,7 +4,7 @@ use super::copysets::fingerprint;
 use super::pools;
 use crate::cluster::NodeId;
 use crate::placement::Placement;
-use crate::{Scenario, Stop, Stopped};
+use crate::{Outcome, Scenario, Stop, Stopped};
 use fearless_simd::{Level, dispatch};
 use foldhash::HashSet;
 use rand::SeedableRng;
@@ -68,15 +68,16 @@ pub fn subject(scenario: &Scenario) -> Scenario {
 }
 
 /// The curves of the intact cluster: shuffled and unshuffled where there is a choice. A ring with too many
-/// copysets has none.
-pub fn curves(scenario: &Scenario, stop: Stop) -> Result<Vec<Curve>, Stopped> {
+/// copysets has none. `built` lends its ring where that is the one needed.
+pub fn curves(scenario: &Scenario, built: &Outcome, stop: Stop) -> Result<Vec<Curve>, Stopped> {
     let sides = if scenario.can_shuffle() { vec![Some(true), Some(false)] } else { vec![None] };
     let mut curves = Vec::new();
     for shuffled in sides {
         let side = scenario
             .with(|settings| settings.shuffle = shuffled.or(settings.shuffle))
             .expect("shuffling is always allowed");
-        if let Some(sets) = copysets(&side, stop)? {
+        let ring = if side.has_ring_of(&built.scenario) { built.ring.clone() } else { side.ring(stop)? };
+        if let Some(sets) = copysets(&side, &ring.now, stop)? {
             curves.push(Curve { shuffled, ..sample(&side, &sets, stop)? });
         }
     }
@@ -102,10 +103,9 @@ impl SetList {
 }
 
 /// Every copyset of a table, or for a model without one, those of the scenario's keys.
-fn copysets(scenario: &Scenario, stop: Stop) -> Result<Option<SetList>, Stopped> {
-    let placement = scenario.ring(stop)?.now;
-    let (pool, mut sets) = (pools::whole(scenario, &placement), SetList::default());
-    match &placement {
+fn copysets(scenario: &Scenario, placement: &Placement, stop: Stop) -> Result<Option<SetList>, Stopped> {
+    let (pool, mut sets) = (pools::whole(scenario, placement), SetList::default());
+    match placement {
         Placement::Table(table) => {
             let slots = table.cut().slot_count();
             let mut walker = table.walker(&pool, slots);

@@ -3,7 +3,7 @@
 use super::compare::{self, Row};
 use super::risk::{self, Curve};
 use super::sweep::{Setting, Sweep};
-use crate::{Error, Scenario, Stop, Stopped};
+use crate::{Error, Outcome, Scenario, Stop, Stopped};
 
 /// Findings that are still growing never count as done, even when the last key is in.
 const NEARLY: f64 = 0.99;
@@ -33,10 +33,10 @@ pub enum Findings {
 }
 
 impl Study {
-    /// `so_far` gets the findings while they are still growing.
-    pub fn run(&self, stop: Stop, so_far: &dyn Fn(Findings)) -> Result<Findings, Stopped> {
+    /// `built` lends its ring, and `so_far` gets the findings while they are still growing.
+    pub fn run(&self, built: &Outcome, stop: Stop, so_far: &dyn Fn(Findings)) -> Result<Findings, Stopped> {
         match self {
-            Self::Risk(scenario) => risk::curves(scenario, stop).map(Findings::Risk),
+            Self::Risk(scenario) => risk::curves(scenario, built, stop).map(Findings::Risk),
             Self::Compare(scenario) => match compare::plan(scenario) {
                 Ok(mut rows) => {
                     compare::run(&mut rows, stop, &|rows, done| {

@@ -187,14 +187,16 @@ impl Desk {
             pacer.reach(counted, all);
             let finished = counted == all || (request.playback.paused && counted >= goal);
             post.publish(|results| {
-                (results.outcome, results.progress) = (Some(outcome), progress(counted, *rate, pacer));
+                (results.outcome, results.progress) = (Some(outcome.clone()), progress(counted, *rate, pacer));
                 results.to_pin = to_pin.take().or(results.to_pin.take());
                 results.settled = finished && study.is_none();
             });
             if let Some(study) = study.take() {
                 let findings = match studied {
                     Some((done, findings)) if done == study => findings.clone(),
-                    _ => study.run(stop, &|so_far| post.publish(|results| results.findings = Some(so_far)))?,
+                    _ => {
+                        study.run(&outcome, stop, &|so_far| post.publish(|results| results.findings = Some(so_far)))?
+                    }
                 };
                 *studied = Some((study.clone(), findings.clone()));
                 post.publish(|results| (results.findings, results.settled) = (Some(findings), finished));

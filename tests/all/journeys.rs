@@ -32,7 +32,8 @@ fn the_price_of_shuffling_at_holts_size() {
 fn sampled_risk_agrees_with_trying_every_failure() {
     // Unshuffled and zone-blind, a copyset is the first three different nodes from a partition on.
     let curves = Stop::never(|stop| {
-        risk::curves(&scenario("nodes = 12\nzone-aware = false\npartition-power = 8\nreplicas = 3"), stop)
+        let scenario = scenario("nodes = 12\nzone-aware = false\npartition-power = 8\nreplicas = 3");
+        risk::curves(&scenario, &ringlab::run(&scenario), stop)
     });
     let table: Vec<u32> = (0..256).map(|partition| partition % 12).collect();
     let copysets: Vec<u32> = (0..256)
