@@ -1,7 +1,8 @@
 //! Ringlab beside its rivals, on the same threads in one run.
 //!
-//! `cargo bench` runs every section; `cargo bench -- keys` runs those whose name has "keys" in it.
+//! `cargo bench` runs every section; `cargo bench -- files` runs the one of that name.
 
+mod commands;
 mod dashboard;
 mod engine;
 mod files;
@@ -43,6 +44,7 @@ fn main() {
         ("hashing", engine::against_md5_libraries),
         ("models", models::against_crates),
         ("files", files::reading),
+        ("commands", commands::from_a_shell),
         ("presses", dashboard::key_presses),
         ("drawing", dashboard::drawing),
         #[cfg(target_os = "linux")]

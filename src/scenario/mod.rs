@@ -1,5 +1,6 @@
 //! One validated value that says everything about a run.
 
+mod describe;
 mod document;
 mod preset;
 mod resolve;
@@ -12,11 +13,9 @@ pub use settings::Settings;
 
 use crate::cluster::Cluster;
 use crate::keys::{Keys, Zipf};
-use crate::placement::{Model, Plan, Ring, Rule, maglev_entries};
+use crate::placement::{Model, Plan, Ring, Rule};
 use crate::swift::Swift;
-use crate::words::{counted, grouped, on_off, significant};
 use crate::{Result, Stop, Stopped};
-use serde_json::Value;
 use std::sync::Arc;
 
 /// Settings that hold together. It cannot be edited in place, and is cheap to clone.
@@ -100,14 +99,6 @@ impl Scenario {
         from_files.by_name()
     }
 
-    /// The replica count in words. A Swift ring's can be fractional.
-    pub fn describe_replicas(&self) -> String {
-        match self.swift.as_ref().map(|swift| swift.audit.replicas).filter(|replicas| replicas.fract() > 0.0) {
-            Some(replicas) => format!("{} replicas", significant(replicas, 4)),
-            None => counted(self.rule.replicas, "replica"),
-        }
-    }
-
     /// Whether shuffling is a choice here.
     pub fn can_shuffle(&self) -> bool {
         self.plan.model.shuffles() && self.swift.is_none()
@@ -116,20 +107,6 @@ impl Scenario {
     /// A key to follow until the user types one.
     pub fn example_key(&self) -> &'static str {
         if self.swift.is_some() { "/AUTH_demo/photos/mom.png" } else { "mom.png" }
-    }
-
-    /// This scenario's side of each setting in which the two differ: "shuffle off", "replicas 4".
-    pub fn differences_from(&self, other: &Self) -> Vec<String> {
-        let (own, others) = (self.all_settings(), other.all_settings());
-        let describe = |name: &String| match own.get(name) {
-            None => format!("no {name}"),
-            Some(Value::Bool(on)) => format!("{} {}", name.replace("zone-aware", "zones"), on_off(*on)),
-            Some(Value::String(model)) if name == "model" => model.clone(),
-            Some(value) if name == "changes" => spelling::typed(value),
-            Some(value) => format!("{name} {}", value.as_u64().map_or_else(|| spelling::typed(value), grouped)),
-        };
-        let names = own.keys().chain(others.keys().filter(|name| !own.contains_key(*name)));
-        names.filter(|name| own.get(*name) != others.get(*name)).map(describe).collect()
     }
 
     /// Whether any node has failed.
@@ -152,63 +129,6 @@ impl Scenario {
         match self.plan.model {
             Model::Partition => !self.plan.shuffle,
             model => matches!(model, Model::Modulo | Model::Jump),
-        }
-    }
-
-    /// The whole scenario in two lines.
-    pub fn describe(&self) -> String {
-        if self.swift.is_some() {
-            return format!(
-                "{}\nSwift ring ({}); its file fixes the placement",
-                self.describe_job(),
-                self.describe_model()
-            );
-        }
-        let shuffle = match self.plan.model.shuffles() {
-            true => on_off(self.plan.shuffle),
-            false => "does not apply",
-        };
-        let weights = if self.ignored().contains(&"weights") { ", weights ignored" } else { "" };
-        format!(
-            "{}\n{} model ({}), shuffle {shuffle}{weights}",
-            self.describe_job(),
-            self.plan.model.name(),
-            self.describe_model()
-        )
-    }
-
-    /// What any model would be asked to do, in one line.
-    pub fn describe_job(&self) -> String {
-        let zipf = self.zipf.map(|zipf| format!(" (zipf {})", zipf.exponent())).unwrap_or_default();
-        let zones = self.in_force.zone_aware.map(|on| format!(", zones {}", on_off(on))).unwrap_or_default();
-        format!(
-            "{}, {}{zipf}, {}{zones}",
-            self.describe_cluster(),
-            counted(self.keys.count(), "key"),
-            self.describe_replicas()
-        )
-    }
-
-    /// The cluster in a few words: "24 nodes in 4 racks".
-    pub fn describe_cluster(&self) -> String {
-        let zone = match self.in_force.layout {
-            Some(crate::cluster::Layout::Racks) => "rack",
-            _ => "zone",
-        };
-        let node = if self.swift.is_some() { "device" } else { "node" };
-        format!("{} in {}", counted(self.cluster.present(), node), counted(self.cluster.zones.count(), zone))
-    }
-
-    /// The model in a few words: "4,096 partitions".
-    pub fn describe_model(&self) -> String {
-        match self.plan.model {
-            Model::Partition => counted(1u64 << self.plan.partition_power, "partition"),
-            Model::Anchor => format!("{} a node", counted(self.plan.vnodes, "anchor")),
-            Model::Modulo => "hash mod N".into(),
-            Model::Jump => "no table".into(),
-            Model::Rendezvous => "a score a node".into(),
-            Model::Maglev => counted(maglev_entries(self.cluster.starting_len), "entry"),
-            Model::MultiProbe => format!("{} a key", counted(self.plan.probes, "probe")),
         }
     }
 

@@ -71,3 +71,22 @@ pub enum Command {
     NextTheme,
     Ascii,
 }
+
+impl Command {
+    pub fn changes_placement(self) -> bool {
+        use Command::*;
+        matches!(
+            self,
+            Shuffle
+                | ZoneRule
+                | Replicas(_)
+                | FlipModel
+                | PickModel
+                | Finer(_)
+                | AddNode
+                | RemoveNode
+                | Reweight(_)
+                | Undo
+        )
+    }
+}

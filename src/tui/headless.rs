@@ -2,7 +2,7 @@
 
 use super::Start;
 use super::app::App;
-use super::keymap;
+use super::key_names::key_named;
 use crate::error::{Result, refuse};
 use crate::{Outcome, Scenario};
 use crossterm::event::Event;
@@ -32,7 +32,7 @@ impl Headless {
     /// Presses keys, given by their names with spaces between, and lets the result settle before and after each.
     pub fn press(&mut self, keys: &str) -> Result<&mut Self> {
         for name in keys.split_whitespace() {
-            let Some(key) = keymap::key_named(name) else {
+            let Some(key) = key_named(name) else {
                 refuse!("\"{name}\" is not a key; use names such as s, Enter or Right")
             };
             self.settle().send(Event::Key(key));

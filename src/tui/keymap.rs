@@ -2,7 +2,6 @@
 
 use super::command::Command::{self, *};
 use crate::look::View;
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 /// Where a binding works.
 #[derive(Clone, Copy, PartialEq)]
@@ -144,21 +143,6 @@ pub static GROUPS: &[(&str, &[Binding])] = &[
     ]),
 ];
 
-const NAMED_KEYS: [(&str, KeyCode); 12] = [
-    ("←", KeyCode::Left),
-    ("→", KeyCode::Right),
-    ("↑", KeyCode::Up),
-    ("↓", KeyCode::Down),
-    ("Space", KeyCode::Char(' ')),
-    ("Enter", KeyCode::Enter),
-    ("Esc", KeyCode::Esc),
-    ("Tab", KeyCode::Tab),
-    ("Home", KeyCode::Home),
-    ("PgUp", KeyCode::PageUp),
-    ("PgDn", KeyCode::PageDown),
-    ("Backspace", KeyCode::Backspace),
-];
-
 pub fn bindings() -> impl Iterator<Item = &'static Binding> {
     GROUPS.iter().flat_map(|(_, bindings)| *bindings)
 }
@@ -166,26 +150,6 @@ pub fn bindings() -> impl Iterator<Item = &'static Binding> {
 /// The bindings that the help and the manual list.
 pub fn documented(bindings: &[Binding]) -> impl Iterator<Item = &Binding> {
     bindings.iter().filter(|binding| !binding.help.is_empty())
-}
-
-/// Whether Ctrl is held. AltGr arrives as Ctrl and Alt together, and is only a way to type a character.
-pub fn with_control(key: KeyEvent) -> bool {
-    key.modifiers & (KeyModifiers::CONTROL | KeyModifiers::ALT) == KeyModifiers::CONTROL
-}
-
-/// A key's name in the table.
-pub fn name_of(key: KeyEvent) -> Option<String> {
-    match (NAMED_KEYS.iter().find(|(_, code)| *code == key.code), key.code) {
-        (_, KeyCode::Char(letter)) if with_control(key) => Some(format!("Ctrl-{}", letter.to_ascii_uppercase())),
-        (Some((name, _)), _) => Some(name.to_string()),
-        (None, code) => code.as_char().map(String::from),
-    }
-}
-
-/// The key that has this name in the table. The arrows also go by "Left", "Right", "Up" and "Down".
-pub fn key_named(name: &str) -> Option<KeyEvent> {
-    let named = NAMED_KEYS.iter().find(|(known, code)| *known == name || code.to_string() == name);
-    named.map(|(_, code)| *code).or_else(|| name.parse().ok().map(KeyCode::Char)).map(KeyEvent::from)
 }
 
 /// The bindings of a key, each with the command that it gives there.
@@ -216,6 +180,7 @@ pub fn key_manual() -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::tui::key_names::{key_named, name_of};
 
     #[test]
     fn no_key_needs_altgr() {

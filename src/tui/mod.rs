@@ -5,6 +5,7 @@ mod canvas;
 mod command;
 mod events;
 mod headless;
+mod key_names;
 mod keymap;
 mod pace;
 mod start;
@@ -22,7 +23,7 @@ pub use svg::to_svg;
 pub use terminal::Terminal;
 pub use theme::Theme;
 
-use app::App;
+use app::{App, Errand};
 use events::Event;
 use std::io;
 use std::time::{Duration, Instant};
@@ -50,9 +51,14 @@ pub fn run(start: Start) -> io::Result<()> {
                     Event::Suspend => terminal.suspend().map(|()| true)?,
                     Event::End => return Ok(()),
                 };
-                match app.take_exit() {
-                    Some(app::Exit::Quit) => return Ok(()),
-                    Some(app::Exit::Suspend) => terminal.suspend()?,
+                match app.take_errand() {
+                    Some(Errand::Quit) => return Ok(()),
+                    Some(Errand::Suspend) => terminal.suspend()?,
+                    Some(Errand::SavePicture) => {
+                        let mut screen = terminal.blank_screen();
+                        app.draw(&mut screen);
+                        app.save_picture(screen);
+                    }
                     None if began.elapsed() > FRAME => break,
                     None => {}
                 }

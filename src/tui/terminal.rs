@@ -36,6 +36,10 @@ impl Terminal {
         self.0.draw(|frame| draw(frame.buffer_mut())).map(drop)
     }
 
+    pub(super) fn blank_screen(&mut self) -> Buffer {
+        Buffer::empty(self.0.get_frame().area())
+    }
+
     /// Gives the terminal back until the shell continues the process.
     pub(super) fn suspend(&mut self) -> io::Result<()> {
         restore();

@@ -1,7 +1,7 @@
 //! From keys, clicks and pastes to commands, by way of whatever lies open on top of the screen.
 
 use super::{App, Journey, Menu, fields, stepped};
-use crate::tui::keymap;
+use crate::tui::{key_names, keymap};
 use crate::words::printable;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, MouseButton, MouseEventKind};
 
@@ -52,10 +52,10 @@ impl App {
     }
 
     fn press(&mut self, key: KeyEvent) {
-        if !keymap::with_control(key) && self.overlay_takes(key.code) {
+        if !key_names::with_control(key) && self.overlay_takes(key.code) {
             return;
         }
-        let Some(name) = keymap::name_of(key) else { return };
+        let Some(name) = key_names::name_of(key) else { return };
         match (keymap::in_force(&name, self.place()), keymap::lookup(&name).next()) {
             (Some((_, command)), _) => self.apply(command),
             (None, Some((binding, _))) => self.refuse(format!("{name} ({}) works {}.", binding.help, binding.scope)),

@@ -2,7 +2,7 @@
 
 use super::App;
 use crate::files;
-use crate::tui::to_svg;
+use crate::tui::svg::to_svg;
 use ratatui::buffer::Buffer;
 
 impl App {
@@ -13,9 +13,7 @@ impl App {
         }
     }
 
-    pub(super) fn save_picture(&mut self) {
-        let mut screen = Buffer::empty(self.area);
-        self.draw(&mut screen);
+    pub fn save_picture(&mut self, screen: Buffer) {
         self.save("svg", &to_svg(&[screen], self.theme), |_| "It is this screen, ready for a slide.".into());
     }
 

@@ -23,7 +23,7 @@ pub const SPOTS: [Spot; 3] = [Spot::Even, Spot::Safe, Spot::NodeDies];
 /// Draws the answers with the numbers in `wanted`, one to a row.
 pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown, wanted: &[usize]) {
     let earlier = app.previous.as_ref().filter(|_| !app.is_behind()).map(|previous| ("was", previous));
-    let earlier = app.pinned.as_ref().map(|pinned| ("pin", &pinned.outcome)).or(earlier);
+    let earlier = app.pinned.as_ref().map(|pinned| ("pinned", &pinned.outcome)).or(earlier);
     let earlier = earlier.map(|(word, outcome)| (word, answers(outcome, shown.figures_of(outcome))));
     let all = answers(&shown.outcome, shown.figures());
     for (line, &at) in (0..).zip(wanted) {

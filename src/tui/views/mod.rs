@@ -50,7 +50,7 @@ impl App {
         } else {
             draw_screen(&mut canvas, area.inner(Margin::new(1, 0)), self);
         }
-        (self.clicks, self.area) = (canvas.clicks, area);
+        self.clicks = canvas.clicks;
         if self.ascii {
             ascii::convert(buffer);
         }

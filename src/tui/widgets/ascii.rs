@@ -22,7 +22,11 @@ pub fn convert(buffer: &mut Buffer) {
             } else {
                 '#'
             };
-            cell.set_char(stand_in).set_bg(Color::Reset);
+            // Half of a block's cell is its background, which a letter would show all of.
+            if ('▀'..='█').contains(&cell.symbol().chars().next().unwrap_or(' ')) {
+                cell.set_bg(Color::Reset);
+            }
+            cell.set_char(stand_in);
             cell.modifier.set(Modifier::REVERSED, cell.modifier.contains(Modifier::REVERSED) && !hanging);
         }
     }
