@@ -35,7 +35,7 @@ pub trait Cut: Send + Sync {
         0
     }
 
-    /// The slot whose arc of the ring holds a hash.
+    /// The slot whose arc of the ring holds a hash. Where a key has many probes, that need not be its slot.
     fn arc(&self, hash: u32) -> usize {
         self.slot(hash)
     }

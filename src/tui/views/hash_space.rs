@@ -2,6 +2,7 @@
 
 use crate::cluster::NodeId;
 use crate::placement::{HASH_SPACE, Placement, Table};
+use crate::sim::cost_of_a_key;
 use crate::tui::app::{App, Journey};
 use crate::tui::canvas::{Canvas, row};
 use crate::tui::theme::Fill;
@@ -12,6 +13,7 @@ use crate::{Model, Outcome};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Line;
+use std::cmp::Reverse;
 
 pub fn fill_of(canvas: &Canvas, app: &App, outcome: &Outcome, node: NodeId) -> Fill {
     match outcome.scenario.failed[node as usize] {
@@ -39,15 +41,35 @@ fn samples(outcome: &Outcome, most: usize) -> Vec<u32> {
     (0..arcs).map(|arc| (partition(arc) * (HASH_SPACE / partitions)) as u32).collect()
 }
 
+/// For each of up to `most` equal arcs, its new first node if it counts as moved.
+///
+/// Moved slots can be far narrower than an arc. So each arc is sampled several times, and those with the most
+/// moves are marked until the marks are as large a part of the ring as the moves are.
+fn moved_arcs(outcome: &Outcome, most: usize) -> Vec<Option<NodeId>> {
+    let (Some(before), cluster) = (&outcome.ring.before, &outcome.scenario.cluster) else { return Vec::new() };
+    let hashes = samples(outcome, most * if cost_of_a_key(&outcome.scenario) < 100 { 16 } else { 1 });
+    let [now, before] = [&outcome.ring.now, before].map(|side| side.first_owners(cluster, &hashes));
+    let arcs = most.min(hashes.len());
+    let moves_in =
+        |arc: usize| (arc * hashes.len() / arcs..(arc + 1) * hashes.len() / arcs).filter(|&at| now[at] != before[at]);
+    let mut by_moves: Vec<usize> = (0..arcs).collect();
+    // Multiplying scatters the arcs that tie.
+    by_moves.sort_by_cached_key(|&arc| (Reverse(moves_in(arc).count()), (arc as u32).wrapping_mul(0x9e37_79b9)));
+    let (moves, mut marked) = ((0..arcs).flat_map(moves_in).count(), vec![None; arcs]);
+    for arc in by_moves.into_iter().take((moves * arcs).div_ceil(hashes.len())) {
+        marked[arc] = moves_in(arc).next().map(|at| now[at]);
+    }
+    marked
+}
+
 /// The ring with only the arcs lit whose first node changed.
 pub fn draw_moved(canvas: &mut Canvas, area: Rect, app: &App, outcome: &Outcome) {
-    let (round, cluster) = (Round::within(area), &outcome.scenario.cluster);
-    let Some(before) = &outcome.ring.before else { return };
-    let hashes = samples(outcome, round.resolution());
-    let owners = outcome.ring.now.first_owners(cluster, &hashes).into_iter().zip(before.first_owners(cluster, &hashes));
-    let lit = |now| Fill { glyph: '█', ..fill_of(canvas, app, outcome, now) };
-    let arcs: Vec<Fill> =
-        owners.map(|(now, before)| if now == before { canvas.theme.faint() } else { lit(now) }).collect();
+    let round = Round::within(area);
+    let lit = |node| Fill { glyph: '█', ..fill_of(canvas, app, outcome, node) };
+    let arcs: Vec<Fill> = moved_arcs(outcome, round.resolution())
+        .into_iter()
+        .map(|moved| moved.map_or(canvas.theme.faint(), lit))
+        .collect();
     round.draw(canvas, &arcs);
 }
 
@@ -77,21 +99,13 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, outcome: &Outcome, journ
     }
 }
 
-/// Whose arc each hash lies on. Where a key has many probes, that need not be the node that gets it.
-fn arc_owners(outcome: &Outcome, placement: &Placement, hashes: &[u32]) -> Vec<NodeId> {
-    match placement.table() {
-        Some(table) => hashes.iter().map(|&hash| table.first_owner(table.cut().arc(hash))).collect(),
-        None => placement.first_owners(&outcome.scenario.cluster, hashes),
-    }
-}
-
 fn draw_ring(canvas: &mut Canvas, round: &Round, app: &App, outcome: &Outcome, table: &Table) {
     let slots = table.cut().slot_count();
     // A few anchors are drawn at every pixel, so that their arcs end where they really do.
     let finer = if outcome.scenario.plan.model != Model::Partition && slots <= round.resolution() { 8 } else { 1 };
     let hashes = samples(outcome, finer * round.resolution());
-    let owners = arc_owners(outcome, &outcome.ring.now, &hashes);
-    round.draw(canvas, &owners.iter().map(|&node| fill_of(canvas, app, outcome, node)).collect::<Vec<_>>());
+    let owners = hashes.iter().map(|&hash| table.first_owner(table.cut().arc(hash)));
+    round.draw(canvas, &owners.map(|node| fill_of(canvas, app, outcome, node)).collect::<Vec<_>>());
 
     let noun = outcome.scenario.plan.model.slot_noun();
     let sampled = if slots > hashes.len() { "sampled" } else { "" };
@@ -105,15 +119,9 @@ fn draw_ring(canvas: &mut Canvas, round: &Round, app: &App, outcome: &Outcome, t
             canvas.text(row(hole, line), text.centered());
         }
     }
-    if let Some(before) = &outcome.ring.before {
-        let moved = owners
-            .iter()
-            .zip(arc_owners(outcome, before, &hashes))
-            .enumerate()
-            .filter(|(_, (now, before))| *now != before);
-        moved.for_each(|(arc, _)| {
-            round.mark(canvas, (arc as f64 + 0.5) / hashes.len() as f64, '+', Style::new().bold())
-        });
+    let moved = moved_arcs(outcome, round.resolution());
+    for arc in (0..moved.len()).filter(|&arc| moved[arc].is_some()) {
+        round.mark(canvas, (arc as f64 + 0.5) / moved.len() as f64, '+', Style::new().bold());
     }
 }
 
