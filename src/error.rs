@@ -9,6 +9,9 @@ use std::fmt::Display;
 #[error("{0}")]
 pub struct Error(String);
 
+/// The path that stands for standard input.
+pub(crate) const STDIN: &str = "-";
+
 /// A value, or why there is none.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -18,7 +21,7 @@ impl Error {
     }
 
     pub(crate) fn in_file(path: &Utf8Path, cause: impl Display) -> Self {
-        Self::new(format!("{}: {cause}", if path == "-" { "standard input" } else { path.as_str() }))
+        Self::new(format!("{}: {cause}", if path == STDIN { "standard input" } else { path.as_str() }))
     }
 
     pub(crate) fn at_line(path: &Utf8Path, line: usize, cause: impl Display) -> Self {

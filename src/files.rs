@@ -1,5 +1,6 @@
 //! Reading what users name, and saving without overwriting.
 
+pub(crate) use crate::error::STDIN;
 use crate::error::{Error, Result};
 use crate::limits;
 use camino::Utf8Path;
@@ -7,8 +8,6 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::fs::File;
 use std::io::{self, ErrorKind, IsTerminal, Read, Write};
 
-/// The path that stands for standard input.
-pub const STDIN: &str = "-";
 const SAMPLE_PREFIX: &str = "sample:";
 
 macro_rules! samples {
@@ -66,7 +65,7 @@ pub fn read_within_limit(source: impl Read) -> io::Result<Vec<u8>> {
 }
 
 /// What to say of bytes that are not text.
-pub const NOT_TEXT: &str = "this is not UTF-8 text; save the file as UTF-8";
+pub const NOT_TEXT: &str = "this is not UTF-8 text; unpack the file, or save it as plain text or CSV in UTF-8";
 
 /// A whole text file.
 pub fn read_text(path: &Utf8Path) -> Result<String> {

@@ -26,6 +26,13 @@ pub enum View {
     Compare,
 }
 
+impl View {
+    /// Whether its keys act on the node at the cursor.
+    pub fn needs_cursor(self) -> bool {
+        matches!(self, Self::Failure | Self::Growth)
+    }
+}
+
 /// The pages of the Compare view: the models, then each sweep.
 pub const PAGES: [Option<Setting>; 6] = [
     None,
@@ -114,9 +121,13 @@ impl Look {
     }
 
     /// The options that open the dashboard on this look of `scenario`, each with its value and quoted for a shell.
-    pub fn options_with(self, scenario: &Scenario) -> Vec<String> {
+    /// `followed` is the key of the Ring view.
+    pub fn options_with(self, scenario: &Scenario, followed: &str) -> Vec<String> {
         let (mut fields, usual) = (scenario.given.by_name(), fields_of(&Self::default()));
         fields.extend(fields_of(&self).into_iter().filter(|(name, value)| usual.get(name) != Some(value)));
+        if self.view == View::Ring && followed != scenario.example_key() {
+            fields.insert("follow".into(), followed.into());
+        }
         options_for(fields).iter().map(|option| printable(option).into_owned()).collect()
     }
 

@@ -78,11 +78,13 @@ pub fn on_off(on: bool) -> &'static str {
     if on { "on" } else { "off" }
 }
 
-/// Replaces whatever could steer a terminal, reorder a line or spoil an XML file.
+/// Whether a character could steer a terminal, reorder a line or spoil an XML file.
+pub fn steers(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// Replaces each character that [`steers`].
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let steers = |c: char| {
-        c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
     if text.contains(steers) { text.replace(steers, "\u{fffd}").into() } else { text.into() }
 }
 
@@ -94,6 +96,16 @@ pub fn clipped(text: &str, columns: usize) -> String {
         (all, _) if all.len() == text.len() => all.into(),
         _ if columns == 0 => String::new(),
         _ => format!("{}…", text.unicode_truncate(columns - 1).0),
+    }
+}
+
+/// [`clipped`] for names, which keep their end: that is where `host-01` and `host-02` differ.
+pub fn shortened(name: &str, columns: usize) -> String {
+    use unicode_truncate::UnicodeTruncateStr;
+    let name = printable(name);
+    match name.unicode_truncate_start(columns.saturating_sub(1) / 2) {
+        _ if name.unicode_truncate(columns).0.len() == name.len() => name.into(),
+        (end, width) => clipped(&name, columns - width) + end,
     }
 }
 
@@ -115,6 +127,7 @@ mod tests {
     #[test]
     fn clipping_counts_cells_and_defuses_escapes() {
         assert_eq!(clipped("東京データ", 6), "東京…");
+        assert_eq!(shortened("eu-central-1a", 9), "eu-c…l-1a");
         assert_eq!(clipped("a\x1b[2J", 9), "a\u{fffd}[2J");
     }
 }

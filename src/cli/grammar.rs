@@ -23,9 +23,24 @@ pub struct Cli {
     #[command(flatten)]
     pub options: Options,
     #[command(flatten)]
-    pub look: Look,
+    pub picture: Picture,
     #[command(flatten)]
     pub screen: Screen,
+}
+
+#[derive(Args)]
+pub struct Picture {
+    #[command(flatten)]
+    look: Look,
+    /// The key that the Ring view follows
+    #[arg(long, value_name = "KEY", hide_short_help = true, help_heading = "Screen")]
+    follow: Option<String>,
+}
+
+impl Picture {
+    pub fn shown_in(self, start: Start) -> Start {
+        Start { look: self.look, follow: self.follow, ..start }
+    }
 }
 
 #[derive(Args)]
@@ -115,7 +130,7 @@ pub enum Command {
         #[command(flatten)]
         options: Options,
         #[command(flatten)]
-        look: Look,
+        picture: Picture,
         #[command(flatten)]
         screen: Screen,
     },

@@ -55,7 +55,7 @@ fn execute(cli: Cli, out: &mut dyn Write) -> Result<(), Failure> {
         None if on_terminal => {
             let scenario = cli.options.scenario()?;
             let opening = if scenario.given == Settings::default() { Opening::Welcome } else { Opening::Plain };
-            tui::run(Start { look: cli.look, opening, ..cli.screen.start(scenario) })?;
+            tui::run(cli.picture.shown_in(Start { opening, ..cli.screen.start(scenario) }))?;
         }
         None => run(&cli.options.scenario()?, Format::Text, out)?,
         Some(Command::Run { format, options }) => run(&options.scenario()?, format, out)?,
@@ -89,10 +89,10 @@ fn execute(cli: Cli, out: &mut dyn Write) -> Result<(), Failure> {
                 })?,
             }
         }
-        Some(Command::Svg { press, size, animate, lesson, options, look, screen }) => {
+        Some(Command::Svg { press, size, animate, lesson, options, picture, screen }) => {
             let opening = lesson.as_deref().map(Lesson::open).transpose()?.map_or(Opening::Plain, Opening::Lesson);
-            let start = Start { look, opening, ..screen.start(options.scenario()?) };
-            out.write_all(picture(start, &press, size, animate)?.as_bytes())?;
+            let start = picture.shown_in(Start { opening, ..screen.start(options.scenario()?) });
+            out.write_all(svg(start, &press, size, animate)?.as_bytes())?;
         }
         Some(Command::Completions { shell }) => {
             // The generator panics if it cannot write, as when a pipe closes.
@@ -104,7 +104,7 @@ fn execute(cli: Cli, out: &mut dyn Write) -> Result<(), Failure> {
     Ok(())
 }
 
-fn picture(start: Start, keys: &str, (columns, rows): (u16, u16), animate: bool) -> crate::Result<String> {
+fn svg(start: Start, keys: &str, (columns, rows): (u16, u16), animate: bool) -> crate::Result<String> {
     let mut app = Headless::new(start);
     let steps: Vec<&str> = if animate { [""].into_iter().chain(keys.split_whitespace()).collect() } else { vec![keys] };
     let frames = steps.into_iter().map(|keys| Ok(app.press(&keys.replace('_', " "))?.draw(columns, rows)));

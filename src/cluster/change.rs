@@ -104,15 +104,15 @@ impl Cluster {
                 grouped(room)
             );
         }
-        // The bits of a float that is not negative sort as the float does.
-        let entry = |weight: f64, zone: ZoneId| Reverse((weight.to_bits(), zone));
+        // The bits of a float that is not negative sort as the float does. Without the last few, 0.1 + 0.2 ties with 0.3.
+        let entry = |weight: f64, zone: ZoneId| Reverse(((weight.to_bits() + 0x80) >> 8, zone, weight.to_bits()));
         let mut zones: BinaryHeap<_> =
             self.by_zone(&self.weights).into_iter().zip(0..).map(|(w, z)| entry(w, z)).collect();
         let mut numbers = self.node_count()..;
         for _ in 0..count {
             let weight = self.pattern[self.node_count() % self.pattern.len()];
             let mut lightest = zones.peek_mut().expect("a cluster has a zone");
-            let Reverse((zone_weight, zone)) = *lightest;
+            let Reverse((_, zone, zone_weight)) = *lightest;
             *lightest = entry(f64::from_bits(zone_weight) + weight, zone);
             let free = numbers.by_ref().map(|number| number.to_string()).find(|name| self.nodes.find(name).is_none());
             self.nodes.insert(&free.expect("numbers do not run out"));

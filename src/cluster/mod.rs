@@ -54,16 +54,17 @@ impl Cluster {
             Layout::Striped => node % zones as u64,
             Layout::Racks => node * zones as u64 / nodes as u64,
         };
-        for &weight in pattern {
-            check_weight(weight).or_else(|cause| refuse!("--weights: {cause}"))?;
-        }
+        let pattern: Vec<f64> = pattern
+            .iter()
+            .map(|&weight| check_weight(weight).or_else(|cause| refuse!("--weights: {cause}")))
+            .collect::<Result<_>>()?;
         let weights: Vec<f64> = pattern.iter().copied().cycle().take(nodes).collect();
         if !weights.iter().any(|&weight| weight > 0.0) {
             refuse!("--weights gives no node any weight; make at least one of the first {nodes} above 0");
         }
         let zone_of = (0..nodes as u64).map(|node| zone(node) as ZoneId).collect();
         let cluster = Self::new(Names::Numbered(nodes), Names::Numbered(zones), zone_of, weights);
-        Ok(Self { pattern: pattern.to_vec(), ..cluster })
+        Ok(Self { pattern, ..cluster })
     }
 
     /// A cluster whose added nodes will get its mean weight.
@@ -81,6 +82,13 @@ impl Cluster {
     /// How many nodes it has now.
     pub fn present(&self) -> usize {
         self.removed.iter().filter(|&&removed| !removed).count()
+    }
+
+    /// How many zones still have a node.
+    pub fn zones_present(&self) -> usize {
+        let mut has_node = vec![false; self.zones.count()];
+        self.zone_of.iter().zip(&self.removed).for_each(|(&zone, removed)| has_node[zone as usize] |= !removed);
+        has_node.into_iter().filter(|&has_node| has_node).count()
     }
 
     /// The weights before any change.
@@ -134,5 +142,9 @@ pub(crate) fn check_weight(weight: f64) -> Result<f64> {
 }
 
 fn mean(weights: &[f64]) -> f64 {
-    weights.iter().sum::<f64>() / weights.len() as f64
+    match weights {
+        // Adding up and dividing could miss the weight that all share.
+        [first, others @ ..] if others.iter().all(|other| other == first) => *first,
+        _ => weights.iter().sum::<f64>() / weights.len() as f64,
+    }
 }

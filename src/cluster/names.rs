@@ -1,6 +1,6 @@
 //! Names of nodes or zones, which cost nothing while they are only numbers.
 
-use crate::words::clipped;
+use crate::words::shortened;
 use foldhash::HashMap;
 use std::borrow::Cow;
 
@@ -43,7 +43,7 @@ impl Names {
 
     /// The name at a position, fit to stand in a sentence on a terminal.
     pub fn label(&self, position: usize) -> String {
-        clipped(&self.name(position), 24)
+        shortened(&self.name(position), 24)
     }
 
     /// The position of a name.

@@ -39,6 +39,16 @@ fn is_heading(text: &str, column: &str) -> bool {
     word.strip_suffix('s').unwrap_or(&word) == column
 }
 
+/// Whether a heading that is not `column` may still have been meant as it.
+fn resembles(heading: &str, column: &str) -> bool {
+    let other_words: &[&str] = if column == "zone" { &["rack", "az", "datacenter"] } else { &["capacity"] };
+    let is_typo = |word: &str| word.get(..1) == column.get(..1) && strsim::damerau_levenshtein(word, column) <= 1;
+    heading
+        .to_lowercase()
+        .split(|c: char| !c.is_alphabetic())
+        .any(|word| other_words.contains(&word) || (word.len() < 10 && is_typo(word)))
+}
+
 struct Header {
     row: StringRecord,
     separator: u8,
@@ -75,17 +85,16 @@ impl Header {
         for (column, place) in COLUMNS.into_iter().zip(self.columns) {
             let mut others =
                 (0..self.row.len()).filter(|&at| !self.columns.contains(&Some(at))).map(|at| cell(&self.row, at));
-            let mentions =
-                |heading: &&str| heading.split(|c: char| !c.is_alphabetic()).any(|word| is_heading(word, column));
+
             match place {
                 Some(_) if others.any(|heading| is_heading(heading, column)) => {
                     refuse!("two columns are headed \"{column}\"; keep one")
                 }
                 Some(_) => {}
                 None => {
-                    if let Some(heading) = others.find(mentions) {
+                    if let Some(heading) = others.find(|heading| resembles(heading, column)) {
                         refuse!(
-                            "the column \"{heading}\" may be the {column}; head it \"{column}\" if it is, or leave that word out if not"
+                            "the column \"{heading}\" may be the {column}; head it \"{column}\" if it is, or something else if not"
                         );
                     }
                 }
@@ -136,10 +145,15 @@ impl Nodes {
         Ok(())
     }
 
-    /// Whether a row sums up those above it instead of naming a node.
-    fn is_total(&self, name: &str, weight: f64) -> bool {
-        let is_sum = || (self.weights.iter().sum::<f64>() / weight - 1.0).abs() < 1e-6;
-        self.weights.len() > 1 && ["total", "sum"].iter().any(|word| name.eq_ignore_ascii_case(word)) && is_sum()
+    /// Whether a last row sums up those above it instead of naming a node. Their cells may have been rounded.
+    fn is_total(&self, name: &str, weight: f64) -> Result<bool> {
+        let is_named_so =
+            ["total", "totals", "sum"].iter().any(|word| name.trim_end_matches(':').eq_ignore_ascii_case(word));
+        match self.weights.len() > 1 && is_named_so {
+            true if (self.weights.iter().sum::<f64>() / weight - 1.0).abs() < 0.02 => Ok(true),
+            true => refuse!("\"{name}\" looks like a sum, but does not add up; delete the row, or rename the node"),
+            false => Ok(false),
+        }
     }
 }
 
@@ -155,8 +169,11 @@ impl Cluster {
         let header = Header::find(&text)
             .ok_or_else(|| Error::in_file(path, "it is empty; start with a header such as name,zone,weight"))?;
         let (name, [_, zone, weight]) = (header.check().map_err(|cause| at(&header.row, cause))?, header.columns);
+        let is_comment =
+            |row: &StringRecord| row[0].starts_with("# ") || (row[0].starts_with('#') && row.len() < header.row.len());
         let body = || {
-            rows(&text, header.separator).filter(|row| offset_of(row) > offset_of(&header.row) && *row != header.row)
+            rows(&text, header.separator)
+                .filter(|row| offset_of(row) > offset_of(&header.row) && *row != header.row && !is_comment(row))
         };
         let mut notation = Notation::new(header.separator != b';');
         weight
@@ -164,11 +181,14 @@ impl Cluster {
         let mut nodes = Nodes::default();
 
         let mut read_row = |row: &StringRecord, is_last: bool| {
-            if is_last
-                && row.iter().any(|cell| cell.contains('\n'))
-                && text[offset_of(row)..].matches('"').count() % 2 == 1
-            {
-                refuse!("a quote is opened here and never closed");
+            let holds_rows = |cell: &str| cell.contains('\n') && cell.contains(char::from(header.separator));
+            let runs_to_the_end = || {
+                is_last
+                    && row.iter().any(|cell| cell.contains('\n'))
+                    && text[offset_of(row)..].matches('"').count() % 2 == 1
+            };
+            if header.columns.iter().flatten().any(|&column| holds_rows(cell(row, column))) || runs_to_the_end() {
+                refuse!("a quote is opened here and never closed on its line");
             }
             if row.iter().skip(header.row.len()).any(|cell| !cell.is_empty()) {
                 refuse!(
@@ -176,7 +196,7 @@ impl Cluster {
                 );
             }
             let weight = weight.map_or(Ok(1.0), |column| notation.read(cell(row, column)))?;
-            match is_last && nodes.is_total(cell(row, name), weight) {
+            match is_last && nodes.is_total(cell(row, name), weight)? {
                 true => Ok(()),
                 false => nodes.add(cell(row, name), zone.map_or("0", |column| cell(row, column)), weight),
             }

@@ -30,7 +30,7 @@ impl TryFrom<String> for Claim {
     fn try_from(text: String) -> Result<Self> {
         match COMPARISONS.into_iter().find_map(|(sign, holds_if)| Some((text.split_once(sign)?, holds_if))) {
             Some(((left, right), holds_if)) => {
-                Ok(Self { sides: [left, right].map(|side| side.trim().into()), holds_if, text })
+                Ok(Self { sides: [left, right].map(|side| side.trim().trim_end_matches('%').into()), holds_if, text })
             }
             None => refuse!("the claim \"{text}\" needs one of <, <=, ==, !=, >= and > between two figures or numbers"),
         }

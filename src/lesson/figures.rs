@@ -8,7 +8,7 @@ use crate::sim::Simulation;
 use crate::sim::risk::Curve;
 use crate::sim::study::Findings;
 use crate::sim::trace::Trace;
-use crate::{Outcome, Scenario, Settings, Stop, Stopped};
+use crate::{Outcome, Scenario, Stop, Stopped};
 use serde_json::{Value, json};
 use std::sync::Arc;
 
@@ -27,24 +27,22 @@ pub struct Results {
 impl Results {
     /// Runs a step, telling `progress` the fraction of its keys that are done.
     pub fn of(step: &Step, stop: Stop, progress: &dyn Fn(f64)) -> Result<Self, Stopped> {
-        Self::run(step, &step.scenario, step.pinned.as_ref(), &step.scenario, stop, progress)
+        Self::run(step, &step.scenario, step.pinned.as_ref(), stop, progress)
     }
 
-    /// Results with the names of a step's own, found quickly with few keys.
-    pub(super) fn rehearsed(step: &Step) -> Result<Self> {
+    /// Results with the names of a step's own, found with few keys, unless even that would take long.
+    pub(super) fn rehearsed(step: &Step) -> Result<Option<Self>> {
         let few =
             |scenario: &Scenario| scenario.with(|settings| settings.keys = settings.keys_file.is_none().then_some(100));
         let (scenario, pinned) = (few(&step.scenario)?, step.pinned.as_ref().map(few).transpose()?);
-        let small =
-            Scenario::new(Settings { keys: Some(100), model: Some(scenario.plan.model), ..Settings::default() })?;
-        Ok(Stop::never(|stop| Self::run(step, &scenario, pinned.as_ref(), &small, stop, &|_| ())))
+        let is_quick = !step.look.shows_study() || scenario.cluster.node_count() <= 10_000;
+        Ok(is_quick.then(|| Stop::never(|stop| Self::run(step, &scenario, pinned.as_ref(), stop, &|_| ()))))
     }
 
     fn run(
         step: &Step,
         scenario: &Scenario,
         pinned: Option<&Scenario>,
-        studied: &Scenario,
         stop: Stop,
         progress: &dyn Fn(f64),
     ) -> Result<Self, Stopped> {
@@ -53,7 +51,7 @@ impl Results {
             Simulation::new(scenario, stop)?.finish(stop, |counted| progress(counted as f64 / all)).map(Arc::new)
         };
         let (pinned, outcome) = (pinned.map(run).transpose()?, run(scenario)?);
-        let study = step.look.study(studied).filter(|_| step.look.shows_study());
+        let study = step.look.study(scenario).filter(|_| step.look.shows_study());
         let trace = Trace::new(scenario, &outcome.ring, &step.key).ok();
         Ok(Self {
             findings: study.map(|study| study.run(&outcome, stop, &|_| ())).transpose()?,
@@ -98,6 +96,7 @@ pub(super) fn find<'a>(all: &'a Value, name: &str) -> Result<&'a Value> {
     let part_of = |group: &'a Value, part: &str| match (group, group.get(part)) {
         (Value::Null, _) => Ok(group),
         (_, Some(found)) => Ok(found),
+        (_, None) if part == "pinned" => refuse!("this step has no figure {name}; give it a pin"),
         (Value::Object(known), None) => {
             let known: Vec<&str> = known.keys().map(String::as_str).collect();
             refuse!("this step has no figure {name}; in place of \"{part}\" it has {}", known.join(", "))

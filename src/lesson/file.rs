@@ -2,7 +2,7 @@
 
 use super::claim::Claim;
 use super::text::Template;
-use super::{Lesson, Step};
+use super::{Lesson, Step, Written};
 use crate::error::{Error, Result, refuse};
 use crate::look::{Look, Spot};
 use crate::scenario::Document;
@@ -12,9 +12,9 @@ use serde::Deserialize;
 use toml::Spanned;
 use unicode_width::UnicodeWidthStr;
 
-/// In terminal cells. Longer texts would leave the charts no room at 80x24.
-const LONGEST_SAY: usize = 480;
-const LONGEST_PROMPT: usize = 200;
+/// In terminal cells. Longer texts would crowd out the charts at 80x24.
+const LONGEST_SAY: usize = 320;
+const LONGEST_PROMPT: usize = 160;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -41,7 +41,7 @@ struct StepFile {
     ask: Option<Spanned<String>>,
     r#try: Option<Spanned<String>>,
     #[serde(default)]
-    claims: Vec<Claim>,
+    claims: Vec<Spanned<Claim>>,
 }
 
 /// One line of plain text, however it was laid out in the file.
@@ -61,6 +61,10 @@ pub(super) fn parse(name: &str, document: &Document) -> Result<Lesson> {
     Ok(Lesson { name: name.into(), title: one_line(&title), summary: one_line(&summary), steps })
 }
 
+fn written_at<T>(document: &Document, offset: usize, part: T) -> Written<T> {
+    Written { part, path: document.path.clone(), line: files::line_at(&document.text, offset) }
+}
+
 fn read_step(document: &Document, step: Spanned<StepFile>, earlier: &[Step]) -> Result<Step> {
     let (offset, step, last) = (step.span().start, step.into_inner(), earlier.last());
     let text =
@@ -70,7 +74,10 @@ fn read_step(document: &Document, step: Spanned<StepFile>, earlier: &[Step]) -> 
             line => Ok(line),
         };
     let template = |written: &Spanned<String>, longest| {
-        Template::parse(&text(written, longest)?).map_err(|cause| document.error_at(written.span().start, cause))
+        let (text, offset) = (text(written, longest)?, written.span().start);
+        Template::parse(&text)
+            .map(|template| written_at(document, offset, template))
+            .map_err(|cause| document.error_at(offset, cause))
     };
     let pinned = |pin: Spanned<usize>| match earlier.get(pin.get_ref().wrapping_sub(1)) {
         Some(step) => Ok(step.scenario.clone()),
@@ -90,8 +97,11 @@ fn read_step(document: &Document, step: Spanned<StepFile>, earlier: &[Step]) -> 
         task: step.r#try.map(|task| text(&task, LONGEST_PROMPT)).transpose()?,
         say: template(&step.say, LONGEST_SAY)?,
         ask: step.ask.map(|ask| template(&ask, LONGEST_PROMPT)).transpose()?,
-        claims: step.claims,
-        origin: (document.path.clone(), files::line_at(&document.text, offset)),
+        claims: step
+            .claims
+            .into_iter()
+            .map(|claim| written_at(document, claim.span().start, claim.into_inner()))
+            .collect(),
         scenario,
     })
 }

@@ -10,7 +10,18 @@ pub fn handout(lesson: &Lesson, progress: &dyn Fn(f64)) -> Result<String> {
     for (step, number) in lesson.steps.iter().zip(1..) {
         let narration = step.narrate(&Stop::never(|stop| Results::of(step, stop, progress)))?;
         paragraphs.extend([format!("## Step {number}"), narration.say.text]);
-        paragraphs.push(format!("    ringlab {}", step.look.options_with(&step.scenario).join(" ")).trim_end().into());
+        let command = |scenario| {
+            format!("    ringlab {}", step.look.options_with(scenario, &step.key).join(" ")).trim_end().to_owned()
+        };
+        match &step.pinned {
+            Some(pinned) => paragraphs.extend([
+                "On the left:".into(),
+                command(pinned),
+                "On the right:".into(),
+                command(&step.scenario),
+            ]),
+            None => paragraphs.push(command(&step.scenario)),
+        }
         paragraphs.extend(narration.ask.map(|ask| format!("> **Predict:** {}", ask.text)));
         paragraphs.extend(step.task.as_ref().map(|task| format!("> **Try:** {task}")));
     }

@@ -59,11 +59,9 @@ pub struct Step {
     pub watch: bool,
     /// Something to try, which holds whatever the scenario becomes.
     pub task: Option<String>,
-    say: Template,
-    ask: Option<Template>,
-    claims: Vec<Claim>,
-    /// The file and line that it comes from.
-    origin: (Utf8PathBuf, usize),
+    say: Written<Template>,
+    ask: Option<Written<Template>>,
+    claims: Vec<Written<Claim>>,
 }
 
 /// A step's words with their figures filled in.
@@ -100,36 +98,39 @@ impl Lesson {
 }
 
 impl Step {
-    fn fault(&self, cause: impl std::fmt::Display) -> Error {
-        Error::at_line(&self.origin.0, self.origin.1, cause)
-    }
-
     /// Its words for these results. It fails if a figure is not among them, or if a claim does not hold once
     /// every key is counted.
     pub fn narrate(&self, results: &Results) -> Result<Narration> {
         let figures = results.figures(self.look);
-        let narrate = || {
-            if results.outcome.keys == self.scenario.keys.count() {
-                self.claims.iter().try_for_each(|claim| claim.check(&figures))?;
-            }
-            Ok(Narration {
-                say: self.say.fill(&figures)?,
-                ask: self.ask.as_ref().map(|ask| ask.fill(&figures)).transpose()?,
-            })
-        };
-        narrate().map_err(|cause: Error| self.fault(cause))
+        if results.outcome.keys == self.scenario.keys.count() {
+            self.claims.iter().try_for_each(|claim| claim.with(|claim| claim.check(&figures)))?;
+        }
+        let fill = |text: &Written<Template>| text.with(|text| text.fill(&figures));
+        Ok(Narration { say: fill(&self.say)?, ask: self.ask.as_ref().map(fill).transpose()? })
     }
 
     fn check_names(&self) -> Result<()> {
-        let quoted = self.ask.iter().chain([&self.say]).flat_map(Template::names);
-        let names: Vec<&str> = quoted.chain(self.claims.iter().flat_map(Claim::names)).collect();
-        if names.is_empty() {
+        let texts = || self.ask.iter().chain([&self.say]);
+        if self.claims.is_empty() && texts().all(|text| text.part.names().next().is_none()) {
             return Ok(());
         }
-        let figures = Results::rehearsed(self)?.figures(self.look);
-        names
-            .into_iter()
-            .try_for_each(|name| figures::find(&figures, name).map(drop))
-            .map_err(|cause| self.fault(cause))
+        let Some(rehearsed) = Results::rehearsed(self)? else { return Ok(()) };
+        let figures = rehearsed.figures(self.look);
+        let check = |name: &str| figures::find(&figures, name).map(drop);
+        texts().try_for_each(|text| text.with(|text| text.names().try_for_each(check)))?;
+        self.claims.iter().try_for_each(|claim| claim.with(|claim| claim.names().try_for_each(check)))
+    }
+}
+
+/// A part of a step, with where it was written.
+struct Written<T> {
+    part: T,
+    path: Utf8PathBuf,
+    line: usize,
+}
+
+impl<T> Written<T> {
+    fn with<U>(&self, work: impl FnOnce(&T) -> Result<U>) -> Result<U> {
+        work(&self.part).map_err(|cause| Error::at_line(&self.path, self.line, cause))
     }
 }

@@ -84,6 +84,8 @@ fn spelt(name: &str, value: &Value, decimals: Option<u8>) -> String {
         Value::String(text) => return clipped(text, 40),
         other => return other.to_string(),
     };
+    let name = name.strip_suffix("_min").or(name.strip_suffix("_max")).unwrap_or(name);
+    let decimals = decimals.or(matches!(name, "balance" | "dispersion").then_some(2));
     let is_signed = matches!(name, "over_pct" | "under_pct" | "worst_extra_pct");
     let number = if name == "under_pct" { -number } else { number };
     match decimals.map(usize::from) {

@@ -1,7 +1,8 @@
 //! The three questions that every result answers in plain words.
 
-use crate::sim::{Figures, Outcome, Takeover};
-use crate::words::{counted, grouped, share, signed};
+use crate::cluster::Names;
+use crate::sim::{Figures, Outcome, Shares, Takeover};
+use crate::words::{counted, grouped, share, shortened, signed};
 
 /// How good an answer is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +35,7 @@ pub fn answers(outcome: &Outcome, figures: &Figures) -> [Answer; 3] {
         let answer = |text: &str| Answer { verdict: Verdict::Bad, text: text.into(), brief: "all down".into() };
         return ["no live node holds anything", "every key is lost", "none that holds data is left"].map(answer);
     }
-    [even(figures), safe(outcome, outcome.for_safety(figures)), node_dies(outcome, figures)]
+    [even(outcome, figures), safe(outcome, outcome.for_safety(figures)), node_dies(outcome, figures)]
 }
 
 /// Judges a figure of which less is better.
@@ -46,8 +47,22 @@ pub fn graded(value: f64, good: f64, doubtful: f64) -> Verdict {
     }
 }
 
-fn even(figures: &Figures) -> Answer {
-    let balance = figures.nodes.balance;
+/// Names are cut short here, so that the figures always have room.
+fn short_name(names: &Names, at: usize) -> String {
+    shortened(&names.name(at), 9)
+}
+
+fn even(outcome: &Outcome, figures: &Figures) -> Answer {
+    let Shares { load, fair, balance } = &figures.nodes;
+    // Only a Swift device that is being drained holds something without a share.
+    if let Some(node) = (0..load.len()).find(|&node| load[node] > 0.0 && fair[node] == 0.0) {
+        let (name, held) = (short_name(&outcome.scenario.cluster.nodes, node), share(load[node], load.iter().sum()));
+        return Answer {
+            verdict: Verdict::Bad,
+            text: format!("node {name} has no weight, but {held} of load"),
+            brief: format!("{held} astray"),
+        };
+    }
     let (over, under) = (signed(balance.over_pct), signed(-balance.under_pct));
     Answer {
         verdict: graded(balance.over_pct.max(balance.under_pct), 10.0, 30.0),
@@ -57,31 +72,40 @@ fn even(figures: &Figures) -> Answer {
 }
 
 fn safe(outcome: &Outcome, figures: &Figures) -> Answer {
-    let (safety, keys) = (figures.safety, outcome.keys as f64);
+    let (safety, keys, scenario) = (figures.safety, outcome.keys as f64, &outcome.scenario);
     let (sharing, lost) = (share(safety.keys_sharing_a_zone, keys), share(safety.keys_lost_with_worst_zone, keys));
-    let zone = outcome.scenario.cluster.zones.label(safety.worst_zone);
-    let already_lost = figures.failure.as_ref().map_or(0.0, |failure| failure.keys_lost);
-    let (verdict, text) = match () {
-        _ if already_lost > 0.0 => {
-            (Verdict::Bad, format!("{} of keys lost; {lost} in zone {zone} alone", share(already_lost, keys)))
+    let zone = short_name(&scenario.cluster.zones, safety.worst_zone);
+    let answer = |verdict, text: String| Answer { verdict, text, brief: format!("{sharing} / {lost}") };
+    match figures.failure.as_ref().map_or(0.0, |failure| failure.keys_lost) {
+        gone if gone > 0.0 => {
+            let (gone, noun) = (share(gone, keys), if scenario.swift.is_some() { "partitions" } else { "keys" });
+            Answer {
+                verdict: Verdict::Bad,
+                text: format!("{gone} of {noun} are lost already"),
+                brief: format!("{gone} lost"),
+            }
         }
-        _ if safety.keys_in_one_zone > 0.0 && outcome.copies == 1 => {
-            (Verdict::Bad, format!("one copy only: {lost} die with zone {zone}"))
-        }
+        _ if safety.keys_in_one_zone > 0.0 && outcome.copies == 1 => Answer {
+            verdict: Verdict::Bad,
+            text: format!("one copy only: {lost} die with zone {zone}"),
+            brief: format!("{lost} die"),
+        },
         _ if safety.keys_in_one_zone > 0.0 => {
-            (Verdict::Bad, format!("{sharing} share a zone; {lost} die with zone {zone}"))
+            answer(Verdict::Bad, format!("{sharing} share a zone; {lost} die with zone {zone}"))
+        }
+        _ if super::swift::may_be_erasure_coded(scenario) => {
+            answer(Verdict::Doubtful, format!("{sharing} share a zone; erasure codes may fail"))
         }
         _ if safety.keys_sharing_a_zone > 0.0 => {
-            (Verdict::Doubtful, format!("{sharing} share a zone; none dies with a zone"))
+            answer(Verdict::Doubtful, format!("{sharing} share a zone; none dies with a zone"))
         }
-        _ => (Verdict::Good, "copies apart: losing a zone loses no key".into()),
-    };
-    Answer { verdict, text, brief: format!("{sharing} / {lost} die") }
+        _ => answer(Verdict::Good, "copies apart: losing a zone loses no key".into()),
+    }
 }
 
 fn node_dies(outcome: &Outcome, figures: &Figures) -> Answer {
     let Some((victim, takeover)) = &figures.drill else { unreachable!("a key with a copy has a live node") };
-    let node = outcome.scenario.cluster.nodes.label(*victim as usize);
+    let node = short_name(&outcome.scenario.cluster.nodes, *victim as usize);
     let (takers, worst) = (takeover.nodes_taking_over, signed(takeover.worst_extra_pct));
     let (hit, lost) = (share(takeover.keys_hit, outcome.keys as f64), share(takeover.keys_lost, outcome.keys as f64));
     if takeover.keys_lost > 0.0 {

@@ -1,5 +1,6 @@
 //! The main reason why a result looks as it does.
 
+use super::answers::{Verdict, takeover_verdict};
 use crate::cluster::{Layout, all_equal};
 use crate::placement::Model;
 use crate::sim::Outcome;
@@ -13,7 +14,7 @@ pub fn cause(outcome: &Outcome) -> String {
 
 fn shortage(outcome: &Outcome) -> Option<String> {
     let (copies, wanted) = (outcome.copies, outcome.scenario.rule.replicas);
-    outcome.is_short().then(|| match copies {
+    (outcome.is_short() && (outcome.scenario.swift.is_none() || copies == 0)).then(|| match copies {
         0 => "Every node that could hold data is down.".into(),
         _ => format!(
             "Keys are short: only {} can hold data, so each has {copies} of {wanted} copies.",
@@ -93,7 +94,7 @@ fn light_zones(outcome: &Outcome) -> Option<String> {
 fn structure_or_luck(outcome: &Outcome) -> String {
     let (scenario, nodes) = (&outcome.scenario, &outcome.counted.nodes);
     let fullest = nodes.balance.fullest;
-    let luck = outcome.luck_pct(nodes.fair[fullest]);
+    let luck = outcome.luck_pct()(nodes.fair[fullest]);
     if scenario.has_failure() && nodes.balance.over_pct > luck {
         return "Some nodes are down, and the others hold their copies as well.".into();
     }
@@ -123,6 +124,7 @@ pub fn failure_cause(outcome: &Outcome) -> Option<&'static str> {
     let (scenario, failure) = (&outcome.scenario, outcome.counted.failure.as_ref().filter(|_| !outcome.is_short())?);
     let one_zone_only = scenario.in_force.fail_node.is_none() && scenario.in_force.fail_zone.as_ref()?.len() == 1;
     Some(match () {
+        _ if super::swift::may_be_erasure_coded(scenario) => super::swift::ERASURE_CODES,
         _ if failure.keys_lost > 0.0 && scenario.rule.replicas == 1 => "With one copy, a key is lost with its node.",
         _ if failure.keys_lost > 0.0 && one_zone_only && !scenario.rule.zone_aware => {
             "With zones off, some keys had every copy in the zone that failed."
@@ -130,11 +132,17 @@ pub fn failure_cause(outcome: &Outcome) -> Option<&'static str> {
         _ if failure.keys_lost > 0.0 => "The failed nodes include a whole copyset: every copy of some keys.",
         _ if scenario.swift.is_some() => "Swift would use handoff devices next; ringlab does not model their order.",
         _ if failure.nodes_taking_over == 0 => return None,
+        _ if outcome.counted.nodes.load[failure.worst_node] >= outcome.keys as f64 && spreads_over_zones(outcome) => {
+            "The zone rule sends a copy of every key to the last live node of a zone."
+        }
         _ if scenario.walks_in_node_order() => {
             "The same neighbours always follow a node, so they take all of its load."
         }
         _ if 2 * failure.nodes_taking_over < outcome.counted.nodes.balance.live => {
             "A node has few neighbours here, so few share its load."
+        }
+        _ if takeover_verdict(&outcome.counted, failure) != Verdict::Good => {
+            "Many nodes take over, but a few get far more than the rest."
         }
         _ => "Each key finds a different next node, so many share the load.",
     })
@@ -157,5 +165,26 @@ pub fn movement_cause(outcome: &Outcome) -> Option<&'static str> {
         }
         Model::Partition => "The table hands over only the partitions that the new shares need.",
         _ => "Only the keys that the changed nodes win or lose have to move.",
+    })
+}
+
+/// Why an edit left every node's load as it was, if it did.
+pub fn why_unchanged(before: &Outcome, now: &Outcome) -> Option<&'static str> {
+    let (old, new) = (&before.scenario, &now.scenario);
+    let zones_toggled = old.rule.zone_aware != new.rule.zone_aware;
+    let unless_in = |model, changed: bool| changed && new.plan.model != model;
+    let is_unused = unless_in(Model::Partition, old.plan.partition_power != new.plan.partition_power)
+        || unless_in(Model::Anchor, old.plan.vnodes != new.plan.vnodes)
+        || unless_in(Model::MultiProbe, old.plan.probes != new.plan.probes);
+    (before.counted.nodes.load == now.counted.nodes.load).then_some(match () {
+        _ if now.copies == now.counted.nodes.balance.live => "No load changed: every node holds every key.",
+        _ if zones_toggled && now.copies == 1 => "Nothing moved: one copy cannot be spread over zones.",
+        _ if zones_toggled && new.cluster.zones.count() == 1 => "Nothing moved: there is only one zone.",
+        _ if zones_toggled => "Nothing moved: this order already spreads the copies as far as they can go.",
+        _ if old.plan.seed != new.plan.seed && !(new.can_shuffle() && new.plan.shuffle) => {
+            "No load changed: the seed only matters to a shuffled table."
+        }
+        _ if is_unused => "No load changed: this setting belongs to another model.",
+        _ => "No node's load changed.",
     })
 }

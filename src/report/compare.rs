@@ -44,7 +44,7 @@ pub const COLUMNS: [Column; 8] = [
 ];
 
 /// What the columns of moves mean.
-pub const MOVES_NOTE: &str = "Moves are multiples of the fewest possible; drop 1 removes the middle node.";
+pub const MOVES_NOTE: &str = "Moves: times the fewest that keep shares fair. Drop 1 removes the middle node.";
 
 /// One row as JSON. `base` stands in for the settings of a model that was refused.
 pub fn to_json(row: &Row, base: &Scenario) -> Value {

@@ -3,7 +3,7 @@
 use crate::Scenario;
 use crate::sim::risk::{Curve, reach};
 use crate::sim::{Balance, Figures, Outcome, Takeover};
-use crate::words::percent;
+use crate::words::{percent, steers};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use std::borrow::Cow;
@@ -85,7 +85,7 @@ pub fn summary(outcome: &Outcome) -> Value {
         "slots": outcome.ring.now.table().map(|table| table.cut().slot_count()),
     });
     let mut all = joined([head, figures(outcome, &outcome.counted)]);
-    all["node_balance"]["luck_pct"] = json!(outcome.luck_pct(nodes.fair[nodes.balance.fullest]));
+    all["node_balance"]["luck_pct"] = json!(outcome.luck_pct()(nodes.fair[nodes.balance.fullest]));
     all["node_balance"]["empty_nodes"] =
         json!(nodes.load.iter().zip(&nodes.fair).filter(|&(&load, &fair)| load == 0.0 && fair > 0.0).count());
     all["safety"]["copysets"] = json!(outcome.copysets.count);
@@ -191,7 +191,27 @@ pub(super) fn write_with_lists(out: &mut dyn Write, outcome: &Outcome, mut summa
     write(out, &Report { summary, zones: (0..names.count()).map(zone).collect(), nodes: node_rows(outcome).collect() })
 }
 
+/// JSON lets some characters through that steer a terminal. This spells them as escapes, which changes no value.
+struct Escaping<'a>(&'a mut dyn Write);
+
+impl Write for Escaping<'_> {
+    fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
+        if piece.iter().all(|&byte| byte < 0x7f) {
+            return self.0.write(piece);
+        }
+        let spell = |c: char| if steers(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+        // The serialiser hands over whole characters.
+        self.0
+            .write_all(String::from_utf8_lossy(piece).chars().map(spell).collect::<String>().as_bytes())
+            .map(|()| piece.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
 pub(super) fn write(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
-    serde_json::to_writer_pretty(&mut *out, value)?;
+    serde_json::to_writer_pretty(Escaping(out), value)?;
     writeln!(out)
 }

@@ -10,7 +10,7 @@ pub mod sweep;
 pub mod swift;
 pub mod trace;
 
-pub use cause::{cause, failure_cause, movement_cause};
+pub use cause::{cause, failure_cause, movement_cause, why_unchanged};
 pub use run::write_run;
 
 /// How a command prints its result.

@@ -2,7 +2,7 @@
 
 use super::answers::{QUESTIONS, answers};
 use super::json::{self, NodeRow};
-use super::{Format, cause, sheet};
+use super::{Format, cause, failure_cause, movement_cause, sheet};
 use crate::cluster::Names;
 use crate::limits;
 use crate::sim::risk::{Curve, reach};
@@ -58,12 +58,16 @@ fn details(outcome: &Outcome) -> Vec<(&'static str, String)> {
     let of_keys = |count: f64| format!("{} ({})", whole(count), share(count, keys));
     let balance = |shares: &Shares| {
         let balance = shares.balance;
-        let load = |at: usize| whole(shares.load[at]);
-        let (fullest, emptiest) = (load(balance.fullest), load(balance.emptiest));
+        // Where shares differ, the fullest need not hold the most.
+        let shares_differ = shares.fair[balance.fullest] != shares.fair[balance.emptiest];
+        let load = |at: usize, off: f64| {
+            let fair = if shares_differ { format!(" on {}", whole(shares.fair[at])) } else { String::new() };
+            format!("{} ({off:+.2}%{fair})", whole(shares.load[at]))
+        };
         format!(
-            "fullest {fullest} ({:+.2}%), emptiest {emptiest} (-{:.2}%), cv {:.2}%",
-            balance.over_pct,
-            balance.under_pct.abs(),
+            "fullest {}, emptiest {}, cv {:.2}%",
+            load(balance.fullest, balance.over_pct),
+            load(balance.emptiest, -balance.under_pct),
             balance.cv_pct
         )
     };
@@ -78,8 +82,13 @@ fn details(outcome: &Outcome) -> Vec<(&'static str, String)> {
         .map(|part| format!("{} ({})", whole(part * (all / keys)), share(part, keys)));
     lines.push(("Safety", format!("{sharing} {noun} share a zone, {confined} are in one zone")));
     let at_least = if outcome.copysets.count >= limits::COPYSETS { "at least " } else { "" };
-    let (sets, failures) =
-        (grouped(outcome.copysets.count as u64), counted(outcome.copysets.least_size, "random failure"));
+    let (sets, failures) = (
+        grouped(outcome.copysets.count as u64),
+        counted(
+            outcome.copysets.least_size,
+            if figures.failure.is_some() { "more random failure" } else { "random failure" },
+        ),
+    );
     lines.push((
         "Copysets",
         format!("{at_least}{sets}; chance of losing data with {failures}: {}", share(outcome.chance_of_loss(), 1.0)),
@@ -98,6 +107,9 @@ fn details(outcome: &Outcome) -> Vec<(&'static str, String)> {
         lines.push(("Fewest", of_copies(change.fewest_possible)));
         lines.extend(change.modulo_would_move.map(|moved| ("By hash mod N", of_copies(moved as f64))));
     }
+    lines.extend(
+        [failure_cause(outcome), movement_cause(outcome)].into_iter().flatten().map(|cause| ("", cause.into())),
+    );
     lines
 }
 

@@ -9,6 +9,14 @@ use std::io::{self, Write};
 /// The worst devices and tiers that the text report lists.
 const MOST_LISTED: usize = 5;
 
+/// What to add where [`may_be_erasure_coded`] holds.
+pub(super) const ERASURE_CODES: &str = "These count whole replicas; if they are erasure-coded, keys are lost sooner.";
+
+/// A ring file does not say, but so many rows are seldom whole replicas.
+pub(super) fn may_be_erasure_coded(scenario: &crate::Scenario) -> bool {
+    scenario.swift.as_ref().is_some_and(|swift| swift.rows >= 6)
+}
+
 /// Swift's balance and its dispersion: each one's name, its figure as Swift prints it, and what causes it.
 pub fn verdicts(swift: &Swift) -> [(&'static str, String, Option<String>); 2] {
     let audit = &swift.audit;
@@ -28,7 +36,7 @@ pub fn sentence(swift: &Swift) -> String {
     let part = |(name, figure, cause): (&str, String, Option<String>)| {
         format!("{name} {figure}{}", cause.map(|cause| format!(" ({cause})")).unwrap_or_default())
     };
-    format!("By Swift's measures: {}.", verdicts(swift).map(part).join(", "))
+    format!("Swift's {}.", verdicts(swift).map(part).join(", "))
 }
 
 /// Everything but the lists of devices and tiers.

@@ -47,7 +47,7 @@ impl Scenario {
             _ => "zone",
         };
         let node = if self.swift.is_some() { "device" } else { "node" };
-        format!("{} in {}", counted(self.cluster.present(), node), counted(self.cluster.zones.count(), zone))
+        format!("{} in {}", counted(self.cluster.present(), node), counted(self.cluster.zones_present(), zone))
     }
 
     /// The model in a few words: "4,096 partitions".

@@ -88,7 +88,7 @@ impl Scenario {
     /// Every setting in force by its option's name, with those that a file decides.
     pub fn all_settings(&self) -> spelling::Fields {
         let from_files = Settings {
-            nodes: Some(self.cluster.starting_len as u64),
+            nodes: Some(self.swift.as_ref().map_or(self.cluster.starting_len, |swift| swift.audit.devices.len()) as u64),
             zones: Some(self.cluster.zones.count() as u64),
             model: Some(self.plan.model),
             replicas: Some(self.rule.replicas as u64),
@@ -107,6 +107,11 @@ impl Scenario {
     /// A key to follow until the user types one.
     pub fn example_key(&self) -> &'static str {
         if self.swift.is_some() { "/AUTH_demo/photos/mom.png" } else { "mom.png" }
+    }
+
+    /// Whether a node has neither failed nor been removed.
+    pub fn is_up(&self, node: usize) -> bool {
+        !self.failed[node] && !self.cluster.removed[node]
     }
 
     /// Whether any node has failed.

@@ -18,6 +18,7 @@ pub(super) fn resolve(given: Settings, earlier: Option<&Scenario>) -> Result<Res
     all.preset = None;
     all.changes.iter_mut().for_each(|changes| changes.retain(|change| *change != Change::Add(0)));
     all.changes.take_if(|changes| changes.is_empty());
+    all.weights.take_if(|weights| weights.is_empty());
     all.fail_node.take_if(|names| names.is_empty());
     all.fail_zone.take_if(|names| names.is_empty());
     all.zipf.take_if(|exponent| *exponent == 0.0);

@@ -1,11 +1,10 @@
 //! Counts the distinct sets of nodes that hold some key.
 
-use super::pools;
-use crate::Scenario;
 use crate::cluster::NodeId;
 use crate::limits;
-use crate::placement::{Ring, Table};
-use foldhash::HashMap;
+use crate::placement::{Pool, Table};
+use crate::{Stop, Stopped};
+use rayon::prelude::*;
 
 /// Up to this many possible sets each get a bit, which is exact and stays in the cache.
 const MOST_BITS: usize = 1 << 24;
@@ -40,20 +39,22 @@ impl Copysets {
     }
 
     /// Those of every partition of a Swift ring, whether or not a key fell into it.
-    pub(super) fn of_listed(scenario: &Scenario, ring: &Ring, table: &Table) -> Self {
-        let (pool, slots) = (pools::live(scenario, ring), table.cut().slot_count());
-        let mut walker = table.walker(&pool, slots);
-        let mut size_and_print = |slot| match walker.step_back_to(slot) {
-            [] => None,
-            set => Some((fingerprint(set), set.len())),
-        };
-        let sizes: HashMap<u64, usize> = (0..slots).rev().filter_map(&mut size_and_print).collect();
-        let least_size = sizes.values().copied().min().unwrap_or(0);
-        Self {
-            count: sizes.len(),
-            least_size,
-            of_least_size: sizes.values().filter(|&&size| size == least_size).count(),
+    pub(super) fn of_listed(table: &Table, pool: &Pool, stop: Stop) -> Result<Self, Stopped> {
+        let slots = table.cut().slot_count();
+        let (mut walker, mut by_size) = (table.walker(pool, slots), vec![Vec::new(); pool.copies() + 1]);
+        for slot in (0..slots).rev() {
+            stop.check_at(slot)?;
+            let set = walker.step_back_to(slot);
+            by_size[set.len()].push(fingerprint(set));
         }
+        let distinct = |mut prints: Vec<u64>| {
+            prints.par_sort_unstable();
+            prints.chunk_by(u64::eq).count()
+        };
+        let counts: Vec<(usize, usize)> =
+            by_size.into_iter().map(distinct).enumerate().skip(1).filter(|&(_, count)| count > 0).collect();
+        let (least_size, of_least_size) = counts.first().copied().unwrap_or_default();
+        Ok(Self { count: counts.iter().map(|(_, count)| count).sum(), least_size, of_least_size })
     }
 }
 

@@ -115,10 +115,7 @@ impl Outcome {
             counted,
             exact,
             copies,
-            copysets: match ring.now.table() {
-                Some(table) if table.is_listed() => Copysets::of_listed(scenario, ring, table),
-                _ => Copysets::all_of_size(copies, tally.copysets.count()),
-            },
+            copysets: Copysets::all_of_size(copies, tally.copysets.count()),
             change,
             hot_key: scenario.zipf.map(|zipf| HotKey {
                 requests: requests(zipf.hottest()),
@@ -139,13 +136,13 @@ impl Outcome {
 
     /// The exact chance that [`Copysets::least_size`] random live nodes are all the copies of some key.
     pub fn chance_of_loss(&self) -> f64 {
-        let up = self.scenario.cluster.present() - self.scenario.failed.iter().filter(|&&failed| failed).count();
+        let up = (0..self.scenario.failed.len()).filter(|&node| self.scenario.is_up(node)).count();
         super::risk::chance_of_a_copyset(self.copysets.of_least_size, self.copysets.least_size, up)
     }
 
-    /// The band around a fair share of `fair` copies that sampling luck alone explains, in percent.
-    pub fn luck_pct(&self, fair: f64) -> f64 {
-        super::theory::luck_band(self.counted.nodes.balance.live)
-            * super::theory::sampling_cv_pct(fair, self.keys as f64)
+    /// From a fair share of copies to the band around it that sampling luck alone explains, in percent.
+    pub fn luck_pct(&self) -> impl Fn(f64) -> f64 + use<> {
+        let (band, keys) = (super::theory::luck_band(self.counted.nodes.balance.live), self.keys as f64);
+        move |fair| band * super::theory::sampling_cv_pct(fair, keys)
     }
 }

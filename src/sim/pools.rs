@@ -18,14 +18,15 @@ pub(super) struct Pools {
 
 impl Pools {
     pub fn new(scenario: &Scenario, ring: &Ring) -> Self {
-        let is_live = |node: usize| ring.now.holders()[node] && !scenario.failed[node];
+        let live = live(scenario, ring);
+        let is_live = |node: usize| live.group(node as NodeId).is_some();
         let victim = (0..scenario.cluster.node_count()).find(|&node| is_live(node));
         let without = |victim| Pool::new(scenario.rule, &scenario.cluster, |node| is_live(node) && node != victim);
         Self {
-            live: live(scenario, ring),
             intact: scenario.has_failure().then(|| whole(scenario, &ring.now)),
             before: ring.before.as_ref().map(|before| whole(scenario, before)),
             drill: victim.map(|victim| (victim as NodeId, without(victim))),
+            live,
         }
     }
 }

@@ -6,7 +6,7 @@ use super::fold::Fold;
 use super::per_key::KeyTally;
 use super::pools::Pools;
 use super::stream::Source;
-use super::{Outcome, cost_of_a_key};
+use super::{Copysets, Outcome, cost_of_a_key};
 use crate::placement::{Model, Placement, Plan, Ring, Table};
 use crate::{Scenario, Stop, Stopped};
 use fearless_simd::Level;
@@ -30,6 +30,8 @@ pub struct Simulation {
     crossing: Option<Crossing>,
     /// What `hash mod N` would move in the same change.
     modulo: Option<Crossing>,
+    /// Those of a Swift ring, which do not depend on the keys.
+    listed_copysets: Option<Copysets>,
     level: Level,
     keys_a_step: u64,
 }
@@ -70,7 +72,17 @@ impl Simulation {
         .then(|| Stop::never(|stop| Plan { model: Model::Modulo, ..scenario.plan }.build(&scenario.cluster, stop)))
         .and_then(|ring| Crossing::of(scenario, &ring, &mut spare));
         let keys_a_step = (4_000_000 / cost).max(128);
-        Self { scenario: scenario.clone(), ring, pools, counter, crossing, modulo, level, keys_a_step }
+        Self {
+            scenario: scenario.clone(),
+            ring,
+            pools,
+            counter,
+            crossing,
+            modulo,
+            listed_copysets: None,
+            level,
+            keys_a_step,
+        }
     }
 
     /// The scenario being run.
@@ -104,7 +116,8 @@ impl Simulation {
 
     /// Forgets the keys counted so far.
     pub fn restart(&mut self) {
-        *self = Self::assemble(&self.scenario, self.ring.clone(), Vec::new(), self.level);
+        let fresh = Self::assemble(&self.scenario, self.ring.clone(), Vec::new(), self.level);
+        *self = Self { listed_copysets: self.listed_copysets, ..fresh };
     }
 
     fn into_counts(self) -> Vec<SlotCounts> {
@@ -175,6 +188,9 @@ impl Simulation {
         let folded;
         let tally = match &mut self.counter {
             Counter::Slots(table, counts) => {
+                if table.is_listed() && self.listed_copysets.is_none() {
+                    self.listed_copysets = Some(Copysets::of_listed(table, &pools.live, stop)?);
+                }
                 let before = ring.before.as_ref().and_then(Placement::table).filter(|_| self.crossing.is_none());
                 folded = Fold { scenario, pools, table, before: before.map(|table| &**table), counts }.run(stop)?;
                 &folded
@@ -183,6 +199,7 @@ impl Simulation {
         };
         let [moved, by_modulo] = [&self.crossing, &self.modulo].map(|crossing| crossing.as_ref().map(Crossing::flow));
         let by_modulo = if scenario.plan.model == Model::Modulo { &moved } else { &by_modulo };
-        Ok(Outcome::new(scenario, ring, pools, tally, moved.as_ref(), by_modulo.as_ref()))
+        let outcome = Outcome::new(scenario, ring, pools, tally, moved.as_ref(), by_modulo.as_ref());
+        Ok(Outcome { copysets: self.listed_copysets.unwrap_or(outcome.copysets), ..outcome })
     }
 }

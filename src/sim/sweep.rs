@@ -114,7 +114,7 @@ impl Point {
 
     /// Whether the fullest node is within `percent` of its fair share for every seed.
     pub fn is_within(&self, percent: f64) -> bool {
-        self.spread(|balance| balance.over_pct).is_some_and(|(_, worst)| worst <= percent)
+        !self.balances.is_empty() && self.balances.iter().all(|balance| balance.live > 0 && balance.over_pct <= percent)
     }
 }
 
@@ -130,6 +130,9 @@ pub struct Sweep {
 impl Sweep {
     /// A sweep with nothing run yet. Without `values` it takes those of the usual ones that fit the scenario.
     pub fn plan(scenario: &Scenario, setting: Setting, values: Option<&[u64]>) -> Result<Self> {
+        if scenario.swift.is_some() && setting != Setting::Keys {
+            refuse!("--swift-ring fixes the placement, so only the keys can be swept");
+        }
         let mut all = values.map_or_else(|| setting.usual_values(scenario), <[u64]>::to_vec);
         all.sort_unstable();
         all.dedup();

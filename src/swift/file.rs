@@ -73,6 +73,7 @@ fn inflate(packed: &[u8]) -> Result<Vec<u8>> {
     match packed {
         _ if packed.starts_with(&GZIP_MAGIC) => {}
         [0x80, ..] => refuse!("this is a builder file (a Python pickle); open the .ring.gz that it writes"),
+        [b'R', b'1', b'N', b'G', ..] => refuse!("this ring has been unzipped; open the .ring.gz, or gzip it again"),
         _ => refuse!("this is not a Swift ring: it is not gzip data"),
     }
     files::read_within_limit(flate2::bufread::GzDecoder::new(packed)).or_else(|error| match error.kind() {
@@ -154,7 +155,7 @@ fn version_2(bytes: &[u8]) -> Result<Contents<'_>> {
         None => refuse!("the ring has no {name} section"),
     };
     let Metadata { part_shift, dev_id_bytes } = json(section("metadata")?, "metadata")?;
-    if ![2, 4, 8].contains(&dev_id_bytes) {
+    if ![2, 4].contains(&dev_id_bytes) {
         refuse!("device ids of {dev_id_bytes} bytes cannot be read; Swift writes 2 or 4");
     }
     let devices = json(section("devices")?, "device list")?;

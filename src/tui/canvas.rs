@@ -35,6 +35,14 @@ pub fn after(area: Rect, columns: u16) -> Rect {
     Rect { x: area.x + columns.min(area.width), width: area.width.saturating_sub(columns), ..area }
 }
 
+/// Breaks lines at spaces only, so that names and commands stay whole.
+pub fn wrap(text: &str, width: u16) -> Vec<std::borrow::Cow<'_, str>> {
+    textwrap::wrap(
+        text,
+        textwrap::Options::new(width.max(1).into()).word_splitter(textwrap::WordSplitter::NoHyphenation),
+    )
+}
+
 impl Canvas<'_> {
     pub fn put(&mut self, x: u16, y: u16, glyph: char, style: Style) {
         if let Some(cell) = self.buffer.cell_mut((x, y)) {
@@ -112,7 +120,7 @@ impl Canvas<'_> {
 
     /// Wraps `text` into `area`.
     pub fn paragraph(&mut self, area: Rect, text: &str, style: Style) {
-        for (line, text) in (0..area.height).zip(textwrap::wrap(text, usize::from(area.width).max(1))) {
+        for (line, text) in (0..area.height).zip(wrap(text, area.width)) {
             self.text(row(area, line), Span::styled(text, style));
         }
     }

@@ -24,6 +24,8 @@ pub struct Start {
     pub scenario: Scenario,
     /// The first view.
     pub look: Look,
+    /// The key that the Ring view follows, if not the usual one.
+    pub follow: Option<String>,
     /// What lies on top.
     pub opening: Opening,
     /// The colours.
@@ -40,6 +42,7 @@ impl Start {
         Self {
             scenario,
             look: Look::default(),
+            follow: None,
             opening: Opening::Plain,
             theme: Theme::default(),
             ascii: false,

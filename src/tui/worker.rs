@@ -191,7 +191,8 @@ impl Desk {
                 results.to_pin = to_pin.take().or(results.to_pin.take());
                 results.settled = finished && study.is_none();
             });
-            if let Some(study) = study.take() {
+            // The count comes first, so that it never stands still behind a long study.
+            if let Some(study) = study.take_if(|study| finished || matches!(study, Study::Risk(_))) {
                 let findings = match studied {
                     Some((done, findings)) if done == study => findings.clone(),
                     _ => {

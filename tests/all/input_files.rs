@@ -26,7 +26,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         clean,
         "\u{feff}Name;Zone;Weight\r\n東京;east;1,5\r\nb c;east;1.200\r\nÅs;west;0",
         "WEIGHT\tnotes\tNAME\tZone\n1,5\tnew, fast\t東京\teast\n\n1 200\t\tb c\teast\n\t\t\t\n0\t\tÅs\twest\n",
-        "Name,Our cluster\nexported; today\n\nname, zone, Weight (TB),\n東京, east ,\"1,5\",\n\"b c\", \"east\", 1200,\nÅs,west,0\nTotal,,1201.5\n",
+        "Name,Our cluster\nexported; today\n\nname, zone, Weight (TB),\n東京, east ,\"1,5\",\n\"b c\", \"east\", 1200,\nÅs,west,0\n# to do\nTotal,,1202\n",
         "sep=;\rname;zones;weights\r東京;east;1.5\rname;zones;weights\rb c;east;1,200.00\rÅs;west;0.0\r",
     ] {
         assert_eq!(nodes_of(table), expected, "{table}");
@@ -49,6 +49,10 @@ fn a_bad_table_is_refused_with_its_file_line_and_cause() {
         (b"name,weight\na,1,5\n", 2, "more cells than the header"),
         (b"\nhost,zone\na,1\n", 2, "no column is headed \"name\""),
         (b"name,availability zone\na,1\n", 1, "may be the zone"),
+        (b"name,zone,wieght\na,1,2\n", 1, "may be the weight"),
+        (b"name,Rack\na,1\n", 1, "may be the zone"),
+        (b"name,weight\na,1\nb,1\nTotal:,5\n", 4, "does not add up"),
+        (b"name,zone\n\"a,1\nb,1\n\"c,1\nd,1\n", 2, "never closed"),
         (b"name,zone,Zone\na,1,2\n", 1, "two columns"),
         (b"name,zone\na,East\nb,east\n", 3, "letter case"),
         (b"name,zone\na,\n", 2, "no zone"),
@@ -77,6 +81,19 @@ fn a_table_of_numbered_nodes_equals_the_generated_cluster() {
 }
 
 #[test]
+fn decimal_weights_stay_equal_and_their_sums_tie() {
+    let folder = Folder::new();
+    let rows: String = (0..12).map(|node| format!("n{node},10.91\n")).collect();
+    let equal = folder.write("equal.csv", format!("name,weight\n{rows}"));
+    assert_eq!(
+        json(&format!("run --cluster {equal} --model jump --add-nodes 4"))["settings"]["ignored"],
+        json!(["shuffle"])
+    );
+    let tied = folder.write("tied.csv", "name,zone,weight\na,x,0.1\nb,x,0.2\nc,y,0.3\n");
+    assert_eq!(json(&format!("run --cluster {tied} --add-nodes 1"))["nodes"][3]["zone"], "x");
+}
+
+#[test]
 fn names_and_keys_stay_text() {
     let folder = Folder::new();
     let cluster = folder
@@ -86,6 +103,7 @@ fn names_and_keys_stay_text() {
     for command in [
         "run",
         "run --format csv",
+        "run --format json",
         "trace '\x1b[2J'",
         "trace x --format csv",
         "svg --press 'Right C'",
@@ -95,6 +113,7 @@ fn names_and_keys_stay_text() {
         assert!(!output.replace('\n', "").contains(char::is_control), "{command}");
         assert!(!(command.starts_with("svg") && output.contains("<b>")), "{command}");
     }
+    assert_eq!(json(&format!("run {options}"))["zones"][1]["name"], "\u{9b}東京");
     assert!(stdout(&format!("run --format csv {options}")).contains("\n'=1+1,'@x,"));
     let mut app = open(&format!("cluster = '{cluster}'"));
     assert!(after(&mut app, "Right Left").lines().all(|line| unicode_width::UnicodeWidthStr::width(line) < 80));
@@ -156,6 +175,7 @@ fn a_hot_key_melts_its_nodes_however_many_anchors_there_are() {
         assert!(number(&report["node_balance"]["over_pct"]) > 100.0 * (24.0 * share_of_first - 1.0));
     }
     assert_shows(&mut open(""), "h", &["zipf 1.2", "Hot key \"0\"", "+ key \"0\" alone"]);
+    assert_shows(&mut open(""), "i h", &["✗ fullest node", "Requests per node"]);
 }
 
 #[test]

@@ -117,6 +117,7 @@ fn a_handout_has_the_figures_and_commands_that_give_them() {
             && handout.contains("+199.76%")
             && handout.contains("**Predict:**")
     );
+    assert!(handout.contains("--view ring --follow dad.png") && handout.contains("On the left:"));
     let last_command = handout.lines().filter_map(|line| line.strip_prefix("    ringlab")).next_back().unwrap();
     assert!(stdout(last_command).contains("fullest 134,148"));
 }
@@ -145,11 +146,12 @@ fn a_slip_in_a_lesson_is_refused_with_its_line() {
         ("ask =", "asks =", 7, "unknown field `asks`"),
         ("nodes = 6", "nodse = 6", 5, "unknown field `nodse`"),
         ("replicas = 2", "replicas = 7", 5, "more than the 6 nodes"),
-        ("{keys}", "{kyes}", 4, "no figure kyes"),
+        ("{keys}", "{kyes}", 6, "no figure kyes"),
         ("{pinned.node_balance.max}", "{pinned.node_balance.max", 15, "never closed"),
+        ("pin = 1", "", 15, "give it a pin"),
         ("pin = 1", "pin = 2", 12, "earlier step"),
         (" != ", " is not ", 14, "needs one of"),
-        (" != ", " == ", 9, "does not hold"),
+        (" != ", " == ", 14, "does not hold"),
         ("\"balance\"", "\"here\"", 13, "`here`"),
     ] {
         let path = folder.write("mine.toml", OWN.replace(right, wrong));

@@ -137,6 +137,7 @@ fn a_key_that_changes_nothing_says_why() {
     assert_shows(&mut open("replicas = 1"), "R", &["1 replica", "use 1 to 24"]);
     assert_shows(&mut open("nodes = 40\nreplicas = 32"), "r", &["32 replicas", "use 1 to 32"]);
     assert_shows(&mut open("nodes = 3"), "r", &["more than the 3 nodes"]);
+    assert_shows(&mut open("nodes = 3"), "v", &["every node holds every key"]);
     assert_shows(&mut open(""), "y", &["y does nothing"]);
 }
 
@@ -147,6 +148,13 @@ fn settings_can_be_stepped_and_typed() {
     assert_shows(&mut app, "2 Enter", &["2 nodes in 2 racks"]);
     assert_shows(&mut app, "2 M Enter", &["2 nodes in 2 racks", "use 1 to 1,000,000"]);
     assert_shows(&mut app, "Up Left Esc", &["fullest 351,282, emptiest 15,965"]);
+}
+
+#[test]
+fn failures_outlast_a_new_node_count_or_are_dropped_aloud() {
+    let mut app = open("fail-node = 20");
+    assert_shows(&mut app, "3 c Right Esc", &["32 nodes", "1 node down"]);
+    assert_shows(&mut app, "c 8 Enter", &["8 nodes", "were dropped"]);
 }
 
 #[test]

@@ -172,11 +172,47 @@ fn the_secrets_are_never_shown_saved_or_exported() {
 }
 
 #[test]
+fn swift_conf_is_read_as_python_reads_it() {
+    use md5::Digest;
+    let folder = Folder::new();
+    let trace = |conf: &str| {
+        format!("trace /a --swift-ring sample:object.ring.gz --swift-conf {}", folder.write("swift.conf", conf))
+    };
+    for (conf, hashed) in [
+        ("[swift-hash]\nswift_hash_path_prefix = p\\\nswift_hash_path_suffix = \"s\" ;t%%", "p\\/a\"s\" ;t%"),
+        ("[DEFAULT]\nswift_hash_path_prefix = p\n[swift-hash]\nswift_hash_path_suffix = é", "p/aé"),
+        ("[swift-hash]\nswift_hash_path_suffix =\n  s\n[storage-policy:0]\naliases = x,\n  y", "/a\ns"),
+    ] {
+        assert_eq!(
+            json(&trace(conf))["md5"],
+            format!("{:032x}", u128::from_be_bytes(md5::Md5::digest(hashed).into())),
+            "{conf}"
+        );
+    }
+    assert_refused(&trace("[swift-hash]\nstray\nswift_hash_path_prefix = p"), &["line 2"]);
+    assert_refused(
+        &trace("[swift-hash]\nswift_hash_path_prefix = p\nswift_hash_path_prefix = q"),
+        &["line 3", "twice"],
+    );
+}
+
+#[test]
+fn a_draining_device_and_erasure_codes_are_not_called_fine() {
+    assert_shows(&mut open(&format!("swift-ring = '{}'", ring("zero-weight"))), "", &["✗ node 5 has no weight"]);
+    assert_shows(
+        &mut open(&format!("swift-ring = '{}'", ring("ec-14"))),
+        "3 F",
+        &["erasure codes may fail", "keys are lost sooner"],
+    );
+}
+
+#[test]
 fn what_the_file_fixes_is_shown_as_fixed() {
     assert_refused(&format!("run {SAMPLE} --replicas 2"), &["--replicas 2", "fixed"]);
     assert_refused(&format!("run {SAMPLE} --add-nodes 2"), &["--add-nodes 2", "fixed"]);
     assert_refused(&format!("compare {SAMPLE}"), &["fixes the placement"]);
     assert_refused("trace /a/c/o --swift-ring sample:object.ring.gz", &["--swift-conf"]);
+    assert_refused(&format!("trace /v1/AUTH_a/c {SAMPLE}"), &["/v1"]);
     assert_refused(&format!("trace /a//o {SAMPLE}"), &["no container"]);
     let mut app = open(&format!("swift-ring = '{}'", ring("two-regions-uneven")));
     assert_shows(&mut app, "s", &["fixed by its file", "file fixes that", "Swift's figures", "66.70", "25.75", "r1z1"]);

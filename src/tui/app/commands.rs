@@ -15,15 +15,14 @@ impl App {
             Command::Help => self.overlay = Some(Overlay::Help),
             Command::Dismiss if self.overlay.is_some() => self.overlay = None,
             Command::Dismiss if self.script.is_some() => self.leave_lesson(),
-            Command::Dismiss => self.cursor = None,
+            Command::Dismiss => self.cursor = self.cursor.filter(|_| self.look.view.needs_cursor()),
             Command::Lessons => self.open_lessons(),
             Command::Turn(way) => self.turn_page(way),
             Command::BackToScript => self.turn_page(0),
             Command::Pin => self.toggle_pin(),
             Command::Show(view) => {
                 (self.look.view, self.highlighted) = (view, self.scenario.plan.model);
-                // These views act on the node at the cursor, so they always have one.
-                self.cursor = matches!(view, View::Failure | View::Growth).then(|| self.cursor.unwrap_or(0));
+                self.cursor = view.needs_cursor().then(|| self.cursor.unwrap_or(0));
             }
 
             _ if command.changes_placement() && self.scenario.swift.is_some() => {
@@ -120,6 +119,9 @@ impl App {
         match &self.shown {
             Some(shown) if shown.outcome.exact.is_none() && !self.look.exact => {
                 self.refuse("This model has no slots to measure, so its shares can only be counted.");
+            }
+            _ if self.scenario.zipf.is_some() && !self.look.exact => {
+                self.refuse("Exact shares would hide the hot keys. Press h to turn those off first.")
             }
             _ => self.look.exact ^= true,
         }

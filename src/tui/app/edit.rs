@@ -15,7 +15,7 @@ impl App {
         match scenario {
             Ok(scenario) => {
                 self.previous = self.shown.as_ref().map(|shown| shown.outcome.clone());
-                (self.scenario, self.if_unchanged) = (scenario, None);
+                self.scenario = scenario;
                 true
             }
             Err(refusal) => {
@@ -39,19 +39,11 @@ impl App {
             ));
         }
         self.edit(|settings| settings.shuffle = Some(!plan.shuffle));
-        self.if_unchanged = Some("No load changed: each node holds the same however the table is ordered.");
     }
 
     pub(super) fn toggle_zone_rule(&mut self) {
         let rule = self.scenario.rule;
         self.edit(|settings| settings.zone_aware = Some(!rule.zone_aware));
-        self.if_unchanged = Some(match () {
-            _ if rule.replicas == 1 => "Nothing moved: one copy cannot be spread over zones. Press r for more.",
-            _ if self.scenario.cluster.zones.count() == 1 => {
-                "Nothing moved: there is only one zone. Press c to add some."
-            }
-            _ => "Nothing moved: this order happens to keep the copies apart by itself.",
-        });
     }
 
     pub(super) fn toggle_hot_keys(&mut self) {
@@ -94,35 +86,38 @@ impl App {
             ("preset", "none") => Ok(Settings::default()),
             (option, value) => Settings::from_option(option, value),
         };
-        if field.option == "preset" {
-            // Keys that were piped in could not be had again.
-            let keys_file = self.scenario.in_force.keys_file.clone();
-            if self.adopt(
-                typed.and_then(|typed| self.scenario.with(|settings| *settings = Settings { keys_file, ..typed })),
-            ) {
-                self.replay(false);
+        match typed {
+            Err(refusal) => _ = self.adopt(Err(refusal)),
+            Ok(preset) if field.option == "preset" => {
+                // Keys that were piped in could not be had again, unless they were hashed for a Swift ring.
+                let keys_file =
+                    self.scenario.in_force.keys_file.clone().filter(|_| self.scenario.in_force.swift_conf.is_none());
+                if self.edit(|settings| *settings = Settings { keys_file, ..preset }) {
+                    self.replay(false);
+                }
             }
-        } else if self.adopt(
-            typed.and_then(|typed| self.scenario.with(|settings| *settings = overridden(settings.clone(), typed))),
-        ) {
-            self.if_unchanged = Some(match field.option {
-                "seed" => "No load changed: the seed only matters to a shuffled table.",
-                "partition-power" | "vnodes" | "probes" => "No load changed: this setting belongs to another model.",
-                _ => "No node's load changed.",
-            });
+            Ok(typed) => self.override_with(typed),
         }
     }
-}
 
-/// `typed` over `settings`, with whatever would stand in its way made to fit.
-fn overridden(mut settings: Settings, typed: Settings) -> Settings {
-    if typed.nodes.is_some() || typed.zones.is_some() {
-        // Events name nodes and zones of the old cluster.
-        (settings.fail_node, settings.fail_zone, settings.changes) = (None, None, None);
+    /// Puts `typed` over the settings, with whatever would stand in its way made to fit.
+    fn override_with(&mut self, typed: Settings) {
+        let mut fitted = self.scenario.given.clone();
+        if let Some(nodes) = typed.nodes {
+            fitted.zones = fitted.zones.map(|zones| zones.min(nodes));
+            fitted.replicas = fitted.replicas.map(|replicas| replicas.min(nodes));
+        }
+        let reshapes = typed.nodes.is_some() || typed.zones.is_some();
+        let wanted = typed.over(fitted);
+        match self.scenario.with(|settings| *settings = wanted.clone()) {
+            Err(_) if reshapes => {
+                if self
+                    .edit(|settings| *settings = Settings { fail_node: None, fail_zone: None, changes: None, ..wanted })
+                {
+                    self.refuse("The failures and changes did not fit this cluster, and were dropped.");
+                }
+            }
+            scenario => _ = self.adopt(scenario),
+        }
     }
-    if let Some(nodes) = typed.nodes {
-        settings.zones = settings.zones.map(|zones| zones.min(nodes));
-        settings.replicas = settings.replicas.map(|replicas| replicas.min(nodes));
-    }
-    typed.over(settings)
 }

@@ -11,6 +11,7 @@ use serde_json::Value;
 
 enum Steps {
     Ones,
+    Tenths,
     Counts(&'static [u64]),
     Words(fn() -> Vec<String>),
 }
@@ -60,7 +61,7 @@ pub const ALL: &[Field] = &[
     PROBES,
     Field { option: "seed", label: "Seed", steps: Steps::Ones },
     Field { option: "keys", label: "Keys", steps: Steps::Counts(&POWERS_OF_TEN) },
-    Field { option: "zipf", label: "Hot keys (zipf)", steps: Steps::Words(|| words("0 0.5 0.8 1 1.2 1.5 2")) },
+    Field { option: "zipf", label: "Hot keys (zipf)", steps: Steps::Tenths },
     Field { option: "preset", label: "Preset", steps: Steps::Words(|| [words("none"), names::<Preset>()].concat()) },
 ];
 
@@ -82,7 +83,7 @@ impl Field {
                 format!("{} fixed", value.unwrap_or_default()).trim().into()
             }
             (None, Steps::Words(words)) => words().remove(0),
-            (value, _) => value.unwrap_or_default(),
+            (value, _) => value.unwrap_or("0".into()),
         }
     }
 
@@ -93,6 +94,10 @@ impl Field {
             Steps::Words(words) => {
                 let words = words();
                 return Some(cycled(&words.iter().collect::<Vec<_>>(), &self.value(scenario), way).clone());
+            }
+            Steps::Tenths => {
+                let now = self.in_force(scenario).and_then(|value| value.as_f64()).unwrap_or(0.0);
+                return Some((((10.0 * now).round() + f64::from(way)) / 10.0).to_string());
             }
             Steps::Ones => None,
             Steps::Counts(counts) if way > 0 => counts.iter().find(|&&count| count > now),

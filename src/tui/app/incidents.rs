@@ -31,9 +31,10 @@ impl App {
     }
 
     pub(super) fn toggle_node_failure(&mut self) {
-        let ((target, name), scenario) = (self.target(), self.scenario.clone());
+        let ((target, _), scenario) = (self.target(), self.scenario.clone());
         if scenario.cluster.removed[target] {
-            return self.refuse(format!("Node {name} has been removed, so it cannot fail."));
+            return self
+                .refuse(format!("Node {} has been removed, so it cannot fail.", scenario.cluster.nodes.label(target)));
         }
         self.set_failed(|node| scenario.failed[node] != (node == target));
     }
@@ -41,8 +42,7 @@ impl App {
     pub(super) fn toggle_zone_failure(&mut self) {
         let ((target, _), scenario) = (self.target(), self.scenario.clone());
         let in_zone = |node: usize| scenario.cluster.zone_of[node] == scenario.cluster.zone_of[target];
-        let any_up = (0..scenario.failed.len())
-            .any(|node| in_zone(node) && !scenario.failed[node] && !scenario.cluster.removed[node]);
+        let any_up = (0..scenario.failed.len()).any(|node| in_zone(node) && scenario.is_up(node));
         self.set_failed(|node| if in_zone(node) { any_up } else { scenario.failed[node] });
     }
 
@@ -51,7 +51,7 @@ impl App {
         let scenario = self.scenario.clone();
         self.throws += 1;
         let mut random = Xoshiro256PlusPlus::seed_from_u64(scenario.plan.seed.wrapping_add(self.throws));
-        let up = (0..scenario.failed.len()).filter(|&node| !scenario.failed[node] && !scenario.cluster.removed[node]);
+        let up = (0..scenario.failed.len()).filter(|&node| scenario.is_up(node));
         let struck = up.sample(&mut random, scenario.rule.replicas);
         if struck.is_empty() {
             return self.refuse("Every node is down already. Press u to revive them.");

@@ -24,6 +24,7 @@ use super::start::{Opening, Start};
 use super::theme::Theme;
 use super::worker::{Progress, Request, Worker};
 use crate::look::{Look, View};
+use crate::report::why_unchanged;
 use crate::sim::study::Findings;
 use crate::{Model, Outcome, Scenario};
 use clap::ValueEnum;
@@ -73,8 +74,6 @@ pub struct App {
     pub clicks: Vec<(Rect, Command)>,
     /// A scenario whose result is to be pinned when the worker has it.
     to_pin: Option<Scenario>,
-    /// What to say if the last edit turns out to change no load.
-    if_unchanged: Option<&'static str>,
     /// How often nodes have been failed at random.
     throws: u64,
     paced: bool,
@@ -87,7 +86,7 @@ impl App {
     pub fn new(start: Start, wake: impl Fn() + Send + 'static) -> Self {
         let mut app = Self {
             highlighted: start.scenario.plan.model,
-            journey: Journey::of(start.scenario.example_key()),
+            journey: Journey::of(start.follow.as_deref().unwrap_or(start.scenario.example_key())),
             scenario: start.scenario,
             shown: None,
             previous: None,
@@ -102,13 +101,13 @@ impl App {
             settled: false,
             look: start.look,
             scales: Scales::default(),
-            cursor: matches!(start.look.view, View::Failure | View::Growth).then_some(0),
+            cursor: start.look.view.needs_cursor().then_some(0),
             overlay: None,
             notice: None,
             theme: start.theme,
             ascii: start.ascii,
             clicks: Vec::new(),
-            if_unchanged: None,
+
             paced: start.paced,
             errand: None,
             asked: None,
@@ -137,8 +136,10 @@ impl App {
             self.pin(outcome);
         }
         if let Some(outcome) = results.outcome {
-            let same_loads = |previous: &Arc<Outcome>| previous.counted.nodes.load == outcome.counted.nodes.load;
-            if let Some(reason) = self.if_unchanged.take().filter(|_| self.previous.as_ref().is_some_and(same_loads)) {
+            if self.is_behind()
+                && self.notice.is_none()
+                && let Some(reason) = self.previous.as_ref().and_then(|previous| why_unchanged(previous, &outcome))
+            {
                 self.say(reason);
             }
             self.shown = Some(Shown::new(outcome, self.look));
@@ -155,8 +156,10 @@ impl App {
         if self.asked.as_ref().is_some_and(|asked| asked.study != study) {
             self.findings = None;
         }
-        let request =
-            Request { scenario: self.scenario.clone(), playback: self.playback, study, to_pin: self.to_pin.clone() };
+        // Compare has no bars to watch, and waits for the count.
+        let playback =
+            Playback { full_speed: self.playback.full_speed || self.look.view == View::Compare, ..self.playback };
+        let request = Request { scenario: self.scenario.clone(), playback, study, to_pin: self.to_pin.clone() };
         if self.asked.as_ref() != Some(&request) {
             self.settled = false;
             self.worker.ask(self.asked.insert(request).clone());
@@ -207,7 +210,9 @@ impl App {
     }
 
     pub fn is_finished(&self) -> bool {
-        !self.is_behind() && self.settled && self.progress.counted == self.scenario.keys.count()
+        // Compare begins only once the keys are counted.
+        let has_answered = self.settled || (self.look.view == View::Compare && self.findings.is_some());
+        !self.is_behind() && has_answered && self.progress.counted == self.scenario.keys.count()
     }
 
     fn replay(&mut self, paused: bool) {

@@ -17,7 +17,7 @@ impl App {
 
     /// Pins the whole result of `scenario`: at once if it is on screen, or else when the worker has it.
     pub(super) fn pin_result_of(&mut self, scenario: &Scenario) {
-        let is_it = |shown: &&Shown| shown.outcome.scenario == *scenario && shown.outcome.keys == scenario.keys.count();
+        let is_it = |shown: &&Shown| shown.outcome.scenario == *scenario && shown.is_whole();
         let at_hand = self.shown.iter().chain(&self.pinned).find(is_it).map(|shown| shown.outcome.clone());
         self.unpin();
         match at_hand {

@@ -1,6 +1,6 @@
 //! Playing a lesson.
 
-use super::{App, Journey, Menu, Overlay};
+use super::{App, Journey, Menu, Overlay, Shown};
 use crate::Error;
 use crate::lesson::{Lesson, Narration, Results, Step};
 use crate::tui::command::Way;
@@ -44,7 +44,7 @@ impl App {
     pub(super) fn go_to(&mut self, lesson: Arc<Lesson>, at: usize) {
         let step = &lesson.steps[at];
         (self.scenario, self.look, self.journey) = (step.scenario.clone(), step.look, Journey::of(&step.key));
-        (self.previous, self.if_unchanged, self.cursor, self.overlay) = (None, None, None, None);
+        (self.previous, self.cursor, self.overlay) = (None, None, None);
         self.highlighted = step.scenario.plan.model;
         match &step.pinned {
             Some(scenario) => self.pin_result_of(scenario),
@@ -76,13 +76,13 @@ impl App {
 
     pub fn voice(&self, step: &Step) -> Voice {
         let pinned = self.to_pin.as_ref().or(self.pinned.as_ref().map(|pinned| &pinned.outcome.scenario));
-        let is_unchanged = self.scenario == step.scenario && self.look == step.look && pinned == step.pinned.as_ref();
+        let pin_is_whole = self.pinned.as_ref().is_none_or(Shown::is_whole);
+        let is_unchanged =
+            pin_is_whole && self.scenario == step.scenario && self.look == step.look && pinned == step.pinned.as_ref();
         if !is_unchanged || self.journey.key != step.key || (self.playback.paused && !step.watch) {
             return Voice::OffScript;
         }
-        let is_ready = |shown: &&super::Shown| {
-            !self.is_behind() && (step.watch || shown.outcome.keys == step.scenario.keys.count())
-        };
+        let is_ready = |shown: &&Shown| !self.is_behind() && (step.watch || shown.is_whole());
         let Some(shown) = self.shown.as_ref().filter(is_ready) else { return Voice::Waiting };
         let results = Results {
             outcome: shown.outcome.clone(),

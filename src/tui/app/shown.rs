@@ -44,9 +44,14 @@ impl Shown {
         self.order = order;
     }
 
+    /// Whether every key is counted.
+    pub fn is_whole(&self) -> bool {
+        self.outcome.keys == self.outcome.scenario.keys.count()
+    }
+
     /// Whether the figures are those at infinitely many keys.
     pub fn is_exact(&self) -> bool {
-        self.look.exact && self.outcome.exact.is_some()
+        self.exact_of(&self.outcome).is_some()
     }
 
     pub fn figures(&self) -> &Figures {
@@ -55,7 +60,12 @@ impl Shown {
 
     /// Another result's figures, measured as these are.
     pub fn figures_of<'a>(&self, outcome: &'a Outcome) -> &'a Figures {
-        outcome.exact.as_ref().filter(|_| self.look.exact).unwrap_or(&outcome.counted)
+        self.exact_of(outcome).unwrap_or(&outcome.counted)
+    }
+
+    /// Exact shares know nothing of popularity, so they would hide a hot key.
+    fn exact_of<'a>(&self, outcome: &'a Outcome) -> Option<&'a Figures> {
+        outcome.exact.as_ref().filter(|_| self.look.exact && outcome.hot_key.is_none())
     }
 
     /// Where a node stands in the order.
@@ -65,7 +75,7 @@ impl Shown {
 
     /// From a fair share to the band around it that luck explains, in percent. Exact shares have none.
     pub fn luck(&self) -> impl Fn(f64) -> f64 {
-        let band = if self.is_exact() { 0.0 } else { crate::sim::theory::luck_band(self.figures().nodes.balance.live) };
-        move |fair| band * crate::sim::theory::sampling_cv_pct(fair, self.outcome.keys as f64)
+        let (band, is_exact) = (self.outcome.luck_pct(), self.is_exact());
+        move |fair| if is_exact { 0.0 } else { band(fair) }
     }
 }

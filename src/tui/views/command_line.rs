@@ -13,7 +13,7 @@ use unicode_width::UnicodeWidthStr;
 /// It has no frame at the sides, so that its lines can be selected and pasted as they are.
 pub fn draw(canvas: &mut Canvas, screen: Rect, app: &App) {
     let mut lines = vec!["ringlab".to_owned()];
-    for option in app.look.options_with(&app.scenario) {
+    for option in app.look.options_with(&app.scenario, &app.journey.key) {
         let last = lines.last_mut().expect("there is a first line");
         if last.width() + option.width() + 3 <= screen.width.into() {
             *last += &format!(" {option}");
@@ -28,7 +28,11 @@ pub fn draw(canvas: &mut Canvas, screen: Rect, app: &App) {
     let area = screen.centered_vertically(Length(lines.len() as u16 + 4));
     Clear.render(area, canvas.buffer);
     canvas.clicks = vec![(screen, Command::Dismiss)];
-    canvas.heading(area, "This screen's command line", &[]);
+    canvas.heading(
+        area,
+        "This screen's command line",
+        &[if app.pinned.is_some() { "for the live side" } else { "" }.into()],
+    );
     canvas.heading(row(area, area.height - 1), "", &["Shift and drag selects it  Esc".into()]);
     (2..).zip(lines).for_each(|(line, text)| _ = canvas.text(row(area, line), Span::styled(text, Style::new().bold())));
 }

@@ -4,7 +4,7 @@ use super::{answers, footer};
 use crate::lesson::Phrase;
 use crate::report::answers::Verdict;
 use crate::tui::app::{App, Script, Voice};
-use crate::tui::canvas::{Canvas, below, row};
+use crate::tui::canvas::{Canvas, below, row, wrap};
 use crate::tui::command::Command;
 use crate::tui::keymap::key_for;
 use crate::words::clipped;
@@ -34,8 +34,6 @@ fn wrapped(label: &str, phrase: &Phrase, width: u16, [words, figures]: [Style; 2
         Some(at) if !phrase.figures.iter().any(|figure| figure.contains(&at)) => words,
         _ => figures,
     };
-    let options =
-        textwrap::Options::new(width.clamp(1, WIDEST).into()).word_splitter(textwrap::WordSplitter::NoHyphenation);
     let line = |line: std::borrow::Cow<str>| {
         let start = from + text[from..].find(&*line).unwrap_or(0);
         from = start + line.len();
@@ -45,7 +43,7 @@ fn wrapped(label: &str, phrase: &Phrase, width: u16, [words, figures]: [Style; 2
             |run: &[(char, Style)]| Span::styled(run.iter().map(|(letter, _)| letter).collect::<String>(), run[0].1);
         letters.chunk_by(|a, b| a.1 == b.1).map(span).collect()
     };
-    textwrap::wrap(&text, options).into_iter().map(line).collect()
+    wrap(&text, width.min(WIDEST)).into_iter().map(line).collect()
 }
 
 impl<'a> Panel<'a> {

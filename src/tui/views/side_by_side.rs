@@ -89,7 +89,10 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, both: [&Shown; 2]) {
 
 fn draw_heading(canvas: &mut Canvas, area: Rect, name: &str, shown: &Shown, other: &Shown) -> Rect {
     let mut differences = shown.outcome.scenario.differences_from(&other.outcome.scenario);
-    if shown.outcome.keys < shown.outcome.scenario.keys.count() {
+    if shown.is_exact() != other.is_exact() {
+        differences.push(if shown.is_exact() { "exact" } else { "counted" }.into());
+    }
+    if !shown.is_whole() {
         differences.push(format!("at {} keys", crate::words::compact(shown.outcome.keys as f64)));
     }
     let mut rest = canvas.text(area, Span::styled(format!("{name} "), Style::new().bold()));

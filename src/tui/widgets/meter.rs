@@ -2,7 +2,7 @@
 
 use crate::tui::canvas::{Canvas, after, row};
 use crate::tui::theme::Fill;
-use crate::words::clipped;
+use crate::words::shortened;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Span;
@@ -35,7 +35,7 @@ pub fn draw_all(canvas: &mut Canvas, area: Rect, meters: &[Meter]) {
     let thickness = (pitch - 1).max(1);
     for (meter, top) in meters.iter().zip((0..area.height).step_by(pitch.into())) {
         let line = row(area, top + (thickness - 1) / 2);
-        canvas.text(line, clipped(&meter.label, label.into()));
+        canvas.text(line, shortened(&meter.label, label.into()));
         canvas.text_right(line, Span::styled(&meter.figure, Style::new().bold()));
         for line in top..top + thickness {
             let track = after(row(area, line), label + 1);

@@ -3,7 +3,7 @@
 use super::{AXIS_WIDTH, Bars, Column, Frame};
 use crate::report::answers::Verdict;
 use crate::tui::canvas::Canvas;
-use crate::words::clipped;
+use crate::words::shortened;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
@@ -49,7 +49,8 @@ impl Bars<'_> {
         let signs: Vec<_> =
             columns.iter().enumerate().filter_map(|(at, column)| Some((middle(at), sign(column)?))).collect();
         let room = usize::from(pitch - 1).max(8);
-        let names: Vec<String> = columns.iter().map(|column| clipped(&(self.name)(column.bars.start), room)).collect();
+        let names: Vec<String> =
+            columns.iter().map(|column| shortened(&(self.name)(column.bars.start), room)).collect();
         let longest = names.iter().map(|name| name.width() as u16).max().unwrap_or(0);
         // Those who leave some names out have spaced the others themselves.
         let spaced = longest < pitch || names.iter().any(String::is_empty);
@@ -84,7 +85,7 @@ impl Bars<'_> {
                     format!("╰{}{label}{}╯", "─".repeat(spare / 2), "─".repeat(spare - spare / 2))
                 }
                 None if name.width() < room + usize::from(pitch - width) || room > 4 => {
-                    clipped(&name, room - usize::from(pitch == width))
+                    shortened(&name, room - usize::from(pitch == width))
                 }
                 None => continue,
             };
