@@ -49,16 +49,22 @@ pub fn simd_levels() -> Vec<(&'static str, Level)> {
 pub enum Keys {
     /// The decimal strings "0" up to but excluding this number.
     Numbered(u64),
-    /// The lines of a file.
-    Listed(Arc<Listed>),
+    /// This many of a file's keys, from the first on.
+    Listed(Arc<Listed>, u64),
+}
+
+impl From<Listed> for Keys {
+    fn from(keys: Listed) -> Self {
+        let count = keys.hashes.len() as u64;
+        Self::Listed(Arc::new(keys), count)
+    }
 }
 
 impl Keys {
     /// How many there are.
     pub fn count(&self) -> u64 {
         match self {
-            Self::Numbered(count) => *count,
-            Self::Listed(keys) => keys.hashes.len() as u64,
+            Self::Numbered(count) | Self::Listed(_, count) => *count,
         }
     }
 
@@ -66,7 +72,7 @@ impl Keys {
     pub fn first(&self) -> &str {
         match self {
             Self::Numbered(_) => "0",
-            Self::Listed(keys) => &keys.first,
+            Self::Listed(keys, _) => &keys.first,
         }
     }
 
@@ -81,7 +87,7 @@ impl Keys {
     pub fn agree_with(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Numbered(_), Self::Numbered(_)) => true,
-            (Self::Listed(own), Self::Listed(other)) => Arc::ptr_eq(own, other),
+            (Self::Listed(own, _), Self::Listed(other, _)) => Arc::ptr_eq(own, other),
             _ => false,
         }
     }
@@ -90,7 +96,7 @@ impl Keys {
     pub fn hashes(&self, level: Level, positions: Range<u64>, out: &mut Vec<u32>) {
         match self {
             Self::Numbered(_) => decimal::hash_range(level, positions, out),
-            Self::Listed(keys) => keys.hashes[positions.start as usize..positions.end as usize].clone_into(out),
+            Self::Listed(keys, _) => keys.hashes[positions.start as usize..positions.end as usize].clone_into(out),
         }
     }
 }

@@ -32,8 +32,7 @@ impl Results {
 
     /// Results with the names of a step's own, found with few keys, unless even that would take long.
     pub(super) fn rehearsed(step: &Step) -> Result<Option<Self>> {
-        let few =
-            |scenario: &Scenario| scenario.with(|settings| settings.keys = settings.keys_file.is_none().then_some(100));
+        let few = |scenario: &Scenario| scenario.with_key_count(scenario.keys.count().min(100));
         let (scenario, pinned) = (few(&step.scenario)?, step.pinned.as_ref().map(few).transpose()?);
         let is_quick = !step.look.shows_study() || scenario.cluster.node_count() <= 10_000;
         Ok(is_quick.then(|| Stop::never(|stop| Self::run(step, &scenario, pinned.as_ref(), stop, &|_| ()))))

@@ -23,7 +23,7 @@ use std::sync::Arc;
 pub struct Scenario(Arc<Resolved>);
 
 /// What a [`Scenario`] says.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Resolved {
     /// The settings as they were given.
@@ -58,7 +58,7 @@ impl std::ops::Deref for Scenario {
 
 impl PartialEq for Scenario {
     fn eq(&self, other: &Self) -> bool {
-        self.in_force == other.in_force
+        self.in_force == other.in_force && self.keys.count() == other.keys.count()
     }
 }
 
@@ -73,6 +73,16 @@ impl Scenario {
         let mut settings = self.given.clone();
         edit(&mut settings);
         resolve::resolve(settings, Some(self)).map(|resolved| Self(Arc::new(resolved)))
+    }
+
+    /// This scenario with `count` keys, which from a file are its first ones.
+    pub fn with_key_count(&self, count: u64) -> Result<Self> {
+        let Keys::Listed(listed, all) = &self.keys else { return self.with(|settings| settings.keys = Some(count)) };
+        if !(1..=*all).contains(&count) {
+            crate::error::refuse!("--keys-file has {all} keys, not {count}; use 1 to {all}");
+        }
+        let zipf = self.zipf.map(|zipf| Zipf::new(zipf.exponent(), count));
+        Ok(Self(Arc::new(Resolved { keys: Keys::Listed(listed.clone(), count), zipf, ..Resolved::clone(self) })))
     }
 
     /// Builds the placement.

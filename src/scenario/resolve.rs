@@ -132,7 +132,7 @@ fn keys(all: &mut Settings, swift: Option<&Swift>, earlier: Option<&Scenario>) -
         (_, Some(secrets)) => Listed::read(path, Some(&|key| secrets.salted(key))),
         (_, None) => Listed::read(path, None),
     };
-    Ok(Keys::Listed(Arc::new(listed?)))
+    listed.map(Keys::from)
 }
 
 fn plan(given: &Settings, all: &mut Settings, cluster: &Cluster) -> Result<Plan> {

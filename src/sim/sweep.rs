@@ -65,18 +65,26 @@ impl Setting {
         }
     }
 
-    fn set(self, settings: &mut Settings, value: u64, base: &Scenario) {
-        match self {
-            Self::Vnodes => (settings.model, settings.vnodes) = (Some(Model::Anchor), Some(value)),
-            Self::PartitionPower => (settings.model, settings.partition_power) = (Some(Model::Partition), Some(value)),
-            Self::Keys => settings.keys = Some(value),
-            Self::Replicas => settings.replicas = Some(value),
-            Self::Nodes => {
-                (settings.nodes, settings.partition_power) = (Some(value), base.in_force.partition_power);
-                // Events name the nodes of one cluster.
-                (settings.fail_node, settings.fail_zone, settings.changes) = (None, None, None);
+    fn applied_to(self, base: &Scenario, value: u64) -> Result<Scenario> {
+        let (count, power) = (Some(value), base.in_force.partition_power);
+        let given = match self {
+            Self::Keys => return base.with_key_count(value),
+            Self::Vnodes => Settings { model: Some(Model::Anchor), vnodes: count, ..base.given.clone() },
+            Self::PartitionPower => {
+                Settings { model: Some(Model::Partition), partition_power: count, ..base.given.clone() }
             }
-        }
+            Self::Replicas => Settings { replicas: count, ..base.given.clone() },
+            // Events name the nodes of one cluster.
+            Self::Nodes => Settings {
+                nodes: count,
+                partition_power: power,
+                fail_node: None,
+                fail_zone: None,
+                changes: None,
+                ..base.given.clone()
+            },
+        };
+        base.with(|settings| *settings = given)
     }
 
     fn theory_cv_pct(self, outcome: &Outcome) -> Option<f64> {
@@ -140,7 +148,7 @@ impl Sweep {
             refuse!("--values has {} values; use at most {MOST_VALUES}", all.len());
         }
         let point = |value| {
-            let scenario = scenario.with(|settings| setting.set(settings, value, scenario))?;
+            let scenario = setting.applied_to(scenario, value)?;
             Ok(Point { value, scenario, balances: Vec::new(), theory_cv_pct: None })
         };
         let mut points: Vec<Result<Point>> = all.into_iter().map(point).collect();

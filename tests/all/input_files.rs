@@ -139,6 +139,19 @@ fn a_file_of_the_numbered_keys_gives_their_loads_however_it_was_saved() {
 }
 
 #[test]
+fn a_sweep_over_the_keys_of_a_file_takes_its_first_ones() {
+    let folder = Folder::new();
+    let path = folder.write("keys.txt", (0..5_000).map(|key| format!("{key}\n")).collect::<String>());
+    let [listed, numbered] =
+        [&format!("--keys-file {path}"), "--keys 5000"].map(|keys| json(&format!("sweep keys {keys} --zipf 0.5")));
+    assert_eq!(
+        ["node_balance", "over_pct_max"].map(|field| column(&listed, field)),
+        ["node_balance", "over_pct_max"].map(|field| column(&numbered, field))
+    );
+    assert_refused(&format!("sweep keys --keys-file {path} --values 6000"), &["1 to 5000"]);
+}
+
+#[test]
 fn keys_of_every_length_keep_their_order_across_chunks() {
     let keys: Vec<String> = (1..3000)
         .chain([40_000, 9_000_000, 7])

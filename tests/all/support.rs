@@ -89,9 +89,7 @@ pub fn damaged(bytes: Vec<u8>) -> impl proptest::strategy::Strategy<Value = Vec<
 /// Whatever was in a file, it either runs and draws or is refused in one clean line.
 #[track_caller]
 pub fn assert_runs_or_is_refused(scenario: ringlab::Result<ringlab::Scenario>) {
-    match scenario
-        .and_then(|scenario| scenario.with(|settings| settings.keys = settings.keys_file.is_none().then_some(500)))
-    {
+    match scenario.and_then(|scenario| scenario.with_key_count(scenario.keys.count().min(500))) {
         Ok(scenario) => {
             let mut app = ringlab::tui::Headless::new(ringlab::tui::Start::new(scenario));
             for keys in ["Right", "2", "3 f", "4"] {
