@@ -25,15 +25,16 @@ struct Rendezvous {
     weighted: bool,
 }
 
-/// Scores that sort as integers, never zero. Unweighted, a score is a uniform draw u. Weighted, it stands for
+/// Scores that sort as integers. Unweighted, a score is a uniform draw u. Weighted, it stands for
 /// weight / -ln u, computed with plain arithmetic alone so that every machine agrees on it.
 #[inline(always)]
 fn score<S: Simd>(simd: S, hashes: S::u32s, member: Member, weighted: bool) -> S::u32s {
     let mixed = (hashes ^ member.seed) * SCRAMBLERS[0];
-    let draw = ((mixed ^ (mixed >> 15)) * SCRAMBLERS[1]).max(1);
+    let draw = (mixed ^ (mixed >> 15)) * SCRAMBLERS[1];
     if !weighted {
         return draw;
     }
+    let draw = draw.max(1);
     // u = 2^-halvings * (1 - rest), with the rest taken from the integer where u is near one.
     let fraction = |bits: S::u32s| bits.to_float::<S::f32s>() * (1.0 / 4_294_967_296.0);
     let bits: S::u32s = fraction(draw).bitcast();
@@ -52,16 +53,17 @@ fn score<S: Simd>(simd: S, hashes: S::u32s, member: Member, weighted: bool) -> S
 /// A score and its node, for each lane.
 type Entry<S> = (<S as Simd>::u32s, <S as Simd>::u32s);
 
-/// Puts an entry into lists that are sorted best first, and drops the last of each.
+/// Puts an entry into lists that are sorted best first, and drops the last of each. It wins ties, so that
+/// even a score of zero takes an empty place; entries therefore come in from the last to the first.
 #[inline(always)]
 fn insert<S: Simd>(best: &mut [Entry<S>], (score, node): Entry<S>) {
     for place in (0..best.len()).rev() {
         let (mut new_score, mut new_node) = (score, node);
         if place > 0 {
             let above = best[place - 1];
-            (new_score, new_node) = (score.min(above.0), score.simd_gt(above.0).select(above.1, node));
+            (new_score, new_node) = (score.min(above.0), score.simd_ge(above.0).select(above.1, node));
         }
-        best[place] = (best[place].0.max(new_score), score.simd_gt(best[place].0).select(new_node, best[place].1));
+        best[place] = (best[place].0.max(new_score), score.simd_ge(best[place].0).select(new_node, best[place].1));
     }
 }
 
@@ -94,13 +96,13 @@ impl Contest {
 
     #[inline(always)]
     fn play<S: Simd>(&self, simd: S, hashes: S::u32s, best: &mut [Entry<S>], picked: &mut [Entry<S>]) {
-        for group in &self.groups {
+        for group in self.groups.iter().rev() {
             best.fill((S::u32s::splat(simd, 0), hashes));
-            for &member in group {
+            for &member in group.iter().rev() {
                 insert::<S>(best, (score(simd, hashes, member, self.weighted), S::u32s::splat(simd, member.node)));
             }
             let mut first = 0;
-            for (&entry, &picks) in best.iter().zip(&self.picks_by_rank) {
+            for (&entry, &picks) in best.iter().zip(&self.picks_by_rank).take(group.len()) {
                 insert::<S>(&mut picked[first..first + picks], entry);
                 first += picks;
             }
@@ -171,6 +173,19 @@ pub(super) fn build(cluster: &Cluster) -> Result<Ring, Stopped> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn equal_scores_go_to_the_first_node_even_when_they_are_zero() {
+        // A hash that equals a node's seed scores zero. The outer zones are too small to offer a second node.
+        let member = |node| Member { node, zone: 0, seed: 7, lightness: 1.0 };
+        let groups = vec![vec![member(1)], [2, 3, 4].map(member).to_vec(), vec![member(5)]];
+        let contest = Contest { groups, picks_by_rank: vec![3, 1], weighted: false };
+        for (name, level) in keys::simd_levels() {
+            let mut nodes = Vec::new();
+            dispatch!(level, simd => contest.choose(simd, &[7, 8], &mut nodes));
+            assert_eq!(nodes, [1, 2, 5, 3, 1, 2, 5, 3], "{name}");
+        }
+    }
 
     #[test]
     fn weighted_scores_follow_the_logarithmic_method() {

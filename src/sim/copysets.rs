@@ -81,7 +81,7 @@ impl SeenSets {
         Self::Bits { choose, bits: vec![0; (possible as usize).div_ceil(64)] }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn note(&mut self, set: &[NodeId]) {
         match self {
             _ if set.is_empty() => {}

@@ -3,7 +3,7 @@
 use super::pools::Pools;
 use super::stream::{Sink, Source, Stream};
 use super::tally::{Mass, Tally};
-use crate::cluster::NodeId;
+use crate::cluster::{Cluster, NodeId};
 use crate::placement::{Chooser, Pool, Ranking};
 use crate::{Scenario, Stop, Stopped};
 use fearless_simd::Level;
@@ -48,28 +48,47 @@ impl Sink for KeySink {
             .into_iter()
             .flatten()
             .for_each(|state| state.choose(level, hashes));
-        let (victim, mut hit) = (drill.as_ref().map(|(victim, _)| *victim), Vec::new());
-        for key in 0..hashes.len() {
-            let (mass, nodes) = (Mass::of_key(popularity, key), live.of(key));
-            tally.record(&scenario.cluster, nodes, mass);
-            tally.copysets.note(nodes);
-            if let Some(intact) = intact {
-                tally.failure.record(intact.of(key), nodes, mass);
-            }
-            if let Some(before) = before {
-                tally.change.record(before.of(key), intact.as_ref().unwrap_or(live).of(key), mass);
-            }
-            if nodes.iter().any(|&node| Some(node) == victim) {
-                hit.push(key);
-            }
+        let mass = |key: usize| Mass::of_key(popularity, key);
+        let victim = drill.as_ref().map(|(victim, _)| *victim);
+        // The usual three replicas get a copy without inner loops.
+        let hit = match live.copies {
+            3 => record(tally, &scenario.cluster, live.nodes.chunks_exact(3), popularity, victim),
+            _ => record(tally, &scenario.cluster, (0..hashes.len()).map(|key| live.of(key)), popularity, victim),
+        };
+        if let Some(intact) = intact {
+            (0..hashes.len()).for_each(|key| tally.failure.record(intact.of(key), live.of(key), mass(key)));
+        }
+        if let Some(before) = before {
+            let after = intact.as_ref().unwrap_or(live);
+            (0..hashes.len()).for_each(|key| tally.change.record(before.of(key), after.of(key), mass(key)));
         }
         if let Some((_, without)) = drill {
             without.choose(level, &hit.iter().map(|&key| hashes[key]).collect::<Vec<_>>());
             for (row, &key) in hit.iter().enumerate() {
-                tally.drill.record(live.of(key), without.of(row), Mass::of_key(popularity, key));
+                tally.drill.record(live.of(key), without.of(row), mass(key));
             }
         }
     }
+}
+
+/// Counts each key's replica set, and gives the keys with a copy on `victim`.
+#[inline(always)]
+fn record<'a>(
+    tally: &mut Tally,
+    cluster: &Cluster,
+    sets: impl Iterator<Item = &'a [NodeId]>,
+    popularity: &[u64],
+    victim: Option<NodeId>,
+) -> Vec<usize> {
+    let mut hit = Vec::new();
+    for (key, nodes) in sets.enumerate() {
+        tally.record(cluster, nodes, Mass::of_key(popularity, key));
+        tally.copysets.note(nodes);
+        if nodes.iter().any(|&node| Some(node) == victim) {
+            hit.push(key);
+        }
+    }
+    hit
 }
 
 pub(super) struct KeyTally(Stream<KeySink>);

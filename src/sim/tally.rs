@@ -125,7 +125,7 @@ impl Tally {
     }
 
     /// Counts keys whose copies are on `nodes`.
-    #[inline]
+    #[inline(always)]
     pub fn record(&mut self, cluster: &Cluster, nodes: &[NodeId], mass: Mass) {
         self.all += mass;
         self.sets += 1;
