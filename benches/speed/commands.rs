@@ -34,6 +34,8 @@ const ODD_SHAPES: &[&str] = &[
     "run --nodes 1M",
     "run --nodes 999999 --add-nodes 1 --fail-node 5",
     "run --nodes 1M --model maglev",
+    "run --preset holt-replicas --model rendezvous",
+    "run --preset holt-zones --model rendezvous --weights 1,2",
     "lesson zones",
 ];
 
