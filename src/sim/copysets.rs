@@ -58,40 +58,61 @@ impl Copysets {
     }
 }
 
-/// The sets seen so far, which all have one size.
-pub(super) enum SeenSets {
-    /// A set's bit is its place among all sets of its size: the sum of (node choose k) for its k-th smallest node.
-    Bits { choose: Vec<u32>, bits: Vec<u64> },
-    /// The first `distinct` are sorted and differ. Sorting millions is faster and smaller than a hash table.
-    Fingerprints { prints: Vec<u64>, distinct: usize },
+/// A bit for every possible set of one size. A set's bit is its place among them: the sum of (node choose k)
+/// for its k-th smallest node.
+pub(super) struct SetBits {
+    choose: Vec<u32>,
+    bits: Vec<u64>,
 }
 
-impl SeenSets {
-    /// For sets of `size` out of `nodes` nodes.
-    pub fn new(nodes: usize, size: usize) -> Self {
+impl SetBits {
+    /// For sets of `size` out of `nodes` nodes, unless there are too many.
+    pub fn new(nodes: usize, size: usize) -> Option<Self> {
         let possible = (0..size).fold(1.0, |sets, taken| sets * (nodes - taken) as f64 / (taken + 1) as f64).round();
         if possible > MOST_BITS as f64 {
-            return Self::Fingerprints { prints: Vec::new(), distinct: 0 };
+            return None;
         }
         // Pascal's triangle. The entries that overflow belong to no set.
         let mut choose = vec![0u32; nodes * size];
         for at in size..choose.len() {
             choose[at] = choose[at - size].wrapping_add(if at % size == 0 { 1 } else { choose[at - size - 1] });
         }
-        Self::Bits { choose, bits: vec![0; (possible as usize).div_ceil(64)] }
+        Some(Self { choose, bits: vec![0; (possible as usize).div_ceil(64)] })
+    }
+
+    /// Says whether the set is new.
+    #[inline(always)]
+    pub fn insert(&mut self, set: &[NodeId]) -> bool {
+        let place = match *set {
+            [a, b, c] => place_of(&[a, b, c], &self.choose),
+            _ => place_of(set, &self.choose),
+        };
+        let (word, bit) = (&mut self.bits[place / 64], 1 << (place % 64));
+        std::mem::replace(word, *word | bit) & bit == 0
+    }
+}
+
+/// The sets seen so far, which all have one size.
+pub(super) enum SeenSets {
+    Bits(SetBits),
+    /// The first `distinct` are sorted and differ. Sorting millions is faster and smaller than a hash table.
+    Fingerprints {
+        prints: Vec<u64>,
+        distinct: usize,
+    },
+}
+
+impl SeenSets {
+    /// For sets of `size` out of `nodes` nodes.
+    pub fn new(nodes: usize, size: usize) -> Self {
+        SetBits::new(nodes, size).map_or(Self::Fingerprints { prints: Vec::new(), distinct: 0 }, Self::Bits)
     }
 
     #[inline(always)]
     pub fn note(&mut self, set: &[NodeId]) {
         match self {
             _ if set.is_empty() => {}
-            Self::Bits { choose, bits } => {
-                let place = match *set {
-                    [a, b, c] => place_of(&[a, b, c], choose),
-                    _ => place_of(set, choose),
-                };
-                bits[place / 64] |= 1 << (place % 64);
-            }
+            Self::Bits(bits) => _ = bits.insert(set),
             Self::Fingerprints { prints, distinct } if *distinct < limits::COPYSETS => {
                 prints.push(fingerprint(set));
                 if prints.len() > 2 * *distinct + (1 << 16) {
@@ -116,15 +137,15 @@ impl SeenSets {
     /// How many there were when they last settled.
     pub fn count(&self) -> usize {
         match self {
-            Self::Bits { bits, .. } => bits.iter().map(|word| word.count_ones() as usize).sum(),
+            Self::Bits(SetBits { bits, .. }) => bits.iter().map(|word| word.count_ones() as usize).sum(),
             Self::Fingerprints { distinct, .. } => *distinct,
         }
     }
 
     pub fn absorb(&mut self, other: Self) {
         match (&mut *self, other) {
-            (Self::Bits { bits, .. }, Self::Bits { bits: others, .. }) => {
-                bits.iter_mut().zip(others).for_each(|(word, other)| *word |= other);
+            (Self::Bits(SetBits { bits, .. }), Self::Bits(others)) => {
+                bits.iter_mut().zip(others.bits).for_each(|(word, other)| *word |= other);
             }
             (Self::Fingerprints { prints, .. }, Self::Fingerprints { prints: others, .. }) => prints.extend(others),
             _ => unreachable!("the sets of one run are kept in one way"),

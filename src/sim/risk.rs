@@ -1,6 +1,6 @@
 //! The price of scattering: the chance that some simultaneous random failures take every copy of some key.
 
-use super::copysets::fingerprint;
+use super::copysets::{SetBits, fingerprint};
 use super::pools;
 use crate::cluster::NodeId;
 use crate::placement::Placement;
@@ -89,12 +89,14 @@ struct SetList {
     nodes: Vec<NodeId>,
     sizes: Vec<u8>,
     seen: HashSet<u64>,
+    /// Stands in for `seen` where it can: millions of lookups then stay in the cache.
+    bits: Option<SetBits>,
 }
 
 impl SetList {
     /// Says whether there is still room.
     fn add(&mut self, set: &[NodeId]) -> bool {
-        if self.seen.insert(fingerprint(set)) {
+        if self.bits.as_mut().map_or_else(|| self.seen.insert(fingerprint(set)), |bits| bits.insert(set)) {
             self.nodes.extend(set);
             self.sizes.push(set.len() as u8);
         }
@@ -119,17 +121,24 @@ fn copysets(scenario: &Scenario, placement: &Placement, stop: Stop) -> Result<Op
         }
         Placement::Ranking(ranking) => {
             let (choose, level, keys) = (ranking.chooser(&pool), Level::new(), scenario.keys.count());
-            let (mut hashes, mut chosen) = (Vec::new(), Vec::new());
-            let batch = super::stream::batch_for(super::cost_of_a_key(scenario));
-            if keys.saturating_mul(super::cost_of_a_key(scenario)) > 20 * BUDGET as u64 {
+            let cost = super::cost_of_a_key(scenario);
+            if keys.saturating_mul(cost) > 20 * BUDGET as u64 {
                 return Ok(None);
             }
-            for first in (0..keys).step_by(batch as usize) {
+            sets.bits = SetBits::new(scenario.cluster.node_count(), pool.copies());
+            let batch = super::stream::batch_for(cost);
+            let replicas_from = |&first: &u64| {
                 stop.check()?;
+                let (mut hashes, mut chosen) = (Vec::new(), Vec::new());
                 scenario.keys.hashes(level, first..keys.min(first + batch), &mut hashes);
-                chosen.clear();
                 choose(level, &hashes, &mut chosen);
-                if !chosen.chunks(pool.copies()).all(|set| sets.add(set)) {
+                Ok(chosen)
+            };
+            let firsts: Vec<u64> = (0..keys).step_by(batch as usize).collect();
+            // A few batches at a time, so that memory does not grow with the keys.
+            for round in firsts.chunks(8 * rayon::current_num_threads()) {
+                let chosen = round.par_iter().map(replicas_from).collect::<Result<Vec<_>, Stopped>>()?;
+                if !chosen.iter().flat_map(|nodes| nodes.chunks(pool.copies())).all(|set| sets.add(set)) {
                     return Ok(None);
                 }
             }

@@ -29,6 +29,17 @@ fn the_price_of_shuffling_at_holts_size() {
 }
 
 #[test]
+fn the_risk_of_a_model_without_a_table_covers_the_copyset_of_every_key() {
+    // Possible sets far outnumber keys, so a skipped key would show. Three copies get bits, and five fingerprints.
+    for replicas in [3, 5] {
+        let scenario = scenario(&format!("model = 'rendezvous'\nnodes = 301\nkeys = 200003\nreplicas = {replicas}"));
+        let outcome = ringlab::run(&scenario);
+        let curves = Stop::never(|stop| risk::curves(&scenario, &outcome, stop));
+        assert_eq!(curves[0].copysets, outcome.copysets.count, "{replicas} replicas");
+    }
+}
+
+#[test]
 fn sampled_risk_agrees_with_trying_every_failure() {
     // Unshuffled and zone-blind, a copyset is the first three different nodes from a partition on.
     let curves = Stop::never(|stop| {
