@@ -115,7 +115,7 @@ fn draw_risk(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
         other => {
             let inside = canvas.heading(area, title, &[]);
             let text = if other.is_some() {
-                "This ring has too many copysets to sample."
+                "There are too many copysets or keys to sample."
             } else {
                 "Trying random failures…"
             };
