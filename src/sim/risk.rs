@@ -2,8 +2,9 @@
 
 use super::copysets::{SetBits, fingerprint};
 use super::pools;
+use super::stream::{Sink, Source, Stream};
 use crate::cluster::NodeId;
-use crate::placement::Placement;
+use crate::placement::{Chooser, Placement};
 use crate::{Outcome, Scenario, Stop, Stopped};
 use fearless_simd::{Level, dispatch};
 use foldhash::HashSet;
@@ -11,6 +12,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
+use std::sync::Mutex;
 
 /// Copysets times copies, past which no curve is drawn.
 pub const MOST_COPYSET_CELLS: usize = 8_000_000;
@@ -100,7 +102,30 @@ impl SetList {
             self.nodes.extend(set);
             self.sizes.push(set.len() as u8);
         }
+        self.has_room()
+    }
+
+    fn has_room(&self) -> bool {
         self.nodes.len() <= MOST_COPYSET_CELLS
+    }
+}
+
+/// Adds the copysets of keys to a list that all threads share. Their order has no effect on a curve.
+struct SetSink<'a> {
+    choose: Chooser,
+    copies: usize,
+    sets: &'a Mutex<SetList>,
+}
+
+impl Sink for SetSink<'_> {
+    fn take(&mut self, level: Level, hashes: &mut [u32], _: &[u64]) {
+        let sets = || self.sets.lock().expect("no thread has panicked");
+        if sets().has_room() {
+            let mut chosen = Vec::new();
+            (self.choose)(level, hashes, &mut chosen);
+            let mut sets = sets();
+            chosen.chunks(self.copies).all(|set| sets.add(set));
+        }
     }
 }
 
@@ -120,31 +145,19 @@ fn copysets(scenario: &Scenario, placement: &Placement, stop: Stop) -> Result<Op
             }
         }
         Placement::Ranking(ranking) => {
-            let (choose, level, keys) = (ranking.chooser(&pool), Level::new(), scenario.keys.count());
-            let cost = super::cost_of_a_key(scenario);
+            let (keys, cost) = (scenario.keys.count(), super::cost_of_a_key(scenario));
             if keys.saturating_mul(cost) > 20 * BUDGET as u64 {
                 return Ok(None);
             }
             sets.bits = SetBits::new(scenario.cluster.node_count(), pool.copies());
-            let batch = super::stream::batch_for(cost);
-            let replicas_from = |&first: &u64| {
-                stop.check()?;
-                let (mut hashes, mut chosen) = (Vec::new(), Vec::new());
-                scenario.keys.hashes(level, first..keys.min(first + batch), &mut hashes);
-                choose(level, &hashes, &mut chosen);
-                Ok(chosen)
-            };
-            let firsts: Vec<u64> = (0..keys).step_by(batch as usize).collect();
-            // A few batches at a time, so that memory does not grow with the keys.
-            for round in firsts.chunks(8 * rayon::current_num_threads()) {
-                let chosen = round.par_iter().map(replicas_from).collect::<Result<Vec<_>, Stopped>>()?;
-                if !chosen.iter().flat_map(|nodes| nodes.chunks(pool.copies())).all(|set| sets.add(set)) {
-                    return Ok(None);
-                }
-            }
+            let (choose, shared) = (ranking.chooser(&pool), Mutex::new(sets));
+            let sink = || SetSink { choose: choose.clone(), copies: pool.copies(), sets: &shared };
+            let source = Source { keys: &scenario.keys, zipf: None, level: Level::new() };
+            Stream::new(0, cost, sink).advance(source, keys, stop)?;
+            sets = shared.into_inner().expect("no thread has panicked");
         }
     }
-    Ok(Some(sets))
+    Ok(sets.has_room().then_some(sets))
 }
 
 /// Fails the nodes one by one in random orders, and notes for each order when the first copyset is gone.
