@@ -46,9 +46,14 @@ pub fn open(path: &Utf8Path) -> Result<Box<dyn Read + Send>> {
     }
 }
 
-/// [`open`], with UTF-16 turned into UTF-8 if a byte order mark says so.
-pub fn open_text(path: &Utf8Path) -> Result<impl Read + Send + use<>> {
-    Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(open(path)?))
+/// `source` with UTF-16 turned into UTF-8, if a byte order mark says so.
+pub fn decoded<R: Read>(source: R) -> impl Read + use<R> {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
+}
+
+/// [`open`] for text.
+pub fn open_text(path: &Utf8Path) -> Result<impl Read + use<>> {
+    open(path).map(decoded)
 }
 
 /// Everything in `source`, up to the limit on a file's size.

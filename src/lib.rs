@@ -51,4 +51,4 @@ pub use error::{Error, Result};
 pub use placement::Model;
 pub use scenario::{Preset, Scenario, Settings};
 pub use sim::{Outcome, run};
-pub use stop::{Stop, Stopped};
+pub use stop::{Stop, Stopped, Watch};

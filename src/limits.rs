@@ -22,3 +22,5 @@ pub const PROBES: u64 = 1_000;
 pub const FILE_BYTES: u64 = 256 << 20;
 /// Keys in a file. Each takes four bytes of memory.
 pub const LISTED_KEYS: u64 = 250_000_000;
+/// The requests that a key file counts, in all.
+pub const REQUESTS: u64 = 100_000_000_000_000;

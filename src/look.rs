@@ -131,6 +131,27 @@ impl Look {
         options_for(fields).iter().map(|option| printable(option).into_owned()).collect()
     }
 
+    /// The parts of its screen that a lesson can point at.
+    pub fn spots(self, scenario: &Scenario, is_pinned: bool) -> Vec<Spot> {
+        use Spot::*;
+        let (is_swift, spreads) =
+            (scenario.swift.is_some(), scenario.rule.replicas > 1 && scenario.cluster.zones.count() > 1);
+        let own: &[(Spot, bool)] = match (self.view, is_pinned && !self.shows_study()) {
+            (View::Load, true) => &[(Balance, true), (Sharing, true)],
+            (View::Load, false) => &[(Zones, true), (Swift, is_swift), (Sharing, spreads), (Balance, !spreads)],
+            (View::Ring, pinned) => &[(Journey, !pinned)],
+            (View::Failure, pinned) => &[(Lost, true), (Takeover, pinned || !is_swift), (Copysets, true)],
+            (View::Growth, pinned) => {
+                &[(Moved, pinned || scenario.cluster.weights_before.is_some()), (Balance, pinned)]
+            }
+            (View::Compare, _) => &[Balance, Moved, Takeover, Copysets, Cost].map(|spot| (spot, self.sweep.is_none())),
+        };
+        [Chart, Even, Safe, NodeDies]
+            .into_iter()
+            .chain(own.iter().filter(|(_, has)| *has).map(|(spot, _)| *spot))
+            .collect()
+    }
+
     /// The work that this look needs besides the scenario's own result.
     pub fn study(self, scenario: &Scenario) -> Option<Study> {
         match (self.view, self.sweep) {
@@ -143,7 +164,7 @@ impl Look {
 }
 
 /// A part of the screen that a lesson can point at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Spot {
     /// The view's main picture.

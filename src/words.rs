@@ -73,6 +73,18 @@ pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     }
 }
 
+/// Whether a row of a table with this name sums up others: "Total:", "Grand total", "Subtotal east".
+pub fn names_a_sum(name: &str) -> bool {
+    const WORDS: [&str; 8] = ["total", "totals", "subtotal", "sub-total", "sum", "overall", "summe", "gesamt"];
+    name.split([' ', ':', '*', '(', ')']).any(|word| WORDS.iter().any(|sum| word.eq_ignore_ascii_case(sum)))
+}
+
+/// `text` with a capital first letter.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// A switch's position.
 pub fn on_off(on: bool) -> &'static str {
     if on { "on" } else { "off" }

@@ -1,6 +1,7 @@
 //! The real app and worker without a terminal: from a key press to the settled screen.
 
 use crate::{median, scenario, seconds};
+use crossterm::event::{Event, KeyCode};
 use ringlab::tui::{Headless, Start};
 
 const SIZES: [(&str, &str); 3] = [
@@ -54,7 +55,13 @@ pub fn key_presses() {
             let once = || {
                 let mut app = Headless::new(Start::new(scenario(settings)));
                 app.press(before).unwrap().draw(120, 40);
-                seconds(|| app.press(key).unwrap().draw(120, 40))
+                match key.parse().ok().filter(|_| !before.starts_with('5') && !["3", "5"].contains(key)) {
+                    Some(letter) => seconds(|| {
+                        app.send(Event::Key(KeyCode::Char(letter).into()));
+                        app.await_figures().draw(120, 40)
+                    }),
+                    None => seconds(|| app.press(key).unwrap().draw(120, 40)),
+                }
             };
             format!("{:>12.1}", 1e3 * median(if settings.contains("100M") { 1 } else { 5 }, once))
         };

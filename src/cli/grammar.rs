@@ -143,7 +143,7 @@ pub enum Command {
 }
 
 fn parse_value(text: &str) -> crate::Result<u64> {
-    if text.len() > 1 && text.starts_with("00") {
+    if text.len() > 1 && text.starts_with('0') && text.bytes().take(3).all(|byte| byte.is_ascii_digit()) {
         return Err(Error::new("commas separate the values here; write 1000 or 1k, not 1,000"));
     }
     crate::count::parse(text)

@@ -8,15 +8,17 @@ use crate::lesson::{self, Lesson};
 use crate::report::{self, Format};
 use crate::sim::sweep::Sweep;
 use crate::sim::trace::Trace;
-use crate::sim::{Simulation, compare, risk};
+use crate::sim::{Simulation, causes, compare, risk};
 use crate::tui::{self, Headless, Opening, Start};
-use crate::{Error, Scenario, Settings, Stop};
+use crate::{Error, Scenario, Settings, Stop, Watch};
 use clap::FromArgMatches;
 use clap::error::ErrorKind;
 use grammar::{Cli, Command, command};
 use progress::with_progress;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::ExitCode;
+
+const BUILDING: &str = "building the table";
 
 #[derive(Debug, thiserror::Error)]
 enum Failure {
@@ -61,18 +63,22 @@ fn execute(cli: Cli, out: &mut dyn Write) -> Result<(), Failure> {
         Some(Command::Run { format, options }) => run(&options.scenario()?, format, out)?,
         Some(Command::Trace { key, format, options }) => {
             let scenario = options.scenario()?;
-            let trace = Trace::new(&scenario, &Stop::never(|stop| scenario.ring(stop)), &key)?;
+            let trace = Trace::new(
+                &scenario,
+                &with_progress(BUILDING, |stop, progress| scenario.ring(Watch { stop, progress })),
+                &key,
+            )?;
             report::trace::write(out, &scenario, &trace, format)?;
         }
         Some(Command::Compare { format, options }) => {
             let scenario = options.scenario()?;
             let mut rows = compare::plan(&scenario)?;
-            with_progress(|stop, show| compare::run(&mut rows, stop, &|_, done| show(done)));
+            with_progress("", |stop, show| compare::run(&mut rows, stop, &|_, done| show(done)));
             report::compare::write(out, &scenario, &rows, format)?;
         }
         Some(Command::Sweep { setting, values, within, format, options }) => {
             let mut sweep = Sweep::plan(&options.scenario()?, setting, values.as_deref())?;
-            with_progress(|stop, show| sweep.run(stop, &|_, done| show(done)));
+            with_progress("", |stop, show| sweep.run(stop, &|_, done| show(done)));
             report::sweep::write(out, &sweep, within, format)?;
         }
         Some(Command::Lesson { lesson, list, screen }) => {
@@ -82,7 +88,7 @@ fn execute(cli: Cli, out: &mut dyn Write) -> Result<(), Failure> {
                     tui::run(Start { opening, ..screen.start(Scenario::new(Settings::default())?) })?;
                 }
                 Some(lesson) => {
-                    out.write_all(with_progress(|_, show| Ok(lesson::handout(&lesson, show)))?.as_bytes())?
+                    out.write_all(with_progress("", |_, show| Ok(lesson::handout(&lesson, show)))?.as_bytes())?
                 }
                 None => Lesson::built_in().iter().try_for_each(|lesson| {
                     writeln!(out, "{:<11} {:<28} {}", lesson.name, lesson.title, lesson.summary)
@@ -113,8 +119,12 @@ fn svg(start: Start, keys: &str, (columns, rows): (u16, u16), animate: bool) -> 
 
 fn run(scenario: &Scenario, format: Format, out: &mut dyn Write) -> io::Result<()> {
     let all = scenario.keys.count() as f64;
-    let outcome =
-        with_progress(|stop, show| Simulation::new(scenario, stop)?.finish(stop, |counted| show(counted as f64 / all)));
+    let mut simulation = with_progress(BUILDING, |stop, progress| Simulation::new(scenario, Watch { stop, progress }));
+    let mut outcome =
+        with_progress("counting", |stop, show| simulation.finish(stop, |counted| show(counted as f64 / all)));
+    if format != Format::Csv {
+        Stop::never(|stop| causes::explain(&mut outcome, &simulation, stop));
+    }
     let wants_risk = scenario.has_failure() && format != Format::Csv;
     let risk = if wants_risk { Stop::never(|stop| risk::curves(scenario, &outcome, stop)) } else { Vec::new() };
     report::write_run(out, &outcome, &risk, format)

@@ -11,10 +11,10 @@ pub struct Options {
     scenario: Option<camino::Utf8PathBuf>,
     #[command(flatten)]
     settings: Settings,
-    /// Shuffle the partition table (the default)
+    /// Shuffle the partition table, or draw further nodes in modulo, jump and maglev (the default)
     #[arg(long, overrides_with = "no_shuffle", help_heading = "Placement")]
     shuffle: bool,
-    /// Leave partition p with node p mod N
+    /// Deal the partitions in turn, or go on to the following nodes
     #[arg(long, help_heading = "Placement")]
     no_shuffle: bool,
     /// Spread a key's copies over the zones (the default)

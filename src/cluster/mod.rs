@@ -2,10 +2,13 @@
 
 mod change;
 mod decimal;
+mod header;
 mod names;
+mod rows;
 mod sheet;
 
 pub use change::Change;
+pub use header::Columns;
 pub use names::Names;
 
 use crate::error::{Result, refuse};
@@ -44,6 +47,8 @@ pub struct Cluster {
     pub starting_len: usize,
     /// Whether each node was removed.
     pub removed: Vec<bool>,
+    /// How its table was read, if it came from one.
+    pub columns: Option<Columns>,
     /// The weights that repeat over generated nodes and go on over added ones.
     pattern: Vec<f64>,
 }
@@ -71,7 +76,7 @@ impl Cluster {
     pub(crate) fn new(nodes: Names, zones: Names, zone_of: Vec<ZoneId>, weights: Vec<f64>) -> Self {
         let starting_len = weights.len();
         let (removed, pattern) = (vec![false; starting_len], vec![mean(&weights)]);
-        Self { nodes, zones, zone_of, weights, weights_before: None, starting_len, removed, pattern }
+        Self { nodes, zones, zone_of, weights, weights_before: None, starting_len, removed, columns: None, pattern }
     }
 
     /// How many nodes it lists, removed ones included.

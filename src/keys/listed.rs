@@ -1,134 +1,159 @@
-//! Keys from a file or a pipe. Only their hashes are kept, so that every toggle can count them again.
+//! Keys from a file or a pipe. Their hashes are held, so that every toggle can count them again.
 
+use super::file::{Chunk, KeyFile};
 use super::hash_all;
 use crate::error::{Error, Result};
 use crate::words::grouped;
-use crate::{files, limits};
+use crate::{Stop, limits};
 use camino::Utf8Path;
-use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use fearless_simd::Level;
 use rayon::prelude::*;
-use std::io::{self, BufRead, BufReader, Read};
+use std::hash::BuildHasher;
+use std::sync::{Arc, OnceLock};
 
-/// Small enough to stay in a core's cache while it is checked, split and hashed.
-const CHUNK_BYTES: usize = 256 << 10;
 const LONGEST_NAME_KEPT: usize = 2048;
+/// Keys that are searched for repeats at once, at 16 bytes each.
+const MOST_SORTED: usize = 32 << 20;
 
 /// Turns a key into the bytes that are hashed for it.
 pub type Salt<'a> = &'a (dyn Fn(&str) -> Result<Vec<u8>> + Sync);
 
+/// One key of many, with its requests.
+#[derive(Clone, Debug, Default)]
+pub struct Popular {
+    /// Its text.
+    pub key: String,
+    /// Its hash.
+    pub hash: u32,
+    /// Its count, or the lines that it is on.
+    pub requests: u64,
+}
+
 /// The keys of a file.
 pub struct Listed {
     pub(super) hashes: Vec<u32>,
-    pub(super) first: String,
+    /// Each key's requests, if the file counts them.
+    pub(super) requests: Vec<u64>,
+    /// The first of those with the most requests.
+    pub(super) hottest: Popular,
+    file: Arc<KeyFile>,
+    repeats: OnceLock<Option<Repeats>>,
+}
+
+/// What shows if a file has some key on several lines.
+pub struct Repeats {
+    /// Each key once.
+    pub distinct: Arc<Listed>,
+    /// The key that is on the most lines.
+    pub hottest: Popular,
 }
 
 impl std::fmt::Debug for Listed {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "{} keys from {:?} on", self.hashes.len(), self.first)
+        write!(out, "{} keys of {}", self.hashes.len(), self.file.path)
     }
 }
 
-/// What became of a chunk: its hashes and its count of lines, or a fault on one of its lines.
-type Hashed = Result<(Vec<u32>, usize), (usize, Error)>;
+fn name(key: &[u8]) -> String {
+    String::from_utf8_lossy(&key[..key.len().min(LONGEST_NAME_KEPT)]).into()
+}
 
 impl Listed {
-    /// Reads one key a line. One round of chunks is hashed on every core while the next is read.
     pub(crate) fn read(path: &Utf8Path, salt: Option<Salt>) -> Result<Self> {
-        let mut source = BufReader::new(files::open_text(path)?);
-        let mut keys = Self { hashes: Vec::new(), first: String::new() };
-        let [mut chunks, mut next] = [(); 2].map(|()| vec![Vec::new(); 8 * rayon::current_num_threads().min(8)]);
-        let mut lines_before = 0;
-        loop {
-            let (read, hashed) = rayon::join(
-                || fill(&mut next, &mut source),
-                || chunks.par_iter().map(|chunk| hash_lines(chunk, salt)).collect::<Vec<_>>(),
-            );
-            for (chunk, hashed) in chunks.iter().zip(hashed) {
-                let (hashes, lines) =
-                    hashed.map_err(|(line, cause)| Error::at_line(path, lines_before + line, cause))?;
-                if keys.hashes.is_empty()
-                    && let Some(first) = keys_in(chunk).first()
-                {
-                    keys.first = String::from_utf8_lossy(&first[..first.len().min(LONGEST_NAME_KEPT)]).into();
-                }
-                if (keys.hashes.len() + hashes.len()) as u64 > limits::LISTED_KEYS {
-                    return Err(Error::in_file(
-                        path,
-                        format!("it has more than the limit of {} keys", grouped(limits::LISTED_KEYS)),
-                    ));
-                }
-                keys.hashes.extend(hashes);
-                lines_before += lines;
-            }
-            read.map_err(|cause| Error::in_file(path, cause))?;
-            if next[0].is_empty() {
-                keys.hashes.shrink_to_fit();
-                return if keys.hashes.is_empty() {
-                    Err(Error::in_file(path, "it has no keys; put one on each line"))
-                } else {
-                    Ok(keys)
-                };
-            }
-            std::mem::swap(&mut chunks, &mut next);
-        }
-    }
-}
-
-/// Fills chunks with whole lines, and leaves the rest empty at the end of the input or after very long lines.
-fn fill(chunks: &mut [Vec<u8>], source: &mut impl BufRead) -> io::Result<()> {
-    let mut room = 2 * chunks.len() * CHUNK_BYTES;
-    for chunk in chunks {
-        chunk.clear();
-        chunk.shrink_to(2 * CHUNK_BYTES);
-        if room > 0 {
-            source.take(CHUNK_BYTES as u64).read_to_end(chunk)?;
-            if source.take(limits::FILE_BYTES).read_until(b'\n', chunk)? as u64 == limits::FILE_BYTES {
-                return Err(io::Error::other(format!(
-                    "a line is longer than the limit of {} MiB",
-                    limits::FILE_BYTES >> 20
-                )));
-            }
-            room = room.saturating_sub(chunk.len());
-        }
-    }
-    Ok(())
-}
-
-/// The lines that are not blank. Lines are too short for a search for each one's end to pay.
-fn keys_in(chunk: &[u8]) -> Vec<&[u8]> {
-    #[inline(always)]
-    fn control_bytes<S: Simd>(simd: S, text: &[u8]) -> Vec<usize> {
-        let (blocks, rest) = text.as_chunks::<64>();
-        let mut found = Vec::new();
-        for (block, offset) in blocks.iter().zip((0..).step_by(64)) {
-            let mut bits = u8x64::from_slice(simd, block).simd_le(b'\r').to_bitmask();
-            while bits != 0 {
-                found.push(offset + bits.trailing_zeros() as usize);
-                bits &= bits - 1;
-            }
-        }
-        found.extend(text.len() - rest.len()..text.len());
-        found
-    }
-    let candidates = dispatch!(Level::new(), simd => control_bytes(simd, chunk));
-    let ends = candidates.into_iter().filter(|&at| matches!(chunk[at], b'\n' | b'\r')).chain([chunk.len()]);
-    let mut start = 0;
-    ends.map(|end| &chunk[std::mem::replace(&mut start, end + 1)..end])
-        .filter(|key| !key.trim_ascii_start().is_empty())
-        .collect()
-}
-
-fn hash_lines(chunk: &[u8], salt: Option<Salt>) -> Hashed {
-    let text = files::as_text(chunk).map_err(|offset| (files::line_at(chunk, offset), Error::new(files::NOT_TEXT)))?;
-    let mut keys = keys_in(chunk);
-    let salted: Vec<Vec<u8>>;
-    if let Some(salt) = salt {
-        let salt_key = |key: &&[u8]| {
-            let start = key.as_ptr().addr() - chunk.as_ptr().addr();
-            salt(&text[start..][..key.len()]).map_err(|cause| (files::line_at(chunk, start), cause))
+        let file = Arc::new(KeyFile::new(path));
+        let (mut hashes, mut requests, mut hottest) = (Vec::new(), Vec::<u64>::new(), None::<Popular>);
+        let hash_chunk = |chunk: Chunk| {
+            let salt_key = |salt: Salt, (at, key): (usize, &&[u8])| {
+                salt(&String::from_utf8_lossy(key)).map_err(|cause| (at, cause))
+            };
+            let salted: Option<Vec<_>> =
+                salt.map(|salt| chunk.keys.iter().enumerate().map(|key| salt_key(salt, key)).collect()).transpose()?;
+            let salted: Option<Vec<&[u8]>> = salted.as_ref().map(|keys| keys.iter().map(Vec::as_slice).collect());
+            let hashes = hash_all(Level::new(), salted.as_ref().unwrap_or(&chunk.keys));
+            let count = |at: usize| chunk.requests.get(at).copied().unwrap_or(1);
+            let is_sum = |at: usize| !chunk.requests.is_empty() && crate::words::names_a_sum(&name(chunk.keys[at]));
+            let hottest = (0..hashes.len().min(chunk.requests.len().max(1)))
+                .rev()
+                .filter(|&at| !is_sum(at))
+                .max_by_key(|&at| count(at));
+            let hottest =
+                hottest.map(|at| Popular { key: name(chunk.keys[at]), hash: hashes[at], requests: count(at) });
+            Ok((hashes.len().checked_sub(1).map(is_sum), hashes, chunk.requests, hottest))
         };
-        salted = keys.iter().map(salt_key).collect::<Result<_, _>>()?;
-        keys = salted.iter().map(Vec::as_slice).collect();
+        let mut ends_in_a_sum = false;
+        file.scan(hash_chunk, |(last_is_sum, more, counts, hot)| {
+            ends_in_a_sum = last_is_sum.unwrap_or(ends_in_a_sum);
+            hashes.extend(more);
+            requests.extend(counts);
+            hottest = hot.into_iter().chain(hottest.take()).max_by_key(|key| key.requests);
+            match hashes.len() as u64 > limits::LISTED_KEYS {
+                true => Err(Error::in_file(
+                    path,
+                    format!("it has more than the limit of {} keys", grouped(limits::LISTED_KEYS)),
+                )),
+                false => Ok(()),
+            }
+        })?;
+        let sum = |requests: &[u64]| requests.iter().copied().fold(0, u64::saturating_add);
+        if ends_in_a_sum && requests.split_last().is_some_and(|(last, others)| *last == sum(others)) {
+            hashes.pop();
+            requests.pop();
+        }
+        hashes.shrink_to_fit();
+        match hottest {
+            None => Err(Error::in_file(path, "it has no keys; put one on each line")),
+            Some(_) if !requests.is_empty() && !(1..=limits::REQUESTS).contains(&sum(&requests)) => Err(
+                Error::in_file(path, format!("its counts must add up to between 1 and {}", grouped(limits::REQUESTS))),
+            ),
+            Some(hottest) => Ok(Self { hashes, requests, hottest, file, repeats: OnceLock::new() }),
+        }
     }
-    Ok((hash_all(Level::new(), &keys), files::line_at(chunk, chunk.len()) - 1))
+
+    /// It reads the text again, once, and tells keys apart by 64-bit fingerprints.
+    pub(crate) fn repeats(&self, stop: Stop) -> Result<Option<&Repeats>> {
+        if self.repeats.get().is_none() {
+            self.repeats.set(self.find_repeats(stop)?).ok();
+        }
+        Ok(self.repeats.get().and_then(Option::as_ref))
+    }
+
+    fn find_repeats(&self, stop: Stop) -> Result<Option<Repeats>> {
+        let (passes, hasher) =
+            (self.hashes.len().div_ceil(MOST_SORTED) as u64, foldhash::quality::FixedState::default());
+        let (mut is_repeat, mut hottest) = (vec![false; self.hashes.len()], (1, u32::MAX));
+        let go_on = || stop.check().map_err(|_| Error::new("stopped"));
+        for pass in 0..passes {
+            let (mut prints, mut positions) = (Vec::new(), 0..self.hashes.len() as u32);
+            let print_all = |chunk: Chunk| Ok(chunk.keys.iter().map(|key| hasher.hash_one(key)).collect::<Vec<u64>>());
+            self.file.scan(print_all, |more| {
+                prints.extend(more.into_iter().zip(positions.by_ref()).filter(|(print, _)| print % passes == pass));
+                go_on()
+            })?;
+            prints.par_sort_unstable();
+            for same in prints.chunk_by(|a, b| a.0 == b.0) {
+                same[1..].iter().for_each(|&(_, position)| is_repeat[position as usize] = true);
+                hottest = hottest.max((same.len(), !same[0].1));
+            }
+        }
+        let (lines @ 2.., position) = (hottest.0 as u64, !hottest.1 as usize) else { return Ok(None) };
+        let (mut key, mut skip) = (None, position);
+        self.file.scan(
+            |chunk| Ok((chunk.keys.len(), chunk.keys.join(&b'\n'))),
+            |(count, text)| {
+                key = key.take().or_else(|| text.split(|&byte| byte == b'\n').take(count).nth(skip).map(name));
+                skip = skip.saturating_sub(count);
+                go_on()
+            },
+        )?;
+        let hottest = Popular { key: key.unwrap_or_default(), hash: self.hashes[position], requests: lines };
+        let hashes =
+            self.hashes.iter().zip(is_repeat).filter_map(|(&hash, repeat)| (!repeat).then_some(hash)).collect();
+        Ok(Some(Repeats { distinct: self.with_hashes(hashes), hottest }))
+    }
+
+    /// Some of its keys, each with one request.
+    pub(super) fn with_hashes(&self, hashes: Vec<u32>) -> Arc<Self> {
+        let (hottest, file) = (self.hottest.clone(), self.file.clone());
+        Arc::new(Self { hashes, requests: Vec::new(), hottest, file, repeats: OnceLock::from(None) })
+    }
 }

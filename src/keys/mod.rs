@@ -1,13 +1,15 @@
 //! Key sources and their hashes.
 
 mod batch;
+mod counted;
 mod decimal;
+mod file;
 mod kernel;
 mod listed;
 mod zipf;
 
 pub use batch::hash_all;
-pub use listed::Listed;
+pub use listed::{Listed, Popular};
 pub use zipf::Zipf;
 
 use fearless_simd::Level;
@@ -53,10 +55,10 @@ pub enum Keys {
     Listed(Arc<Listed>, u64),
 }
 
-impl From<Listed> for Keys {
-    fn from(keys: Listed) -> Self {
+impl From<Arc<Listed>> for Keys {
+    fn from(keys: Arc<Listed>) -> Self {
         let count = keys.hashes.len() as u64;
-        Self::Listed(Arc::new(keys), count)
+        Self::Listed(keys, count)
     }
 }
 
@@ -68,19 +70,31 @@ impl Keys {
         }
     }
 
-    /// The first key, which is the most popular one under a Zipf law.
-    pub fn first(&self) -> &str {
+    /// The key with the most requests, or the first, which is the most popular one under a Zipf law.
+    pub fn hottest(&self) -> Popular {
         match self {
-            Self::Numbered(_) => "0",
-            Self::Listed(keys, _) => &keys.first,
+            Self::Numbered(_) => Popular { key: "0".into(), hash: hash(b"0"), requests: 1 },
+            Self::Listed(keys, _) => keys.hottest.clone(),
         }
     }
 
-    /// The hash of [`Self::first`].
-    pub fn first_hash(&self) -> u32 {
-        let mut hashes = Vec::new();
-        self.hashes(Level::new(), 0..1, &mut hashes);
-        hashes[0]
+    /// Each key's requests. It is empty unless a file counts them.
+    pub fn requests(&self) -> &[u64] {
+        match self {
+            Self::Numbered(_) => &[],
+            Self::Listed(keys, _) => &keys.requests,
+        }
+    }
+
+    /// Every distinct key once, and the most repeated one if any is. Only all the keys of a file are searched.
+    pub fn each_once(&self, stop: crate::Stop) -> (Self, Option<Popular>) {
+        let Self::Listed(keys, count) = self else { return (self.clone(), None) };
+        // A file that cannot be read again leaves the repeats unknown.
+        match keys.repeats(stop).ok().flatten().filter(|_| *count == keys.hashes.len() as u64) {
+            Some(repeats) => (repeats.distinct.clone().into(), Some(repeats.hottest.clone())),
+            None if keys.requests.is_empty() => (self.clone(), None),
+            None => (Self::Listed(keys.with_hashes(keys.hashes.clone()), *count), None),
+        }
     }
 
     /// Whether both give the same key at each position that both have.

@@ -47,7 +47,9 @@ impl Results {
     ) -> Result<Self, Stopped> {
         let run = |scenario: &Scenario| {
             let all = scenario.keys.count() as f64;
-            Simulation::new(scenario, stop)?.finish(stop, |counted| progress(counted as f64 / all)).map(Arc::new)
+            let mut simulation = Simulation::new(scenario, stop)?;
+            let mut outcome = simulation.finish(stop, |counted| progress(counted as f64 / all))?;
+            crate::sim::causes::explain(&mut outcome, &simulation, stop).map(|()| Arc::new(outcome))
         };
         let (pinned, outcome) = (pinned.map(run).transpose()?, run(scenario)?);
         let study = step.look.study(scenario).filter(|_| step.look.shows_study());

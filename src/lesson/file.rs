@@ -5,7 +5,7 @@ use super::text::Template;
 use super::{Lesson, Step, Written};
 use crate::error::{Error, Result, refuse};
 use crate::look::{Look, Spot};
-use crate::scenario::Document;
+use crate::scenario::{Document, Version};
 use crate::words::printable;
 use crate::{Scenario, Settings, files};
 use serde::Deserialize;
@@ -34,7 +34,7 @@ struct StepFile {
     look: Option<Look>,
     pin: Option<Spanned<usize>>,
     key: Option<String>,
-    point: Option<Spot>,
+    point: Option<Spanned<Spot>>,
     #[serde(default)]
     watch: bool,
     say: Spanned<String>,
@@ -50,13 +50,13 @@ fn one_line(text: &str) -> String {
 }
 
 pub(super) fn parse(name: &str, document: &Document) -> Result<Lesson> {
-    let LessonFile { title, summary, step: written } = document.parse()?;
+    let (LessonFile { title, summary, step: written }, version) = document.parse()?;
     if written.is_empty() {
         return Err(Error::in_file(&document.path, "it has no [[step]]"));
     }
-    let mut steps = Vec::new();
+    let (mut steps, mut carried) = (Vec::new(), Carried { version, settings: Settings::default(), key: None });
     for step in written {
-        steps.push(read_step(document, step, &steps)?);
+        steps.push(read_step(document, step, &steps, &mut carried)?);
     }
     Ok(Lesson { name: name.into(), title: one_line(&title), summary: one_line(&summary), steps })
 }
@@ -65,7 +65,14 @@ fn written_at<T>(document: &Document, offset: usize, part: T) -> Written<T> {
     Written { part, path: document.path.clone(), line: files::line_at(&document.text, offset) }
 }
 
-fn read_step(document: &Document, step: Spanned<StepFile>, earlier: &[Step]) -> Result<Step> {
+/// What holds from one step to the next, as it was written.
+struct Carried {
+    version: Version,
+    settings: Settings,
+    key: Option<String>,
+}
+
+fn read_step(document: &Document, step: Spanned<StepFile>, earlier: &[Step], carried: &mut Carried) -> Result<Step> {
     let (offset, step, last) = (step.span().start, step.into_inner(), earlier.last());
     let text =
         |text: &Spanned<String>, longest: usize| match one_line(text.get_ref()) {
@@ -86,13 +93,27 @@ fn read_step(document: &Document, step: Spanned<StepFile>, earlier: &[Step]) -> 
     let settings_at = step.set.as_ref().or(step.start.as_ref()).map_or(offset, |settings| settings.span().start);
     let [start, set] = [step.start, step.set]
         .map(|settings| settings.map(|settings| settings.into_inner().relative_to(&document.path)));
-    let scenario = scenario(start, set.unwrap_or_default(), last)
+    carried.settings = set.unwrap_or_default().over(start.unwrap_or_else(|| carried.settings.clone()));
+    let scenario = scenario(carried.version.migrate(carried.settings.clone(), &Settings::default()), last)
         .map_err(|cause| document.error_at(settings_at, cause.without_dashes()))?;
+    // In version 1 a key held for one step, and a step could point at something that its view lacks.
+    let is_current = carried.version == Version::Current;
+    carried.key = step.key.or(carried.key.take().filter(|_| is_current));
+    let look = step.look.or(last.map(|last| last.look)).unwrap_or_default();
+    let spots = look.spots(&scenario, step.pin.is_some());
+    if let Some(point) = step.point.as_ref().filter(|point| is_current && !spots.contains(point.get_ref())) {
+        let names: Vec<String> =
+            spots.iter().map(|spot| crate::scenario::spelling::typed(&serde_json::json!(spot))).collect();
+        return Err(document.error_at(
+            point.span().start,
+            format!("this step's screen has no such part; point at {}", names.join(", ")),
+        ));
+    }
     Ok(Step {
-        look: step.look.or(last.map(|last| last.look)).unwrap_or_default(),
+        look,
         pinned: step.pin.map(pinned).transpose()?,
-        key: step.key.unwrap_or_else(|| scenario.example_key().into()),
-        point: step.point,
+        key: carried.key.clone().unwrap_or_else(|| scenario.example_key().into()),
+        point: step.point.map(Spanned::into_inner),
         watch: step.watch,
         task: step.r#try.map(|task| text(&task, LONGEST_PROMPT)).transpose()?,
         say: template(&step.say, LONGEST_SAY)?,
@@ -106,9 +127,7 @@ fn read_step(document: &Document, step: Spanned<StepFile>, earlier: &[Step]) -> 
     })
 }
 
-/// `set` over `start`, or without a `start` over the step before.
-fn scenario(start: Option<Settings>, set: Settings, last: Option<&Step>) -> Result<Scenario> {
-    let settings = set.over(start.or(last.map(|last| last.scenario.given.clone())).unwrap_or_default());
+fn scenario(settings: Settings, last: Option<&Step>) -> Result<Scenario> {
     if settings.keys_file.as_ref().is_some_and(|path| path == files::STDIN) {
         refuse!("a lesson cannot use piped keys; name a file");
     }

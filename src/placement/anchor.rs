@@ -2,15 +2,15 @@
 
 use super::circle::Circle;
 use super::table::NOBODY;
-use super::{Cut, Ring, Table};
+use super::{Cut, Label, Plan, Ring, Table};
 use crate::cluster::{Cluster, NodeId};
 use crate::keys::hash_all;
 use crate::words::grouped;
-use crate::{Stop, Stopped};
+use crate::{Stopped, Watch};
 use fearless_simd::Level;
 use rayon::prelude::*;
-use std::io::Write;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 struct NextAnchor {
     circle: Circle,
@@ -43,8 +43,8 @@ impl Cut for NextAnchor {
         Some(self.circle.points()[slot])
     }
 
-    fn bytes(&self) -> usize {
-        size_of_val(self.circle.points())
+    fn bytes_a_slot(&self) -> usize {
+        8
     }
 }
 
@@ -66,10 +66,11 @@ pub fn anchor_count(vnodes: u32, cluster: &Cluster) -> u64 {
 
 /// Both sides of a change share one circle, on which an absent anchor has no owner. So a key's slot says
 /// where it was and where it is, and movement needs no second look at the keys.
-pub(super) fn build(vnodes: u32, cluster: &Cluster, stop: Stop) -> Result<Ring, Stopped> {
+pub(super) fn build(plan: &Plan, cluster: &Cluster, watch: Watch) -> Result<Ring, Stopped> {
+    let (vnodes, stop) = (plan.vnodes, watch.stop);
     let counts = most_anchors(vnodes, cluster).zip(0..);
     let anchors = counts.flat_map(|(count, node)| (0..count as u32).map(move |number| Anchor::new(node, number)));
-    let anchors = place(anchors.collect(), cluster, stop)?;
+    let anchors = place(anchors.collect(), &plan.label, cluster, watch)?;
     let circle = Circle::new(anchors.iter().map(|anchor| anchor.position).collect());
     let cut: Arc<dyn Cut> = Arc::new(NextAnchor { fingerprint: circle.fingerprint(), circle });
     let unit = cluster.unit_weight();
@@ -96,17 +97,22 @@ impl Anchor {
 }
 
 /// Hashes each anchor's label and sorts them clockwise, the earlier node first on a tie.
-pub(super) fn place(mut anchors: Vec<Anchor>, cluster: &Cluster, stop: Stop) -> Result<Vec<Anchor>, Stopped> {
+pub(super) fn place(
+    mut anchors: Vec<Anchor>,
+    label: &Label,
+    cluster: &Cluster,
+    watch: Watch,
+) -> Result<Vec<Anchor>, Stopped> {
+    // Sorting takes about as long as hashing.
+    let (stop, hashed, work) = (watch.stop, AtomicUsize::new(0), 2.0 * anchors.len() as f64);
     anchors.par_chunks_mut(2048).try_for_each(|anchors| {
         stop.check()?;
+        watch.report_at(hashed.fetch_add(2048, Relaxed) + 2047, work)?;
         let (mut text, mut ends) = (Vec::new(), vec![0]);
         for of_one_node in anchors.chunk_by(|a, b| a.node == b.node) {
             let name = cluster.nodes.name(of_one_node[0].node as usize);
             for anchor in of_one_node {
-                text.extend_from_slice(name.as_bytes());
-                if anchor.number > 0 {
-                    write!(text, "-{}", anchor.number).expect("memory takes any write");
-                }
+                label.write(&mut text, &name, anchor.number);
                 ends.push(text.len());
             }
         }

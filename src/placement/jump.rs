@@ -1,6 +1,6 @@
 //! Jump consistent hash (Lamping and Veach, 2014): no table at all, but nodes must be numbered without gaps.
 
-use super::{Cut, HASH_SPACE, Ring, Table};
+use super::{Cut, HASH_SPACE, Ring, Table, draws};
 use crate::Stopped;
 use crate::cluster::{Cluster, members};
 use crate::words::grouped;
@@ -55,6 +55,10 @@ impl Cut for Jump {
         HASH_SPACE / u64::from(self.buckets)
     }
 
+    fn bytes_a_slot(&self) -> usize {
+        0
+    }
+
     fn identity(&self) -> (&'static str, u64) {
         ("jump", self.buckets.into())
     }
@@ -69,9 +73,10 @@ impl Cut for Jump {
     }
 }
 
-pub(super) fn build(cluster: &Cluster) -> Result<Ring, Stopped> {
+pub(super) fn build(shuffle: bool, cluster: &Cluster) -> Result<Ring, Stopped> {
     Ring::rebuilt(cluster, |weights| {
         let owners = members(weights);
-        Ok(Table::walked(Arc::new(Jump { buckets: owners.len() as u32 }), owners, cluster.node_count()))
+        let buckets = Arc::new(Jump { buckets: owners.len() as u32 });
+        Ok(draws::ordered(Table::walked(buckets, owners, cluster.node_count()), shuffle))
     })
 }

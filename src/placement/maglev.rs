@@ -2,15 +2,21 @@
 
 use super::modulo::Remainder;
 use super::table::NOBODY;
-use super::{Cut, Ring, Table};
-use crate::cluster::{Cluster, NodeId, members};
-use crate::{Stop, Stopped, keys};
+use super::{Cut, Ring, Table, draws};
+use crate::cluster::{Cluster, NodeId, all_equal, members};
+use crate::stop::Watch;
+use crate::{Stopped, keys};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::sync::Arc;
 
-/// The table's size for a cluster that starts with `nodes` nodes: the first prime of 100 entries a node.
+/// The paper's usual size.
+const LEAST_ENTRIES: u32 = 65_537;
+
+/// The table's size for a cluster that starts with `nodes` nodes: a prime, with 100 or more entries a node.
 pub fn maglev_entries(nodes: usize) -> u32 {
     let is_prime = |&number: &u32| (2..=number.isqrt()).all(|divisor| !number.is_multiple_of(divisor));
-    (100 * nodes as u32..).find(is_prime).expect("primes do not run out")
+    (LEAST_ENTRIES.max(100 * nodes as u32)..).find(is_prime).expect("primes do not run out")
 }
 
 /// A node's favourite entries are `next`, `next + skip`, ..., wrapping.
@@ -20,30 +26,61 @@ struct Wishes {
     skip: u32,
 }
 
-pub(super) fn build(cluster: &Cluster, stop: Stop) -> Result<Ring, Stopped> {
+pub(super) fn build(shuffle: bool, cluster: &Cluster, watch: Watch) -> Result<Ring, Stopped> {
     let entries = maglev_entries(cluster.starting_len);
-    let cut: Arc<dyn Cut> = Arc::new(Remainder { divisor: entries, slot_noun: "entry" });
+    let cut: Arc<dyn Cut> = Arc::new(Remainder { divisor: entries, slot_noun: "entry", bytes_a_slot: 4 });
     let wishes = |node: NodeId| {
         let digest = u128::from_be_bytes(keys::digest(cluster.nodes.name(node as usize).as_bytes()));
         let (next, skip) = ((digest >> 64) as u64 % u64::from(entries), digest as u64 % u64::from(entries - 1) + 1);
         Wishes { node, next: next as u32, skip: skip as u32 }
     };
     Ring::rebuilt(cluster, |weights| {
-        let owners = populate(members(weights).into_iter().map(wishes).collect(), entries, stop)?;
-        Ok(Table::walked(cut.clone(), owners, cluster.node_count()))
+        let all: Vec<Wishes> = members(weights).into_iter().map(wishes).collect();
+        let owners = match all_equal(weights) {
+            true => populate((0..all.len()).cycle(), all, entries, watch),
+            false => populate(
+                turns_by_weight(all.iter().map(|each| weights[each.node as usize]).collect()),
+                all,
+                entries,
+                watch,
+            ),
+        };
+        Ok(draws::ordered(Table::walked(cut.clone(), owners?, cluster.node_count()), shuffle))
     })
 }
 
-fn populate(mut all: Vec<Wishes>, entries: u32, stop: Stop) -> Result<Vec<NodeId>, Stopped> {
+/// A node's k-th turn comes at the time (k + 1/2) / weight, and the earlier node goes first on a tie.
+fn turns_by_weight(weights: Vec<f64>) -> impl Iterator<Item = usize> {
+    // The bits of a float that is not negative sort as the float does.
+    let turn = |weight: f64, node: usize, taken: u32| {
+        Reverse((((f64::from(taken) + 0.5) / weight).to_bits(), node as u32, taken))
+    };
+    let mut queue: BinaryHeap<_> = weights.iter().enumerate().map(|(node, &weight)| turn(weight, node, 0)).collect();
+    std::iter::from_fn(move || {
+        let mut next = queue.peek_mut()?;
+        let Reverse((_, node, taken)) = *next;
+        *next = turn(weights[node as usize], node as usize, taken + 1);
+        Some(node as usize)
+    })
+}
+
+fn populate(
+    turns: impl Iterator<Item = usize>,
+    mut all: Vec<Wishes>,
+    entries: u32,
+    watch: Watch,
+) -> Result<Vec<NodeId>, Stopped> {
     let mut owners = vec![NOBODY; entries as usize];
     // Most looks find an entry taken, and a bit an entry keeps those looks in the cache.
     let mut taken = vec![0u64; owners.len().div_ceil(64)];
     let mut looks = 0;
-    for turn in (0..all.len()).cycle().take(owners.len()) {
+    // The last entries take the longest to find, so looks measure the work better than entries do.
+    let expected_looks = f64::from(entries) * f64::from(entries).ln();
+    for turn in turns.take(owners.len()) {
         let Wishes { node, mut next, skip } = all[turn];
         while taken[next as usize / 64] >> (next % 64) & 1 == 1 {
             looks += 1;
-            stop.check_at(looks)?;
+            watch.report_at(looks, expected_looks)?;
             next = (next + skip).min((next + skip).wrapping_sub(entries));
         }
         taken[next as usize / 64] |= 1 << (next % 64);
@@ -60,9 +97,8 @@ mod tests {
     #[test]
     fn the_papers_worked_example() {
         let table = |backends: &[(NodeId, u32, u32)]| {
-            Stop::never(|stop| {
-                populate(backends.iter().map(|&(node, next, skip)| Wishes { node, next, skip }).collect(), 7, stop)
-            })
+            let all = backends.iter().map(|&(node, next, skip)| Wishes { node, next, skip }).collect();
+            crate::Stop::never(|stop| populate((0..backends.len()).cycle(), all, 7, stop.into()))
         };
         assert_eq!(table(&[(1, 3, 4), (2, 0, 2), (3, 3, 1)]), [2, 1, 2, 1, 3, 3, 1]);
         assert_eq!(table(&[(1, 3, 4), (3, 3, 1)]), [1, 1, 1, 1, 3, 3, 3]);

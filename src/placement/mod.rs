@@ -2,22 +2,29 @@
 
 mod anchor;
 mod circle;
+mod draws;
 mod jump;
+mod label;
+mod lanes;
 mod maglev;
 mod model;
 mod modulo;
 mod multi_probe;
 mod partition;
+mod picks;
 mod rendezvous;
 mod rule;
+mod shortlist;
 mod table;
 
 pub use anchor::anchor_count;
+pub use label::Label;
 pub use maglev::maglev_entries;
 pub use model::{Model, Plan};
 pub(crate) use partition::listed_ring;
+pub use picks::Picks;
 pub use rule::{Pool, Rule};
-pub use table::{Cut, HASH_SPACE, Rows, Table, Walker};
+pub use table::{Cut, HASH_SPACE, NOBODY, Rows, Table, Walker};
 
 use crate::cluster::{Cluster, NodeId};
 use fearless_simd::Level;
@@ -26,17 +33,38 @@ use std::sync::Arc;
 /// Odd multipliers that mix 32 bits well (Wellons's "lowbias32").
 const SCRAMBLERS: [u32; 2] = [0x7feb_352d, 0x846c_a68b];
 
-/// Appends each hash's replicas to a list, [`Pool::copies`] of them a hash.
-pub type Chooser = Arc<dyn Fn(Level, &[u32], &mut Vec<NodeId>) + Send + Sync>;
+/// The fast way from a batch of hashes to their replicas.
+pub type Chooser = Arc<dyn Fn(Level, &[u32], &mut Picks) + Send + Sync>;
 
-/// A model without slots, which ranks the nodes afresh for every key.
+/// A node in a key's order.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Candidate {
+    /// The node.
+    pub node: NodeId,
+    /// The slot that names it, if one does.
+    pub slot: Option<usize>,
+    /// Its score, in a model that has scores.
+    pub score: Option<f64>,
+}
+
+impl Candidate {
+    fn in_slot(slot: usize, node: NodeId) -> Self {
+        Self { node, slot: Some(slot), score: None }
+    }
+}
+
+/// A model in which each key has an order of its own.
 pub trait Ranking: Send + Sync {
     /// Whether each node takes part.
     fn holders(&self) -> &[bool];
-    /// Every node that takes part with its score for this hash, best first.
-    fn order(&self, hash: u32) -> Vec<(NodeId, f64)>;
+    /// The order of a hash, in which every node that takes part comes at least once.
+    fn order(&self, hash: u32) -> Box<dyn Iterator<Item = Candidate> + '_>;
+    /// How a hash finds its first node, a short sentence a step.
+    fn explain(&self, hash: u32) -> Vec<String>;
+    /// The table that names each key's first node, if there is one.
+    fn first_choices(&self) -> Option<&Arc<Table>>;
     /// The fast way to the replicas that `pool`'s rule picks from [`Self::order`].
-    fn chooser(&self, pool: &Pool) -> Chooser;
+    fn chooser(self: Arc<Self>, pool: &Pool) -> Chooser;
     /// The memory that a lookup needs.
     fn bytes(&self) -> usize;
 }
@@ -61,30 +89,52 @@ impl Placement {
 
     /// The first node in each hash's order.
     pub fn first_owners(&self, cluster: &Cluster, hashes: &[u32]) -> Vec<NodeId> {
-        let mut owners = Vec::new();
+        if let Some(table) = self.first_choices() {
+            let mut owners = hashes.to_vec();
+            table.find_owners(Level::new(), &mut owners);
+            return owners;
+        }
+        let pool = Pool::new(Rule { replicas: 1, zone_aware: false }, cluster, |node| self.holders()[node]);
+        let mut picks = Picks::new(false);
+        self.chooser(&pool, false)(Level::new(), hashes, &mut picks);
+        picks.nodes
+    }
+
+    /// The candidates for one hash, in order.
+    pub fn order(&self, hash: u32) -> Box<dyn Iterator<Item = Candidate> + '_> {
         match self {
             Self::Table(table) => {
-                owners.extend(hashes);
-                table.cut().slice(Level::new(), &mut owners);
-                owners.iter_mut().for_each(|slot| *slot = table.first_owner(*slot as usize));
+                Box::new(table.candidates(table.cut().slot(hash)).map(|(slot, node)| Candidate::in_slot(slot, node)))
             }
-            Self::Ranking(ranking) => {
-                let pool = Pool::new(Rule { replicas: 1, zone_aware: false }, cluster, |node| ranking.holders()[node]);
-                ranking.chooser(&pool)(Level::new(), hashes, &mut owners);
-            }
+            Self::Ranking(ranking) => ranking.order(hash),
         }
-        owners
     }
 
     /// The replicas of one hash, by (rank, position).
     pub fn replicas(&self, pool: &Pool, hash: u32) -> Vec<NodeId> {
         match self {
             Self::Table(table) => table.replicas(pool, table.cut().slot(hash)),
-            Self::Ranking(ranking) => pool.pick(ranking.order(hash).into_iter().map(|(node, _)| node)),
+            Self::Ranking(ranking) => pool.pick(ranking.order(hash).map(|candidate| candidate.node)),
         }
     }
 
-    /// The table, if the model has one.
+    /// The fast way to the replicas of many hashes.
+    pub fn chooser(&self, pool: &Pool, with_heirs: bool) -> Chooser {
+        match self {
+            Self::Table(table) => table.chooser(pool, with_heirs),
+            Self::Ranking(ranking) => ranking.clone().chooser(pool),
+        }
+    }
+
+    /// The table that names each key's first node, if there is one.
+    pub fn first_choices(&self) -> Option<&Arc<Table>> {
+        match self {
+            Self::Table(table) => Some(table),
+            Self::Ranking(ranking) => ranking.first_choices(),
+        }
+    }
+
+    /// The table, if it decides each key's whole order.
     pub fn table(&self) -> Option<&Arc<Table>> {
         match self {
             Self::Table(table) => Some(table),

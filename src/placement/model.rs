@@ -1,8 +1,8 @@
 //! The list of models, and what each can honour.
 
-use super::{Ring, anchor, jump, maglev, modulo, multi_probe, partition, rendezvous};
+use super::{Label, Ring, anchor, jump, maglev, modulo, multi_probe, partition, rendezvous};
 use crate::cluster::Cluster;
-use crate::{Stop, Stopped};
+use crate::{Stopped, Watch};
 use serde::{Deserialize, Serialize};
 
 /// A way to order the nodes for a hash.
@@ -53,7 +53,7 @@ impl Model {
         match self {
             Self::Partition => "Every client needs the same table, and its size caps the cluster.",
             Self::Anchor => "Arcs are unequal; halving the spread takes four times the anchors.",
-            Self::Modulo => "Any change of N moves nearly every key.",
+            Self::Modulo => "One node more or fewer moves nearly every key.",
             Self::Jump => "Only the last node can leave; any other renumbers the rest.",
             Self::Rendezvous => "A lookup scores every node, so it slows as the cluster grows.",
             Self::Maglev => "A change refills the table and moves more than the minimum.",
@@ -61,19 +61,34 @@ impl Model {
         }
     }
 
-    /// Whether it has a table that can be shuffled.
+    /// How it comes to move copies between nodes that a change does not touch, if it can.
+    pub fn needless_moves(self) -> Option<&'static str> {
+        match self {
+            Self::Modulo => Some("a new N gives new remainders"),
+            Self::Jump => Some("a gap renumbers the buckets"),
+            Self::Maglev => Some("the table is filled anew"),
+            _ => None,
+        }
+    }
+
+    /// Whether shuffling is a choice in it.
     pub fn shuffles(self) -> bool {
-        self == Self::Partition
+        matches!(self, Self::Partition | Self::Modulo | Self::Jump | Self::Maglev)
+    }
+
+    /// Whether it hashes labels to anchors.
+    pub fn has_anchors(self) -> bool {
+        matches!(self, Self::Anchor | Self::MultiProbe)
     }
 
     /// Whether it gives a heavier node more keys.
     pub fn honours_weights(self) -> bool {
-        matches!(self, Self::Partition | Self::Anchor | Self::Rendezvous)
+        matches!(self, Self::Partition | Self::Anchor | Self::Rendezvous | Self::Maglev)
     }
 }
 
 /// A model with its parameters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plan {
     /// The model.
     pub model: Model,
@@ -83,7 +98,9 @@ pub struct Plan {
     pub vnodes: u32,
     /// Probes a key in the multi-probe model.
     pub probes: u32,
-    /// Whether the partition table is shuffled.
+    /// What is hashed for each anchor.
+    pub label: Label,
+    /// Whether the partition table is shuffled, or further nodes are drawn.
     pub shuffle: bool,
     /// The seed of the shuffle and of hand-overs.
     pub seed: u64,
@@ -91,15 +108,15 @@ pub struct Plan {
 
 impl Plan {
     /// Builds the model's tables for `cluster`.
-    pub fn build(&self, cluster: &Cluster, stop: Stop) -> Result<Ring, Stopped> {
+    pub fn build(&self, cluster: &Cluster, watch: Watch) -> Result<Ring, Stopped> {
         match self.model {
-            Model::Partition => partition::build(self, cluster, stop),
-            Model::Anchor => anchor::build(self.vnodes, cluster, stop),
-            Model::Modulo => modulo::build(cluster),
-            Model::Jump => jump::build(cluster),
+            Model::Partition => partition::build(self, cluster, watch),
+            Model::Anchor => anchor::build(self, cluster, watch),
+            Model::Modulo => modulo::build(self.shuffle, cluster),
+            Model::Jump => jump::build(self.shuffle, cluster),
             Model::Rendezvous => rendezvous::build(cluster),
-            Model::Maglev => maglev::build(cluster, stop),
-            Model::MultiProbe => multi_probe::build(self.probes, cluster, stop),
+            Model::Maglev => maglev::build(self.shuffle, cluster, watch),
+            Model::MultiProbe => multi_probe::build(self, cluster, watch),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! `hash mod N`: perfectly even, until N changes.
 
-use super::{Cut, HASH_SPACE, Ring, Table};
+use super::{Cut, HASH_SPACE, Ring, Table, draws};
 use crate::Stopped;
 use crate::cluster::{Cluster, members};
 use crate::words::grouped;
@@ -10,6 +10,7 @@ use std::sync::Arc;
 pub(super) struct Remainder {
     pub divisor: u32,
     pub slot_noun: &'static str,
+    pub bytes_a_slot: usize,
 }
 
 impl Cut for Remainder {
@@ -30,6 +31,10 @@ impl Cut for Remainder {
         (HASH_SPACE - slot as u64).div_ceil(self.divisor.into())
     }
 
+    fn bytes_a_slot(&self) -> usize {
+        self.bytes_a_slot
+    }
+
     fn identity(&self) -> (&'static str, u64) {
         ("remainder", self.divisor.into())
     }
@@ -40,10 +45,13 @@ impl Cut for Remainder {
     }
 }
 
-pub(super) fn build(cluster: &Cluster) -> Result<Ring, Stopped> {
-    Ring::rebuilt(cluster, |weights| {
-        let owners = members(weights);
-        let cut = Remainder { divisor: owners.len() as u32, slot_noun: "bucket" };
-        Ok(Table::walked(Arc::new(cut), owners, cluster.node_count()))
-    })
+/// A bucket for each node that has weight.
+pub(super) fn table(weights: &[f64]) -> Table {
+    let owners = members(weights);
+    let cut = Remainder { divisor: owners.len() as u32, slot_noun: "bucket", bytes_a_slot: 0 };
+    Table::walked(Arc::new(cut), owners, weights.len())
+}
+
+pub(super) fn build(shuffle: bool, cluster: &Cluster) -> Result<Ring, Stopped> {
+    Ring::rebuilt(cluster, |weights| Ok(draws::ordered(table(weights), shuffle)))
 }

@@ -2,14 +2,20 @@
 
 use super::anchor::{Anchor, place};
 use super::circle::Circle;
-use super::{Cut, HASH_SPACE, Ring, SCRAMBLERS, Table};
-use crate::cluster::{Cluster, members};
+use super::lanes::{self, BLOCK, Column, Orders, UNSURE};
+use super::table::Shortlists;
+use super::{Candidate, Chooser, Cut, HASH_SPACE, Placement, Plan, Pool, Ranking, Ring, SCRAMBLERS, Table};
+use crate::cluster::{Cluster, NodeId, members};
 use crate::words::{counted, grouped, share};
-use crate::{Stop, Stopped};
-use fearless_simd::{Level, dispatch};
+use crate::{Stopped, Watch};
+use fearless_simd::{Level, dispatch, prelude::*};
+use foldhash::HashSet;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::sync::Arc;
 
-const BLOCK: usize = 256;
+/// A key that needs more candidates than this is placed the slow way.
+const TURNS: usize = 256;
 
 struct NearestOfProbes {
     circle: Circle,
@@ -44,40 +50,163 @@ impl NearestOfProbes {
         }
     }
 
-    /// The winning probe's distance above its anchor's number, and that probe's number.
-    fn nearest(&self, hash: u32) -> (u64, u32) {
-        let reach = |probe: u32| {
-            let anchor = self.circle.successor(probe);
-            u64::from(self.circle.points()[anchor as usize].wrapping_sub(probe)) << 32 | u64::from(anchor)
-        };
-        (0..self.probes).map(|number| (reach(probe(hash, number)), number)).min().unwrap_or_default()
+    fn distance(&self, probe: u32, anchor: usize) -> u32 {
+        self.circle.points()[anchor].wrapping_sub(probe)
     }
 
-    /// Each hash's winning probe, at one load a probe. It is unsure after a tie, and after a probe that lies
-    /// past both anchors of its bucket, whose distance comes out as nearly a whole lap.
+    /// The distance to the nearest anchor, its number, and the number of the probe that found it.
+    fn nearest(&self, hash: u32) -> (u32, usize, u32) {
+        let reach = |number: u32| {
+            let anchor = self.arc(probe(hash, number));
+            (self.distance(probe(hash, number), anchor), anchor, number)
+        };
+        (0..self.probes).map(reach).min().unwrap_or_default()
+    }
+}
+
+/// For a block of keys, how far each probe is from the next anchor that it has not yet offered.
+struct Distances<'a> {
+    ring: &'a NearestOfProbes,
+    by_probe: Vec<Column>,
+}
+
+impl<'a> Distances<'a> {
+    fn new(ring: &'a NearestOfProbes) -> Self {
+        Self { ring, by_probe: vec![[0; BLOCK]; ring.probes as usize] }
+    }
+
+    /// One load a probe. A probe that lies past both anchors of its bucket comes out at nearly a lap, and is redone.
     #[inline(always)]
-    fn best_probes(&self, hashes: &[u32; BLOCK]) -> ([u32; BLOCK], [u32; BLOCK]) {
-        let (mut least, mut best, mut unsure) = ([u32::MAX; BLOCK], [0; BLOCK], [0; BLOCK]);
+    fn measure(&mut self, hashes: &Column) {
+        let (next_two, low_bits) = (self.ring.next_two.as_slice(), self.ring.low_bits);
         let (mut probes, mut anchors) = ([0; BLOCK], [0; BLOCK]);
-        let (next_two, low_bits) = (self.next_two.as_slice(), self.low_bits);
-        for number in 0..self.probes {
+        for (number, distances) in (0..).zip(&mut self.by_probe) {
             for key in 0..BLOCK {
                 probes[key] = probe(hashes[key], number);
             }
             for key in 0..BLOCK {
                 anchors[key] = next_two[(probes[key] >> low_bits) as usize];
             }
+            let mut longest = 0;
             for key in 0..BLOCK {
-                let distance = (anchors[key] as u32)
-                    .wrapping_sub(probes[key])
-                    .min(((anchors[key] >> 32) as u32).wrapping_sub(probes[key]));
-                unsure[key] |= u32::from((distance == least[key]) | (distance >= u32::MAX << low_bits));
-                // An `if` here would keep the compiler from using vectors.
-                best[key] ^= (best[key] ^ probes[key]) * u32::from(distance < least[key]);
-                least[key] = least[key].min(distance);
+                let [first, second] = [anchors[key] as u32, (anchors[key] >> 32) as u32];
+                distances[key] = first.wrapping_sub(probes[key]).min(second.wrapping_sub(probes[key]));
+                longest = longest.max(distances[key]);
+            }
+            for key in (0..BLOCK).take_while(|_| longest >= u32::MAX << low_bits) {
+                if distances[key] >= u32::MAX << low_bits {
+                    distances[key] = self.ring.distance(probes[key], self.ring.arc(probes[key]));
+                }
             }
         }
-        (best, unsure)
+    }
+
+    /// Replaces each key with its nearest anchor, which that probe then passes. Any tie makes it [`UNSURE`].
+    #[inline(always)]
+    fn take_nearest<S: Simd>(&mut self, simd: S, hashes: &Column, keys: &mut [u32]) {
+        let (mut winners, mut done_to, points) = ([0; BLOCK], 0, self.ring.circle.points());
+        for key in keys.iter().map(|&key| key as usize) {
+            if key >= done_to {
+                let first = key & !(S::u32s::LEN - 1);
+                done_to = first + S::u32s::LEN;
+                let (mut least, mut winner) = (S::u32s::splat(simd, u32::MAX), S::u32s::splat(simd, UNSURE));
+                for (number, distances) in (0..).zip(&self.by_probe) {
+                    let distance = S::u32s::from_slice(simd, &distances[first..done_to]);
+                    let claim =
+                        distance.simd_eq(least).select(S::u32s::splat(simd, UNSURE), S::u32s::splat(simd, number));
+                    (winner, least) = (distance.simd_le(least).select(claim, winner), least.min(distance));
+                }
+                winner.store_slice(&mut winners[first..done_to]);
+            }
+        }
+        for key in keys {
+            let at = *key as usize % BLOCK;
+            *key = self.by_probe.get_mut(winners[at] as usize).map_or(UNSURE, |distances| {
+                let position = probe(hashes[at], winners[at]).wrapping_add(distances[at]);
+                let anchor = self.ring.circle.successor(position);
+                let gap = points.get(anchor as usize + 1).unwrap_or(&points[0]).wrapping_sub(position);
+                distances[at] = distances[at].saturating_add(gap);
+                if gap == 0 && points.len() > 1 { UNSURE } else { anchor }
+            });
+        }
+    }
+}
+
+struct MultiProbe {
+    ring: Arc<NearestOfProbes>,
+    table: Arc<Table>,
+    anchor_of: Vec<u32>,
+}
+
+struct InPool<'a> {
+    model: &'a MultiProbe,
+    distances: Distances<'a>,
+    walks: &'a Shortlists,
+}
+
+impl Orders for InPool<'_> {
+    fn begin(&mut self, level: Level, hashes: &Column) -> usize {
+        dispatch!(level, _ => self.distances.measure(hashes));
+        TURNS
+    }
+
+    fn offer(&mut self, level: Level, _turn: usize, hashes: &Column, keys: &mut [u32]) {
+        dispatch!(level, simd => self.distances.take_nearest(simd, hashes, keys));
+        let owners = self.model.table.owners();
+        keys.iter_mut().for_each(|anchor| *anchor = owners.get(*anchor as usize).copied().unwrap_or(UNSURE));
+    }
+
+    /// A node that matters to the key also matters to the walk from its nearest probe.
+    fn enough_of(&self, hash: u32) -> Vec<NodeId> {
+        let MultiProbe { ring, table, anchor_of } = self.model;
+        let reached = |probe: u32| {
+            let anchors = self.walks.of(table, ring.arc(probe)).iter().map(|&node| anchor_of[node as usize] as usize);
+            anchors.map(move |anchor| (ring.distance(probe, anchor), anchor))
+        };
+        let mut all: Vec<(u32, usize)> = ring.probes(hash).into_iter().flat_map(reached).collect();
+        all.sort_unstable();
+        all.into_iter().map(|(_, anchor)| table.owners()[anchor]).collect()
+    }
+}
+
+impl Ranking for MultiProbe {
+    fn holders(&self) -> &[bool] {
+        self.table.holders()
+    }
+
+    fn order(&self, hash: u32) -> Box<dyn Iterator<Item = Candidate> + '_> {
+        let (ring, owners) = (&self.ring, self.table.owners());
+        let reach = move |probe: u32, anchor: usize| Reverse((ring.distance(probe, anchor), anchor, probe));
+        let mut next: BinaryHeap<_> =
+            ring.probes(hash).into_iter().map(|probe| reach(probe, ring.arc(probe))).collect();
+        let mut seen = HashSet::default();
+        let anchors = std::iter::from_fn(move || {
+            let Reverse((_, anchor, probe)) = next.pop()?;
+            next.push(reach(probe, (anchor + 1) % owners.len()));
+            Some(anchor)
+        });
+        let new = anchors.filter(move |&anchor| seen.insert(anchor)).take(owners.len());
+        Box::new(new.map(|anchor| Candidate::in_slot(anchor, owners[anchor])))
+    }
+
+    fn explain(&self, hash: u32) -> Vec<String> {
+        self.ring.explain(hash)
+    }
+
+    fn first_choices(&self) -> Option<&Arc<Table>> {
+        Some(&self.table)
+    }
+
+    fn chooser(self: Arc<Self>, pool: &Pool) -> Chooser {
+        let walks = Shortlists::new(pool);
+        Arc::new(move |level, hashes, out| {
+            let mut orders = InPool { model: &self, distances: Distances::new(&self.ring), walks: &walks };
+            lanes::pick_all(level, &walks.pool, hashes, &mut orders, out)
+        })
+    }
+
+    fn bytes(&self) -> usize {
+        self.table.bytes()
     }
 }
 
@@ -87,14 +216,20 @@ impl Cut for NearestOfProbes {
     }
 
     fn slice(&self, level: Level, hashes: &mut [u32]) {
-        dispatch!(level, _ => for hashes in hashes.chunks_mut(BLOCK) {
-            let mut block = [0; BLOCK];
+        let mut distances = Distances::new(self);
+        dispatch!(level, simd => for hashes in hashes.chunks_mut(BLOCK) {
+            let (mut block, mut anchors) = ([0; BLOCK], std::array::from_fn::<_, BLOCK, _>(|key| key as u32));
             block[..hashes.len()].copy_from_slice(hashes);
-            let (best, unsure) = self.best_probes(&block);
-            for (key, hash) in hashes.iter_mut().enumerate() {
-                *hash = if unsure[key] == 0 { self.circle.successor(best[key]) } else { self.nearest(*hash).0 as u32 };
+            distances.measure(&block);
+            distances.take_nearest(simd, &block, &mut anchors);
+            for (hash, anchor) in hashes.iter_mut().zip(anchors) {
+                *hash = if anchor == UNSURE { self.slot(*hash) as u32 } else { anchor };
             }
         });
+    }
+
+    fn slot(&self, hash: u32) -> usize {
+        self.nearest(hash).1
     }
 
     fn width(&self, slot: usize) -> u64 {
@@ -106,8 +241,8 @@ impl Cut for NearestOfProbes {
     }
 
     fn explain(&self, hash: u32) -> Vec<String> {
-        let (reach, number) = self.nearest(hash);
-        let (distance, anchor) = (share((reach >> 32) as f64, HASH_SPACE as f64), grouped(reach & u64::from(u32::MAX)));
+        let (distance, anchor, number) = self.nearest(hash);
+        let (distance, anchor) = (share(distance.into(), HASH_SPACE as f64), grouped(anchor as u64));
         vec![
             format!("of {}, no. {} lands nearest", counted(self.probes, "probe"), number + 1),
             format!("{distance} of the ring before anchor {anchor}"),
@@ -126,8 +261,8 @@ impl Cut for NearestOfProbes {
         (0..self.probes).map(|number| probe(hash, number)).collect()
     }
 
-    fn bytes(&self) -> usize {
-        size_of_val(self.circle.points())
+    fn bytes_a_slot(&self) -> usize {
+        8
     }
 }
 
@@ -146,12 +281,16 @@ fn widths(circle: &Circle, probes: u32) -> Vec<u64> {
     widths
 }
 
-pub(super) fn build(probes: u32, cluster: &Cluster, stop: Stop) -> Result<Ring, Stopped> {
+pub(super) fn build(plan: &Plan, cluster: &Cluster, watch: Watch) -> Result<Ring, Stopped> {
     Ring::rebuilt(cluster, |weights| {
-        let anchors = place(members(weights).into_iter().map(|node| Anchor::new(node, 0)).collect(), cluster, stop)?;
+        let anchors = members(weights).into_iter().map(|node| Anchor::new(node, 0)).collect();
+        let anchors = place(anchors, &plan.label, cluster, watch)?;
         let circle = Circle::new(anchors.iter().map(|anchor| anchor.position).collect());
-        let cut = NearestOfProbes::new(circle, probes);
-        Ok(Table::walked(Arc::new(cut), anchors.iter().map(|anchor| anchor.node).collect(), cluster.node_count()))
+        let ring = Arc::new(NearestOfProbes::new(circle, plan.probes));
+        let mut anchor_of = vec![0; weights.len()];
+        anchors.iter().zip(0..).for_each(|(anchor, number)| anchor_of[anchor.node as usize] = number);
+        let table = Table::walked(ring.clone(), anchors.iter().map(|anchor| anchor.node).collect(), weights.len());
+        Ok(Placement::Ranking(Arc::new(MultiProbe { ring, table: Arc::new(table), anchor_of })))
     })
 }
 
@@ -166,7 +305,7 @@ mod tests {
             let hashes: Vec<u32> = (0..20_000u32).map(|key| key.wrapping_mul(2_654_435_761)).collect();
             let mut slots = hashes.clone();
             cut.slice(Level::new(), &mut slots);
-            assert!(hashes.into_iter().map(|hash| cut.nearest(hash).0 as u32).eq(slots));
+            assert!(hashes.into_iter().map(|hash| cut.slot(hash) as u32).eq(slots));
         }
     }
 }

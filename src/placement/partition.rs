@@ -3,7 +3,7 @@
 use super::{Cut, HASH_SPACE, Plan, Ring, Rows, Table};
 use crate::cluster::{Cluster, NodeId, all_equal, members};
 use crate::words::grouped;
-use crate::{Stop, Stopped};
+use crate::{Stop, Stopped, Watch};
 use fearless_simd::{Level, dispatch};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
@@ -27,6 +27,10 @@ impl Cut for TopBits {
         HASH_SPACE >> self.0
     }
 
+    fn bytes_a_slot(&self) -> usize {
+        4
+    }
+
     fn identity(&self) -> (&'static str, u64) {
         ("top bits", self.0.into())
     }
@@ -41,17 +45,17 @@ impl Cut for TopBits {
     }
 }
 
-pub(super) fn build(plan: &Plan, cluster: &Cluster, stop: Stop) -> Result<Ring, Stopped> {
+pub(super) fn build(plan: &Plan, cluster: &Cluster, watch: Watch) -> Result<Ring, Stopped> {
     let cut: Arc<dyn Cut> = Arc::new(TopBits(plan.partition_power));
     let table = |owners| Table::walked(cut.clone(), owners, cluster.node_count()).into();
-    let mut owners = deal(cluster.starting_weights(), cut.slot_count());
+    let mut owners = deal(&cluster.starting_weights()[..cluster.starting_len], cut.slot_count());
     if plan.shuffle {
-        shuffle(&mut owners, &mut Xoshiro256PlusPlus::seed_from_u64(plan.seed), stop)?;
+        shuffle(&mut owners, &mut Xoshiro256PlusPlus::seed_from_u64(plan.seed), watch)?;
     }
     if cluster.weights_before.is_none() {
         return Ok(Ring { now: table(owners), before: None });
     }
-    let handed_over = hand_over(&owners, &cluster.weights, plan.seed, stop)?;
+    let handed_over = hand_over(&owners, &cluster.weights, plan.seed, watch.stop)?;
     Ok(Ring { now: table(handed_over), before: Some(table(owners)) })
 }
 
@@ -103,7 +107,7 @@ fn hand_over(owners: &[NodeId], weights: &[f64], seed: u64, stop: Stop) -> Resul
     let mut surplus: Vec<usize> = balances().map(|(held, quota)| held.saturating_sub(*quota)).collect();
     let wanted = balances().zip(0..).flat_map(|((held, quota), node)| repeat_n(node, quota.saturating_sub(*held)));
     let mut takers: Vec<NodeId> = wanted.collect();
-    shuffle(&mut takers, &mut random.clone(), stop)?;
+    shuffle(&mut takers, &mut random.clone(), stop.into())?;
 
     let mut owners = owners.to_vec();
     for (partition, owner) in owners.iter_mut().enumerate() {
@@ -120,9 +124,9 @@ fn hand_over(owners: &[NodeId], weights: &[f64], seed: u64, stop: Stop) -> Resul
 
 /// Fisher and Yates's shuffle. `rand` promises stable output only of its generators, not of its shuffle,
 /// and a saved seed must give the same table in every release. This one can also be cancelled.
-fn shuffle(nodes: &mut [NodeId], random: &mut impl Rng, stop: Stop) -> Result<(), Stopped> {
+fn shuffle(nodes: &mut [NodeId], random: &mut impl Rng, watch: Watch) -> Result<(), Stopped> {
     for last in (1..nodes.len()).rev() {
-        stop.check_at(last)?;
+        watch.report_at(nodes.len() - last, nodes.len() as f64)?;
         nodes.swap(last, below(last + 1, random));
     }
     Ok(())

@@ -1,13 +1,21 @@
 //! Rendezvous hashing (Thaler and Ravishankar, 1998): every node scores every key, and the best scores win.
 //!
 //! A SIMD lane holds one key. Sorting a whole order for each key would cost far more than scoring it, so each
-//! lane keeps only the best few of each zone, and of those as many of each rank as the rule's pool asks for.
+//! lane keeps only the best few draws of each zone. A draw can be turned back into its node, so no node is kept.
 
-use super::{Chooser, Placement, Pool, Ranking, Ring, SCRAMBLERS};
+use super::lanes::{self, BLOCK, Column, Orders, UNSURE};
+use super::table::NOBODY;
+use super::{Candidate, Chooser, Placement, Pool, Ranking, Ring, SCRAMBLERS, Table};
 use crate::cluster::{Cluster, NodeId, ZoneId, all_equal, members};
-use crate::{Stopped, keys, limits};
+use crate::words::grouped;
+use crate::{Stopped, keys};
 use fearless_simd::{Level, dispatch, prelude::*};
+use foldhash::HashMap;
+use std::collections::BinaryHeap;
 use std::sync::Arc;
+
+/// The inverses of [`SCRAMBLERS`] modulo 2^32.
+const UNSCRAMBLERS: [u32; 2] = [0x1d69_e2a5, 0x4302_1123];
 
 #[derive(Clone, Copy)]
 struct Member {
@@ -21,19 +29,27 @@ struct Member {
 struct Rendezvous {
     /// By zone and then by node, which is also the order in which ties are won.
     members: Vec<Member>,
+    node_of_seed: Arc<HashMap<u32, NodeId>>,
     holders: Vec<bool>,
     weighted: bool,
 }
 
-/// Scores that sort as integers. Unweighted, a score is a uniform draw u. Weighted, it stands for
-/// weight / -ln u, computed with plain arithmetic alone so that every machine agrees on it.
+/// A uniform draw u for a key and a node. Different seeds never draw the same.
 #[inline(always)]
-fn score<S: Simd>(simd: S, hashes: S::u32s, member: Member, weighted: bool) -> S::u32s {
-    let mixed = (hashes ^ member.seed) * SCRAMBLERS[0];
-    let draw = (mixed ^ (mixed >> 15)) * SCRAMBLERS[1];
-    if !weighted {
-        return draw;
-    }
+fn draw<S: Simd>(hashes: S::u32s, seeds: S::u32s) -> S::u32s {
+    let mixed = (hashes ^ seeds) * SCRAMBLERS[0];
+    (mixed ^ (mixed >> 15)) * SCRAMBLERS[1]
+}
+
+#[inline(always)]
+fn seed_of<S: Simd>(hashes: S::u32s, draws: S::u32s) -> S::u32s {
+    let mixed = draws * UNSCRAMBLERS[1];
+    ((mixed ^ (mixed >> 15) ^ (mixed >> 30)) * UNSCRAMBLERS[0]) ^ hashes
+}
+
+/// An integer that sorts as weight / -ln u does, from plain arithmetic alone so that every machine agrees on it.
+#[inline(always)]
+fn weighted_score<S: Simd>(simd: S, draw: S::u32s, lightness: S::f32s) -> S::u32s {
     let draw = draw.max(1);
     // u = 2^-halvings * (1 - rest), with the rest taken from the integer where u is near one.
     let fraction = |bits: S::u32s| bits.to_float::<S::f32s>() * (1.0 / 4_294_967_296.0);
@@ -47,66 +63,147 @@ fn score<S: Simd>(simd: S, hashes: S::u32s, member: Member, weighted: bool) -> S
     for odd in [11.0, 9.0, 7.0, 5.0, 3.0, 1.0] {
         series = series * (z * z) + 2.0 / odd;
     }
-    !((halvings * std::f32::consts::LN_2 + z * series) * member.lightness).bitcast::<S::u32s>()
+    !((halvings * std::f32::consts::LN_2 + z * series) * lightness).bitcast::<S::u32s>()
 }
 
-/// A score and its node, for each lane.
-type Entry<S> = (<S as Simd>::u32s, <S as Simd>::u32s);
-
-/// Puts an entry into lists that are sorted best first, and drops the last of each. It wins ties, so that
-/// even a score of zero takes an empty place; entries therefore come in from the last to the first.
+/// Puts a value into lists that are sorted best first, and drops the last of each.
 #[inline(always)]
-fn insert<S: Simd>(best: &mut [Entry<S>], (score, node): Entry<S>) {
-    for place in (0..best.len()).rev() {
-        let (mut new_score, mut new_node) = (score, node);
-        if place > 0 {
-            let above = best[place - 1];
-            (new_score, new_node) = (score.min(above.0), score.simd_ge(above.0).select(above.1, node));
-        }
-        best[place] = (best[place].0.max(new_score), score.simd_ge(best[place].0).select(new_node, best[place].1));
+fn insert<S: Simd>(best: &mut [S::u32s], mut value: S::u32s) {
+    for kept in best {
+        (*kept, value) = (kept.max(value), kept.min(value));
     }
 }
 
+/// [`insert`] for (score, draw). It marks ties, which only the nodes' order can break.
+#[inline(always)]
+fn insert_scored<S: Simd>(best: &mut [(S::u32s, S::u32s)], mut entry: (S::u32s, S::u32s), ties: &mut S::u32s) {
+    for kept in best {
+        let wins = entry.0.simd_gt(kept.0);
+        *ties = entry.0.simd_eq(kept.0).select(ties.max(entry.0), *ties);
+        (*kept, entry) =
+            ((kept.0.max(entry.0), wins.select(entry.1, kept.1)), (kept.0.min(entry.0), wins.select(kept.1, entry.1)));
+    }
+}
+
+/// The nodes of one zone that weigh the same. Among them the best draws have the best scores.
+struct Peers {
+    seeds: Vec<u32>,
+    lightness: f32,
+}
+
+/// The nodes of a pool, arranged for finding each key's first few.
 struct Contest {
-    groups: Vec<Vec<Member>>,
-    picks_by_rank: Vec<usize>,
-    weighted: bool,
+    model: Arc<Rendezvous>,
+    zones: Vec<Vec<Peers>>,
+    pool: Pool,
 }
 
-impl Contest {
+struct Finalists<'a> {
+    contest: &'a Contest,
+    /// How many of each zone can matter.
+    depth: usize,
+    /// Each key's first seeds, a column a turn.
+    seeds: Vec<Column>,
+    is_unsure: Column,
+}
+
+impl Finalists<'_> {
+    /// `best` has room for a zone's finalists, and with weights for one more.
     #[inline(always)]
-    fn choose<S: Simd>(&self, simd: S, hashes: &[u32], out: &mut Vec<NodeId>) {
-        let empty = (S::u32s::splat(simd, 0), S::u32s::splat(simd, 0));
-        let (mut picked, mut best) = ([empty; limits::REPLICAS as usize], [empty; limits::REPLICAS as usize]);
-        let (picked, depth) = (&mut picked[..self.picks_by_rank.iter().sum()], self.picks_by_rank.len());
-        for hashes in hashes.chunks(S::u32s::LEN) {
-            let mut lanes = empty.0;
-            lanes.as_mut_slice()[..hashes.len()].copy_from_slice(hashes);
-            picked.fill(empty);
-            // Lists of a known length stay in registers.
-            match depth {
-                1 => self.play(simd, lanes, &mut [empty; 1], picked),
-                2 => self.play(simd, lanes, &mut [empty; 2], picked),
-                3 => self.play(simd, lanes, &mut [empty; 3], picked),
-                _ => self.play(simd, lanes, &mut best[..depth], picked),
+    fn find<S: Simd>(&mut self, simd: S, hashes: &Column, best: &mut [S::u32s]) {
+        let (zero, weighted) = (S::u32s::splat(simd, 0), self.contest.model.weighted);
+        let (mut draws, mut scored) = (vec![zero; self.seeds.len()], vec![(zero, zero); self.seeds.len()]);
+        let mut of_zone = vec![(zero, zero); self.depth];
+        for lanes in (0..BLOCK).step_by(S::u32s::LEN).map(|first| first..first + S::u32s::LEN) {
+            let (hashes, mut unsure) = (S::u32s::from_slice(simd, &hashes[lanes.clone()]), zero);
+            draws.fill(zero);
+            scored.fill((zero, zero));
+            for zone in &self.contest.zones {
+                let mut entered = 0;
+                for peers in zone {
+                    best.fill(zero);
+                    for &seed in &peers.seeds {
+                        insert::<S>(best, draw::<S>(hashes, S::u32s::splat(simd, seed)));
+                    }
+                    let count = peers.seeds.len().min(self.depth);
+                    if !weighted {
+                        for &draw in best.iter().take(count) {
+                            insert::<S>(&mut draws, draw);
+                        }
+                        continue;
+                    }
+                    if let [.., last, next] = *best
+                        && peers.seeds.len() > count
+                    {
+                        // Rounding could put the scores of such close draws in either order.
+                        unsure = (last - next).simd_le((!next >> 20) + 1).select(zero + 1, unsure);
+                    }
+                    for &draw in best.iter().take(count) {
+                        let entry = (weighted_score(simd, draw, S::f32s::splat(simd, peers.lightness)), draw);
+                        if entered < self.depth {
+                            (of_zone[entered], entered) = ((zero, zero), entered + 1);
+                        }
+                        insert_scored::<S>(&mut of_zone[..entered], entry, &mut unsure);
+                    }
+                }
+                for &entry in &of_zone[..entered] {
+                    insert_scored::<S>(&mut scored, entry, &mut unsure);
+                }
             }
-            (0..hashes.len()).for_each(|lane| out.extend(picked.iter().map(|(_, nodes)| nodes[lane])));
+            for ((column, &draw), &(_, scored)) in self.seeds.iter_mut().zip(&draws).zip(&scored) {
+                seed_of::<S>(hashes, if weighted { scored } else { draw }).store_slice(&mut column[lanes.clone()]);
+            }
+            unsure.store_slice(&mut self.is_unsure[lanes]);
         }
     }
 
     #[inline(always)]
-    fn play<S: Simd>(&self, simd: S, hashes: S::u32s, best: &mut [Entry<S>], picked: &mut [Entry<S>]) {
-        for group in self.groups.iter().rev() {
-            best.fill((S::u32s::splat(simd, 0), hashes));
-            for &member in group.iter().rev() {
-                insert::<S>(best, (score(simd, hashes, member, self.weighted), S::u32s::splat(simd, member.node)));
-            }
-            let mut first = 0;
-            for (&entry, &picks) in best.iter().zip(&self.picks_by_rank).take(group.len()) {
-                insert::<S>(&mut picked[first..first + picks], entry);
-                first += picks;
-            }
+    fn find_in_registers<S: Simd>(&mut self, simd: S, hashes: &Column) {
+        let zero = S::u32s::splat(simd, 0);
+        match self.depth + usize::from(self.contest.model.weighted) {
+            1 => self.find(simd, hashes, &mut [zero; 1]),
+            2 => self.find(simd, hashes, &mut [zero; 2]),
+            3 => self.find(simd, hashes, &mut [zero; 3]),
+            4 => self.find(simd, hashes, &mut [zero; 4]),
+            5 => self.find(simd, hashes, &mut [zero; 5]),
+            depth => self.find(simd, hashes, &mut vec![zero; depth]),
         }
+    }
+}
+
+impl Orders for Finalists<'_> {
+    fn begin(&mut self, level: Level, hashes: &Column) -> usize {
+        dispatch!(level, simd => self.find_in_registers(simd, hashes));
+        self.seeds.len()
+    }
+
+    fn offer(&mut self, _level: Level, turn: usize, _hashes: &Column, keys: &mut [u32]) {
+        let (seeds, node_of_seed) = (&self.seeds[turn], &*self.contest.model.node_of_seed);
+        for key in keys {
+            let at = *key as usize % BLOCK;
+            *key =
+                if self.is_unsure[at] == 0 { node_of_seed.get(&seeds[at]).copied().unwrap_or(NOBODY) } else { UNSURE };
+        }
+    }
+
+    fn enough_of(&self, hash: u32) -> Vec<NodeId> {
+        self.contest.model.order(hash).map(|candidate| candidate.node).collect()
+    }
+}
+
+impl Rendezvous {
+    #[inline(always)]
+    fn scores<S: Simd>(&self, simd: S, hash: u32) -> Vec<u32> {
+        let mut scores = Vec::with_capacity(self.members.len() + S::u32s::LEN);
+        for members in self.members.chunks(S::u32s::LEN) {
+            let member = |lane: usize| members[lane.min(members.len() - 1)];
+            let mut score = draw::<S>(S::u32s::splat(simd, hash), S::u32s::from_fn(simd, |lane| member(lane).seed));
+            if self.weighted {
+                score = weighted_score(simd, score, S::f32s::from_fn(simd, |lane| member(lane).lightness));
+            }
+            scores.extend(&score.as_slice()[..members.len()]);
+        }
+        scores
     }
 }
 
@@ -115,36 +212,51 @@ impl Ranking for Rendezvous {
         &self.holders
     }
 
-    fn order(&self, hash: u32) -> Vec<(NodeId, f64)> {
-        #[inline(always)]
-        fn scores<S: Simd>(simd: S, all: &Rendezvous, hash: u32) -> Vec<(u32, NodeId)> {
-            let mut scores = Vec::with_capacity(all.members.len());
-            for &member in &all.members {
-                scores.push((score(simd, S::u32s::splat(simd, hash), member, all.weighted)[0], member.node));
-            }
-            scores
-        }
-        let mut scores = dispatch!(Level::new(), simd => scores(simd, self, hash));
-        scores.sort_by_key(|&(score, _)| !score);
+    fn order(&self, hash: u32) -> Box<dyn Iterator<Item = Candidate> + '_> {
+        let scores = dispatch!(Level::new(), simd => self.scores(simd, hash));
+        let mut left: BinaryHeap<u64> =
+            scores.into_iter().zip(0u32..).map(|(score, at)| u64::from(score) << 32 | u64::from(!at)).collect();
         let readable = |score: u32| match self.weighted {
             true => 1.0 / f64::from(f32::from_bits(!score)).max(1e-30),
             false => f64::from(score) / super::HASH_SPACE as f64,
         };
-        scores.into_iter().map(|(score, node)| (node, readable(score))).collect()
+        Box::new(std::iter::from_fn(move || left.pop()).map(move |entry| Candidate {
+            node: self.members[!(entry as u32) as usize].node,
+            slot: None,
+            score: Some(readable((entry >> 32) as u32)),
+        }))
     }
 
-    fn chooser(&self, pool: &Pool) -> Chooser {
-        let members: Vec<Member> =
-            self.members.iter().copied().filter(|member| pool.group(member.node).is_some()).collect();
-        // Without zones the first R of one group are the same nodes as the first of R groups, and cheaper to find.
-        let (groups, picks_by_rank) = match pool.is_zone_aware() {
-            true => {
-                (members.chunk_by(|a, b| a.zone == b.zone).map(<[_]>::to_vec).collect(), pool.picks_by_rank().to_vec())
-            }
-            false => (vec![members], vec![1; pool.copies()]),
+    fn explain(&self, _hash: u32) -> Vec<String> {
+        vec![format!("score it with all {} nodes, best first", grouped(self.members.len() as u64))]
+    }
+
+    fn first_choices(&self) -> Option<&Arc<Table>> {
+        None
+    }
+
+    fn chooser(self: Arc<Self>, pool: &Pool) -> Chooser {
+        // Without the zone rule all nodes are one zone, of which the first few matter.
+        let zone = |member: &Member| if pool.zone_aware { member.zone } else { 0 };
+        let mut members: Vec<Member> = self.members.iter().copied().filter(|member| pool.has(member.node)).collect();
+        members.sort_by_key(|member| (zone(member), member.lightness.to_bits()));
+        let peers = |all: &[Member]| Peers {
+            seeds: all.iter().map(|member| member.seed).collect(),
+            lightness: all[0].lightness,
         };
-        let contest = Contest { groups, picks_by_rank, weighted: self.weighted };
-        Arc::new(move |level, hashes, out| dispatch!(level, simd => contest.choose(simd, hashes, out)))
+        let zones = members.chunk_by(|a, b| zone(a) == zone(b));
+        let zones = zones.map(|zone| zone.chunk_by(|a, b| a.lightness == b.lightness).map(peers).collect()).collect();
+        let contest = Contest { model: self, zones, pool: pool.clone() };
+        Arc::new(move |level, hashes, out| {
+            let (pool, extra) = (&contest.pool, usize::from(out.with_heirs));
+            let depth = extra + if pool.zone_aware { pool.last_rank as usize + 1 } else { pool.copies() };
+            let of_zone = |zone: &Vec<Peers>| zone.iter().map(|peers| peers.seeds.len()).sum::<usize>().min(depth);
+            let all = contest.zones.iter().take(4 * pool.copies()).map(of_zone).sum::<usize>();
+            let turns = if pool.last_rank == 0 { all.min(depth * pool.copies() + extra) } else { all };
+            let mut orders =
+                Finalists { contest: &contest, depth, seeds: vec![[0; BLOCK]; turns], is_unsure: [0; BLOCK] };
+            lanes::pick_all(level, pool, hashes, &mut orders, out)
+        })
     }
 
     fn bytes(&self) -> usize {
@@ -153,20 +265,27 @@ impl Ranking for Rendezvous {
 }
 
 pub(super) fn build(cluster: &Cluster) -> Result<Ring, Stopped> {
-    // Both sides of a change score alike, so that rounding moves no key.
-    let weighted = !all_equal(&[cluster.starting_weights(), &cluster.weights].concat());
-    let unit = cluster.unit_weight();
+    // Two nodes with one seed would tie for every key, so the later one hashes its name again with a number.
+    let (mut seeds, mut node_of_seed) = (Vec::new(), HashMap::default());
+    for node in 0..cluster.node_count() {
+        let name = cluster.nodes.name(node);
+        let again = (1..).map(|number| keys::hash(format!("{name}#{number}").as_bytes()));
+        let free = [keys::hash(name.as_bytes())].into_iter().chain(again).find(|seed| !node_of_seed.contains_key(seed));
+        seeds.push(free.expect("seeds outnumber nodes"));
+        node_of_seed.insert(seeds[node], node as NodeId);
+    }
+    let (unit, node_of_seed) = (cluster.unit_weight(), Arc::new(node_of_seed));
     Ring::rebuilt(cluster, |weights| {
         let member = |node: NodeId| Member {
             node,
             zone: cluster.zone_of[node as usize],
-            seed: keys::hash(cluster.nodes.name(node as usize).as_bytes()),
+            seed: seeds[node as usize],
             lightness: (unit / weights[node as usize]) as f32,
         };
         let mut members: Vec<Member> = members(weights).into_iter().map(member).collect();
         members.sort_by_key(|member| member.zone);
-        let holders = weights.iter().map(|&weight| weight > 0.0).collect();
-        Ok(Placement::Ranking(Arc::new(Rendezvous { members, holders, weighted })))
+        let (holders, weighted) = (weights.iter().map(|&weight| weight > 0.0).collect(), !all_equal(weights));
+        Ok(Placement::Ranking(Arc::new(Rendezvous { members, node_of_seed: node_of_seed.clone(), holders, weighted })))
     })
 }
 
@@ -175,25 +294,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn equal_scores_go_to_the_first_node_even_when_they_are_zero() {
-        // A hash that equals a node's seed scores zero. The outer zones are too small to offer a second node.
-        let member = |node| Member { node, zone: 0, seed: 7, lightness: 1.0 };
-        let groups = vec![vec![member(1)], [2, 3, 4].map(member).to_vec(), vec![member(5)]];
-        let contest = Contest { groups, picks_by_rank: vec![3, 1], weighted: false };
-        for (name, level) in keys::simd_levels() {
-            let mut nodes = Vec::new();
-            dispatch!(level, simd => contest.choose(simd, &[7, 8], &mut nodes));
-            assert_eq!(nodes, [1, 2, 5, 3, 1, 2, 5, 3], "{name}");
-        }
-    }
-
-    #[test]
     fn weighted_scores_follow_the_logarithmic_method() {
         let members =
             (0..2_000).map(|node| Member { node, zone: 0, seed: node.wrapping_mul(2_654_435_761), lightness: 0.25 });
-        let order =
-            |weighted| Rendezvous { members: members.clone().collect(), holders: Vec::new(), weighted }.order(7);
-        for ((_, draw), (_, score)) in order(false).into_iter().zip(order(true)) {
+        let scores = |weighted| {
+            let model = Rendezvous {
+                members: members.clone().collect(),
+                node_of_seed: Arc::default(),
+                holders: Vec::new(),
+                weighted,
+            };
+            model.order(7).filter_map(|candidate| candidate.score).collect::<Vec<_>>()
+        };
+        for (draw, score) in scores(false).into_iter().zip(scores(true)) {
             assert!((score / (-4.0 / draw.ln()) - 1.0).abs() < 1e-5, "{draw} scored {score}");
         }
     }

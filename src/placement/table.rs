@@ -1,14 +1,15 @@
 //! Models that cut the hash space into slots, and the walk over their tables.
 
-use super::rule::{Picks, Pool};
+use super::shortlist::Shortlist;
+use super::{Chooser, Picks, Pool};
 use crate::cluster::NodeId;
 use fearless_simd::Level;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// How many hashes there are.
 pub const HASH_SPACE: u64 = 1 << 32;
-/// The owner of a slot that exists only on the other side of a change.
-pub(super) const NOBODY: NodeId = NodeId::MAX;
+/// No node: the owner of a slot that exists only on the other side of a change, or the heir where none is left.
+pub const NOBODY: NodeId = NodeId::MAX;
 
 /// A model's way from a hash to a slot.
 pub trait Cut: Send + Sync {
@@ -30,10 +31,8 @@ pub trait Cut: Send + Sync {
     fn probes(&self, hash: u32) -> Vec<u32> {
         vec![hash]
     }
-    /// The memory that a plain lookup needs besides the owners.
-    fn bytes(&self) -> usize {
-        0
-    }
+    /// The memory that a plain lookup needs for each slot.
+    fn bytes_a_slot(&self) -> usize;
 
     /// The slot whose arc of the ring holds a hash. Where a key has many probes, that need not be its slot.
     fn arc(&self, hash: u32) -> usize {
@@ -89,7 +88,8 @@ impl Table {
         matches!(self.owners, Owners::Listed(_))
     }
 
-    fn first_row(&self) -> &[NodeId] {
+    /// Each slot's first node.
+    pub fn owners(&self) -> &[NodeId] {
         match &self.owners {
             Owners::Walked(owners) => owners,
             Owners::Listed(rows) => &rows[0],
@@ -98,19 +98,25 @@ impl Table {
 
     /// The slots from `start` on, wrapping once, each with its owner.
     pub fn lap(&self, start: usize) -> impl DoubleEndedIterator<Item = (usize, NodeId)> {
-        let owners = self.first_row();
+        let owners = self.owners();
         (start..owners.len()).chain(0..start).map(|slot| (slot, owners[slot])).filter(|&(_, owner)| owner != NOBODY)
     }
 
-    /// The owners of those of these slots that have one.
-    pub fn owners_of(&self, slots: std::ops::Range<usize>) -> impl Iterator<Item = NodeId> {
-        self.first_row()[slots].iter().copied().filter(|&owner| owner != NOBODY)
+    /// Replaces each hash with the first node in its order.
+    pub fn find_owners(&self, level: Level, hashes: &mut [u32]) {
+        self.cut.slice(level, hashes);
+        let owners = self.owners();
+        for slot in hashes {
+            *slot = Some(owners[*slot as usize])
+                .filter(|&owner| owner != NOBODY)
+                .unwrap_or_else(|| self.first_owner(*slot as usize));
+        }
     }
 
     /// The first node in the order of a slot's keys.
     #[inline]
     pub fn first_owner(&self, slot: usize) -> NodeId {
-        match self.first_row()[slot] {
+        match self.owners()[slot] {
             NOBODY => self.lap(slot).next().expect("a table has an owner").1,
             owner => owner,
         }
@@ -126,67 +132,90 @@ impl Table {
 
     /// The replicas of one slot, by (rank, position).
     pub fn replicas(&self, pool: &Pool, slot: usize) -> Vec<NodeId> {
-        let mut walker = self.walker(pool, slot + 1);
-        walker.step_back_to(slot);
-        walker.picks.by_rank()
+        match &self.owners {
+            Owners::Walked(_) => pool.pick(self.lap(slot).map(|(_, node)| node)),
+            Owners::Listed(_) => self.walker(pool, false, slot + 1).step_back_to(slot).0.to_vec(),
+        }
     }
 
-    /// The replicas of every slot, [`Pool::copies`] of them a slot.
-    pub fn all_replicas(&self, pool: &Pool) -> Vec<NodeId> {
-        let slots = self.cut.slot_count();
-        let mut walker = self.walker(pool, slots);
-        let mut all = vec![0; slots * pool.copies()];
-        for (slot, row) in all.chunks_exact_mut(pool.copies().max(1)).enumerate().rev() {
-            row.copy_from_slice(walker.step_back_to(slot));
-        }
-        all
+    /// Looks keys up in the replicas of every slot, which are found once.
+    pub fn chooser(&self, pool: &Pool, with_heirs: bool) -> Chooser {
+        let (slots, cut) = (self.cut.slot_count(), self.cut.clone());
+        let (mut walker, mut all) = (self.walker(pool, with_heirs, slots), Picks::new(with_heirs));
+        all.resize(slots, pool.copies());
+        (0..slots).rev().for_each(|slot| all.set(slot, walker.step_back_to(slot)));
+        Arc::new(move |level, hashes, out| {
+            let mut slots = hashes.to_vec();
+            cut.slice(level, &mut slots);
+            out.copy_from(&all, &slots);
+        })
     }
 
     /// A walker that is ready to step back from `end`, to `end - 1` first.
-    pub fn walker<'a>(&'a self, pool: &'a Pool, end: usize) -> Walker<'a> {
-        let mut picks = Picks::default();
-        if let Owners::Walked(owners) = &self.owners {
-            // Look ahead twice as far each time, so that the cost is linear in the walk and at most four laps.
-            let mut ahead = 4 * pool.copies().max(1);
-            loop {
-                picks = Picks::default();
-                for slot in (end..end + ahead.min(owners.len())).rev() {
-                    picks.push_front(pool, owners[if slot < owners.len() { slot } else { slot - owners.len() }]);
-                }
-                if ahead >= owners.len() || picks.is_final(pool) {
-                    break;
-                }
-                ahead *= 2;
-            }
-        }
-        Walker { owners: &self.owners, pool, picks }
+    pub fn walker<'a>(&'a self, pool: &'a Pool, with_heirs: bool, end: usize) -> Walker<'a> {
+        let ahead = self.lap(end).map(|(_, node)| node).take(if self.is_listed() { 0 } else { usize::MAX });
+        Walker { owners: &self.owners, pool, shortlist: Shortlist::of(pool, with_heirs, ahead), listed: Vec::new() }
     }
 
     /// The memory that a plain lookup needs.
     pub fn bytes(&self) -> usize {
-        self.cut.bytes() + size_of_val(self.first_row())
+        self.cut.bytes_a_slot() * self.owners().len()
     }
 }
 
 /// Visits slots from last to first and gives the replicas of each.
-#[derive(Clone)]
 pub struct Walker<'a> {
     owners: &'a Owners,
     pool: &'a Pool,
-    picks: Picks,
+    shortlist: Shortlist<'a>,
+    listed: Vec<NodeId>,
 }
 
 impl Walker<'_> {
-    /// The replicas of `slot`, which must be the one before the slot last visited.
+    /// The replicas and heirs of `slot`, which must be the one before the slot last visited.
     #[inline]
-    pub fn step_back_to(&mut self, slot: usize) -> &[NodeId] {
+    pub fn step_back_to(&mut self, slot: usize) -> (&[NodeId], &[NodeId]) {
         match self.owners {
-            Owners::Walked(owners) => self.picks.push_front(self.pool, owners[slot]),
+            Owners::Walked(owners) => {
+                self.shortlist.push_front(owners[slot]);
+                self.shortlist.picks()
+            }
             Owners::Listed(rows) => {
-                self.picks.replace(column(rows, slot).filter(|&node| self.pool.group(node).is_some()))
+                self.listed.clear();
+                for node in column(rows, slot).filter(|&node| self.pool.has(node)) {
+                    if !self.listed.contains(&node) {
+                        self.listed.push(node);
+                    }
+                }
+                (&self.listed, &[])
             }
         }
-        self.picks.nodes()
+    }
+}
+
+/// What matters of the walk from each slot of a table. It is found when first needed, which is seldom.
+pub(super) struct Shortlists {
+    pub pool: Pool,
+    all: OnceLock<Picks>,
+}
+
+impl Shortlists {
+    pub fn new(pool: &Pool) -> Self {
+        Self { pool: pool.clone(), all: OnceLock::new() }
+    }
+
+    pub fn of(&self, table: &Table, slot: usize) -> &[NodeId] {
+        let find_all = || {
+            let slots = table.owners().len();
+            let (mut list, mut all) = (table.walker(&self.pool, true, slots).shortlist, Picks::new(false));
+            all.resize(slots, self.pool.near);
+            for slot in (0..slots).rev() {
+                list.push_front(table.owners()[slot]);
+                all.set(slot, (list.nodes(), &[]));
+            }
+            all
+        };
+        self.all.get_or_init(find_all).of(slot)
     }
 }
 

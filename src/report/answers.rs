@@ -1,7 +1,8 @@
 //! The three questions that every result answers in plain words.
 
 use crate::cluster::Names;
-use crate::sim::{Figures, Outcome, Shares, Takeover};
+use crate::sim::causes::NEARLY_LEAST;
+use crate::sim::{Figures, Outcome, Shares, Takeover, tries_every_death};
 use crate::words::{counted, grouped, share, shortened, signed};
 
 /// How good an answer is.
@@ -38,8 +39,13 @@ pub fn answers(outcome: &Outcome, figures: &Figures) -> [Answer; 3] {
     [even(outcome, figures), safe(outcome, outcome.for_safety(figures)), node_dies(outcome, figures)]
 }
 
+/// The most that is good and the most that is tolerable, of a node's distance from fair in percent.
+pub const BALANCE_GRADES: (f64, f64) = (10.0, 30.0);
+/// The same for copies moved, in times the fewest possible.
+pub const MOVEMENT_GRADES: (f64, f64) = (NEARLY_LEAST, 3.0);
+
 /// Judges a figure of which less is better.
-pub fn graded(value: f64, good: f64, doubtful: f64) -> Verdict {
+pub fn graded(value: f64, (good, doubtful): (f64, f64)) -> Verdict {
     match value {
         _ if value <= good => Verdict::Good,
         _ if value <= doubtful => Verdict::Doubtful,
@@ -65,7 +71,7 @@ fn even(outcome: &Outcome, figures: &Figures) -> Answer {
     }
     let (over, under) = (signed(balance.over_pct), signed(-balance.under_pct));
     Answer {
-        verdict: graded(balance.over_pct.max(balance.under_pct), 10.0, 30.0),
+        verdict: graded(balance.over_pct.max(balance.under_pct), BALANCE_GRADES),
         text: format!("fullest node {over}, emptiest {under}"),
         brief: format!("{over} / {under}"),
     }
@@ -77,6 +83,11 @@ fn safe(outcome: &Outcome, figures: &Figures) -> Answer {
     let zone = short_name(&scenario.cluster.zones, safety.worst_zone);
     let answer = |verdict, text: String| Answer { verdict, text, brief: format!("{sharing} / {lost}") };
     match figures.failure.as_ref().map_or(0.0, |failure| failure.keys_lost) {
+        _ if scenario.needs.is_none() => Answer {
+            verdict: Verdict::Doubtful,
+            text: "unknown: give the policy or --needs".into(),
+            brief: "unknown".into(),
+        },
         gone if gone > 0.0 => {
             let (gone, noun) = (share(gone, keys), if scenario.swift.is_some() { "partitions" } else { "keys" });
             Answer {
@@ -90,12 +101,10 @@ fn safe(outcome: &Outcome, figures: &Figures) -> Answer {
             text: format!("one copy only: {lost} die with zone {zone}"),
             brief: format!("{lost} die"),
         },
-        _ if safety.keys_in_one_zone > 0.0 => {
+        _ if safety.keys_lost_with_worst_zone > 0.0 => {
             answer(Verdict::Bad, format!("{sharing} share a zone; {lost} die with zone {zone}"))
         }
-        _ if super::swift::may_be_erasure_coded(scenario) => {
-            answer(Verdict::Doubtful, format!("{sharing} share a zone; erasure codes may fail"))
-        }
+
         _ if safety.keys_sharing_a_zone > 0.0 => {
             answer(Verdict::Doubtful, format!("{sharing} share a zone; none dies with a zone"))
         }
@@ -104,32 +113,35 @@ fn safe(outcome: &Outcome, figures: &Figures) -> Answer {
 }
 
 fn node_dies(outcome: &Outcome, figures: &Figures) -> Answer {
-    let Some((victim, takeover)) = &figures.drill else { unreachable!("a key with a copy has a live node") };
-    let node = short_name(&outcome.scenario.cluster.nodes, *victim as usize);
+    let Some((victim, takeover)) = figures.drill.as_ref().or(outcome.counted.drill.as_ref()) else {
+        return Answer {
+            verdict: Verdict::Doubtful,
+            text: "known once every key is counted".into(),
+            brief: "unknown".into(),
+        };
+    };
+    let which = if tries_every_death(&outcome.scenario) { "worst" } else { "fullest" };
+    let node = format!("{which} is {}", short_name(&outcome.scenario.cluster.nodes, *victim as usize));
     let (takers, worst) = (takeover.nodes_taking_over, signed(takeover.worst_extra_pct));
     let (hit, lost) = (share(takeover.keys_hit, outcome.keys as f64), share(takeover.keys_lost, outcome.keys as f64));
     if takeover.keys_lost > 0.0 {
-        let text = format!("node {node}: {lost} of keys lose their only copy");
+        let at_least = if outcome.scenario.needs.is_none() { "at least " } else { "" };
+        let text = format!("{node}: {at_least}{lost} of keys are lost");
         return Answer { verdict: Verdict::Bad, text, brief: format!("{lost} lost") };
     }
     if takers == 0 {
-        let text = format!("node {node}: {hit} of keys are a copy short");
+        let text = format!("{node}: {hit} of keys are a copy short");
         return Answer { verdict: Verdict::Doubtful, text, brief: format!("{hit} short") };
     }
     Answer {
-        verdict: takeover_verdict(figures, takeover),
-        text: format!(
-            "node {node}: {} over, worst {worst}",
-            if takers == 1 { "1 node takes".into() } else { counted(takers, "node") + " take" }
-        ),
+        verdict: takeover_verdict(takeover),
+        text: format!("{node}: up to {worst} on {}", counted(takers, "node")),
         brief: format!("{} / {worst}", grouped(takers as u64)),
     }
 }
 
 /// Judges the worst node's extra load against a perfect spread, which is large too where much of a cluster dies.
-pub fn takeover_verdict(figures: &Figures, takeover: &Takeover) -> Verdict {
-    let taken: f64 = takeover.shift.iter().filter(|&&shift| shift > 0.0).sum();
-    let perfect = crate::words::percent(taken, figures.nodes.load.iter().sum::<f64>() - taken);
-    let good = (1.5 * perfect).max(15.0);
-    graded(takeover.worst_extra_pct, good, good + 10.0)
+pub fn takeover_verdict(takeover: &Takeover) -> Verdict {
+    let good = (NEARLY_LEAST * takeover.even_extra_pct).max(15.0);
+    graded(takeover.worst_extra_pct, (good, good + 10.0))
 }

@@ -1,5 +1,6 @@
 //! What `ringlab compare` prints, and the columns that the dashboard draws.
 
+use super::answers::{BALANCE_GRADES, MOVEMENT_GRADES, Verdict, graded};
 use super::{Format, json, sheet};
 use crate::Scenario;
 use crate::sim::compare::{Moved, Row};
@@ -17,28 +18,28 @@ pub struct Column {
     pub value: fn(&Row) -> Option<f64>,
     /// The figure in a few characters.
     pub text: fn(f64) -> String,
-    /// The most that is good and the most that is tolerable, if the figure can be judged by itself.
-    pub grades: Option<(f64, f64)>,
+    /// Its verdict, as the other views give it, if the figure can be judged by itself.
+    pub verdict: fn(&Row, f64) -> Option<Verdict>,
 }
 
 /// The figures that set the models apart.
 #[rustfmt::skip]
 pub const COLUMNS: [Column; 8] = [
-    Column { title: ["fullest", "vs fair"], name: "over_pct", text: signed, grades: Some((10.0, 30.0)),
+    Column { title: ["fullest", "vs fair"], name: "over_pct", text: signed, verdict: |_, off| Some(graded(off, BALANCE_GRADES)),
         value: |row| Some(row.standing.as_ref()?.balance.over_pct) },
-    Column { title: ["lowest", "vs fair"], name: "under_pct", text: |under| signed(-under), grades: Some((10.0, 30.0)),
+    Column { title: ["lowest", "vs fair"], name: "under_pct", text: |under| signed(-under), verdict: |_, off| Some(graded(off, BALANCE_GRADES)),
         value: |row| Some(row.standing.as_ref()?.balance.under_pct) },
-    Column { title: ["add 1", "moves"], name: "add_times_fewest", text: times, grades: Some((1.5, 3.0)),
+    Column { title: ["add 1", "moves"], name: "add_times_fewest", text: times, verdict: |_, times| Some(graded(times, MOVEMENT_GRADES)),
         value: |row| row.add?.times_fewest },
-    Column { title: ["drop 1", "moves"], name: "remove_times_fewest", text: times, grades: Some((1.5, 3.0)),
+    Column { title: ["drop 1", "moves"], name: "remove_times_fewest", text: times, verdict: |_, times| Some(graded(times, MOVEMENT_GRADES)),
         value: |row| row.remove?.times_fewest },
-    Column { title: ["take-", "over"], name: "worst_extra_pct", text: signed, grades: Some((15.0, 25.0)),
-        value: |row| row.standing.as_ref()?.worst_extra_pct },
-    Column { title: ["copy-", "sets"], name: "copysets", text: compact, grades: None,
+    Column { title: ["take-", "over"], name: "worst_extra_pct", text: signed, verdict: |row, _| row.standing.as_ref()?.death.as_ref().map(super::answers::takeover_verdict),
+        value: |row| Some(row.standing.as_ref()?.death.as_ref()?.worst_extra_pct) },
+    Column { title: ["copy-", "sets"], name: "copysets", text: compact, verdict: |_, _| None,
         value: |row| Some(row.standing.as_ref()?.copysets as f64) },
-    Column { title: ["table", "memory"], name: "table_bytes", text: |bytes| format!("{}B", compact(bytes)), grades: None,
+    Column { title: ["table", "memory"], name: "table_bytes", text: |bytes| format!("{}B", compact(bytes)), verdict: |_, _| None,
         value: |row| Some(row.standing.as_ref()?.table_bytes as f64) },
-    Column { title: ["lookup", "time"], name: "lookup_ns", grades: None,
+    Column { title: ["batched", "lookup"], name: "lookup_ns", verdict: |_, _| None,
         text: |ns| if ns < 1e4 { format!("{}ns", significant(ns, 2)) } else { format!("{}us", significant(ns / 1e3, 2)) },
         value: |row| Some(row.standing.as_ref()?.lookup_ns) },
 ];
@@ -58,7 +59,7 @@ pub fn to_json(row: &Row, base: &Scenario) -> Value {
         "node_balance": standing.map(|standing| json::balance(&standing.balance)),
         "add": row.add.map(moved),
         "remove": row.remove.map(moved),
-        "worst_extra_pct": standing.map(|standing| standing.worst_extra_pct),
+        "worst_extra_pct": standing.map(|standing| standing.death.as_ref().map(|death| death.worst_extra_pct)),
         "copysets": standing.map(|standing| standing.copysets),
         "table_bytes": standing.map(|standing| standing.table_bytes),
         "lookup_ns": standing.map(|standing| standing.lookup_ns),

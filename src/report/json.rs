@@ -38,12 +38,17 @@ pub fn balance(balance: &Balance) -> Value {
     })
 }
 
+/// A figure about loss, which is not given while it is unknown how many copies a key needs.
+fn of_loss<T>(outcome: &Outcome, figure: T) -> Option<T> {
+    outcome.scenario.needs.map(|_| figure)
+}
+
 fn takeover(outcome: &Outcome, takeover: &Takeover) -> Value {
     json!({
         "keys_hit": whole(takeover.keys_hit),
-        "keys_lost": whole(takeover.keys_lost),
+        "keys_lost": of_loss(outcome, whole(takeover.keys_lost)),
         "keys_hit_pct": percent(takeover.keys_hit, outcome.keys as f64),
-        "keys_lost_pct": percent(takeover.keys_lost, outcome.keys as f64),
+        "keys_lost_pct": of_loss(outcome, percent(takeover.keys_lost, outcome.keys as f64)),
         "nodes_taking_over": takeover.nodes_taking_over,
         "worst_extra_pct": takeover.worst_extra_pct,
     })
@@ -57,16 +62,18 @@ fn figures(outcome: &Outcome, figures: &Figures) -> Value {
         "safety": {
             "keys_sharing_a_zone": whole(safety.keys_sharing_a_zone),
             "keys_in_one_zone": whole(safety.keys_in_one_zone),
-            "keys_lost_with_worst_zone": whole(safety.keys_lost_with_worst_zone),
+            "keys_lost_with_worst_zone": of_loss(outcome, whole(safety.keys_lost_with_worst_zone)),
             "keys_sharing_a_zone_pct": percent(safety.keys_sharing_a_zone, keys),
             "keys_in_one_zone_pct": percent(safety.keys_in_one_zone, keys),
-            "keys_lost_with_worst_zone_pct": percent(safety.keys_lost_with_worst_zone, keys),
-            "worst_zone": (safety.keys_in_one_zone > 0.0).then(|| cluster.zones.name(safety.worst_zone)),
+            "keys_lost_with_worst_zone_pct": of_loss(outcome, percent(safety.keys_lost_with_worst_zone, keys)),
+            "worst_zone": (safety.keys_lost_with_worst_zone > 0.0).then(|| cluster.zones.name(safety.worst_zone)),
         },
     });
     if let Some((victim, drill)) = &figures.drill {
         all["if_a_node_dies"] = takeover(outcome, drill);
         all["if_a_node_dies"]["node"] = json!(cluster.nodes.name(*victim as usize));
+        all["if_a_node_dies"]["chosen_as"] =
+            json!(if crate::sim::tries_every_death(&outcome.scenario) { "worst" } else { "fullest" });
     }
     if let Some(failure) = &figures.failure {
         all["failure"] = takeover(outcome, failure);
@@ -82,15 +89,31 @@ pub fn summary(outcome: &Outcome) -> Value {
         "keys": outcome.keys,
         "copies_per_key": outcome.copies,
         "short_of_replicas": outcome.is_short(),
-        "slots": outcome.ring.now.table().map(|table| table.cut().slot_count()),
+        "slots": outcome.ring.now.first_choices().map(|table| table.cut().slot_count()),
     });
     let mut all = joined([head, figures(outcome, &outcome.counted)]);
-    all["node_balance"]["luck_pct"] = json!(outcome.luck_pct()(nodes.fair[nodes.balance.fullest]));
+    all["node_balance"]["luck_pct"] = json!(outcome.luck()(nodes.fair[nodes.balance.fullest]).over_pct);
+    all["node_balance"]["luck_under_pct"] = json!(outcome.luck()(nodes.fair[nodes.balance.emptiest]).under_pct);
     all["node_balance"]["empty_nodes"] =
         json!(nodes.load.iter().zip(&nodes.fair).filter(|&(&load, &fair)| load == 0.0 && fair > 0.0).count());
     all["safety"]["copysets"] = json!(outcome.copysets.count);
-    all["safety"]["copysets_at_limit"] = json!(outcome.copysets.count >= crate::limits::COPYSETS);
-    all["safety"]["chance_of_loss_pct"] = json!(100.0 * outcome.chance_of_loss());
+    all["safety"]["copysets_at_limit"] = json!(outcome.copysets.at_limit);
+    all["safety"]["chance_of_loss_pct"] = json!(outcome.chance_of_loss().map(|chance| 100.0 * chance));
+    if scenario.needs.is_none() {
+        all["safety"]["unknown"] = json!(super::swift::POLICY_REQUEST);
+    }
+    all["cause"] = json!(outcome.causes.as_ref().map(|causes| {
+        let trials = &causes.imbalance.trials;
+        json!({
+            "name": causes.imbalance.suspect.name,
+            "text": super::cause(outcome),
+            "fullest_without_pct": trials.first().map(|trial| trial.balance.over_pct),
+            "also": trials.get(1).map(|trial| trial.suspect.name),
+        })
+    }));
+    if let Some(columns) = &scenario.cluster.columns {
+        all["columns"] = json!(columns);
+    }
     if let Some(exact) = &outcome.exact {
         all["exact"] = figures(outcome, exact);
     }
@@ -107,9 +130,9 @@ pub fn summary(outcome: &Outcome) -> Value {
     }
     if let Some(hot) = &outcome.hot_key {
         all["hot_key"] = json!({
-            "key": scenario.keys.first(),
+            "key": hot.key,
             "load": whole(hot.requests),
-            "requests_pct": percent(hot.requests, outcome.keys as f64),
+            "requests_pct": percent(hot.requests, outcome.requests()),
             "nodes": hot.nodes.iter().map(|&node| scenario.cluster.nodes.name(node as usize)).collect::<Vec<_>>(),
         });
     }

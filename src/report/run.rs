@@ -2,9 +2,9 @@
 
 use super::answers::{QUESTIONS, answers};
 use super::json::{self, NodeRow};
-use super::{Format, cause, failure_cause, movement_cause, sheet};
+use super::{Format, cause, failure_cause, movement_cause, sheet, shortage};
 use crate::cluster::Names;
-use crate::limits;
+
 use crate::sim::risk::{Curve, reach};
 use crate::sim::{Outcome, Shares};
 use crate::words::{counted, grouped, share, signed, times, whole};
@@ -15,6 +15,8 @@ const MOST_LISTED: usize = 32;
 
 /// Writes one result, and with a failure the `risk` of such failures.
 pub fn write_run(out: &mut dyn Write, outcome: &Outcome, risk: &[Curve], format: Format) -> io::Result<()> {
+    let explained = (format != Format::Csv && outcome.causes.is_none()).then(|| outcome.clone().explained());
+    let outcome = explained.as_ref().unwrap_or(outcome);
     match format {
         Format::Text => write_text(out, outcome, risk),
         Format::Json => {
@@ -40,7 +42,7 @@ fn write_text(out: &mut dyn Write, outcome: &Outcome, risk: &[Curve]) -> io::Res
     for (question, answer) in QUESTIONS.iter().zip(answers(outcome, figures)) {
         writeln!(out, "{question:<13} {}", answer.text)?;
     }
-    writeln!(out, "{:<13} {}\n", "Why?", cause(outcome))?;
+    writeln!(out, "{:<13} {}\n", "Why?", cause(outcome).unwrap_or_default())?;
     for (label, text) in details(outcome) {
         writeln!(out, "{label:<13} {text}")?;
     }
@@ -71,7 +73,10 @@ fn details(outcome: &Outcome) -> Vec<(&'static str, String)> {
             balance.cv_pct
         )
     };
-    let mut lines = vec![("Nodes", balance(&figures.nodes)), ("Zones", balance(&figures.zones))];
+    let mut lines =
+        Vec::from_iter(outcome.scenario.cluster.columns.as_ref().map(|columns| ("Columns", columns.to_string())));
+    lines.extend(shortage(outcome).map(|text| ("Copies", text)));
+    lines.extend([("Nodes", balance(&figures.nodes)), ("Zones", balance(&figures.zones))]);
     if let Some(exact) = outcome.exact.as_ref().map(|exact| exact.nodes.balance) {
         let (over, under) = (signed(exact.over_pct), signed(-exact.under_pct));
         lines.push(("Exact shares", format!("fullest node {over}, emptiest {under}, at infinitely many keys")));
@@ -81,20 +86,17 @@ fn details(outcome: &Outcome) -> Vec<(&'static str, String)> {
     let [sharing, confined] = [safety.keys_sharing_a_zone, safety.keys_in_one_zone]
         .map(|part| format!("{} ({})", whole(part * (all / keys)), share(part, keys)));
     lines.push(("Safety", format!("{sharing} {noun} share a zone, {confined} are in one zone")));
-    let at_least = if outcome.copysets.count >= limits::COPYSETS { "at least " } else { "" };
-    let (sets, failures) = (
-        grouped(outcome.copysets.count as u64),
-        counted(
-            outcome.copysets.least_size,
-            if figures.failure.is_some() { "more random failure" } else { "random failure" },
-        ),
-    );
+    let (at_least, sets) =
+        (if outcome.copysets.at_limit { "at least " } else { "" }, grouped(outcome.copysets.count as u64));
     lines.push((
         "Copysets",
-        format!("{at_least}{sets}; chance of losing data with {failures}: {}", share(outcome.chance_of_loss(), 1.0)),
+        format!("{at_least}{sets}{}", chance_of_loss(outcome).map(|text| format!("; {text}")).unwrap_or_default()),
     ));
+    let knows_needs = outcome.scenario.needs.is_some();
+    lines.extend((!knows_needs && figures.failure.is_none()).then(|| ("", super::swift::POLICY_REQUEST.into())));
     if let Some(failure) = &figures.failure {
-        lines.push(("Failure", format!("{} keys hit, {} lost", of_keys(failure.keys_hit), of_keys(failure.keys_lost))));
+        let lost = if knows_needs { of_keys(failure.keys_lost) } else { "an unknown number".into() };
+        lines.push(("Failure", format!("{} keys hit, {lost} lost", of_keys(failure.keys_hit))));
         let takeover =
             format!("by {}, worst {}", counted(failure.nodes_taking_over, "node"), signed(failure.worst_extra_pct));
         lines.extend(swift.is_none().then_some(("Takeover", takeover)));
@@ -107,10 +109,17 @@ fn details(outcome: &Outcome) -> Vec<(&'static str, String)> {
         lines.push(("Fewest", of_copies(change.fewest_possible)));
         lines.extend(change.modulo_would_move.map(|moved| ("By hash mod N", of_copies(moved as f64))));
     }
-    lines.extend(
-        [failure_cause(outcome), movement_cause(outcome)].into_iter().flatten().map(|cause| ("", cause.into())),
-    );
+    lines.extend([failure_cause(outcome), movement_cause(outcome)].into_iter().flatten().map(|cause| ("", cause)));
     lines
+}
+
+/// The exact risk of the cluster as it stands, if it is known.
+pub fn chance_of_loss(outcome: &Outcome) -> Option<String> {
+    let (chance, size) = (share(outcome.chance_of_loss()?, 1.0), outcome.copysets.fatal_size);
+    Some(match size {
+        0 => "keys are lost already".into(),
+        _ => format!("{chance} chance of a loss if {size} of the {} fail", counted(outcome.nodes_up(), "live node")),
+    })
 }
 
 fn write_shares(
@@ -135,7 +144,7 @@ fn write_shares(
 fn write_risk(out: &mut dyn Write, curves: &[Curve]) -> io::Result<()> {
     let Some(first) = curves.first() else { return Ok(()) };
     let counts = || {
-        std::iter::successors(Some(first.exact_to), |failed| Some(failed + failed.div_ceil(2)))
+        std::iter::successors(Some(first.exact_to), |failed| Some(failed + failed.div_ceil(2).max(1)))
             .take_while(|&failed| failed <= reach(curves))
     };
     let cell = |curve: &Curve, failed: usize| match failed <= curve.exact_to {
@@ -146,6 +155,6 @@ fn write_risk(out: &mut dyn Write, curves: &[Curve]) -> io::Result<()> {
         [grouped(failed as u64)].into_iter().chain(curves.iter().map(|curve| cell(curve, failed))).collect()
     };
     let header = ["nodes failing"].into_iter().chain(curves.iter().map(Curve::name)).map(String::from).collect();
-    writeln!(out, "\nChance that random failures in the whole cluster lose data:")?;
+    writeln!(out, "\nChance that random failures lose data, starting from the whole cluster with no node down:")?;
     sheet::write_aligned(out, 0, &[header].into_iter().chain(counts().map(row)).collect::<Vec<_>>())
 }

@@ -34,7 +34,7 @@ fn figures(sweep: &Sweep, point: &Point, within_pct: f64) -> Value {
 
 /// A point as JSON.
 pub fn to_json(sweep: &Sweep, point: &Point, within_pct: f64) -> Value {
-    let head = json!({ "value": point.value, "settings": json::settings(&point.scenario), "node_balance": point.balances.first().map(json::balance) });
+    let head = json!({ "value": point.value, "settings": json::settings(&sweep.scenario_of(point)), "node_balance": point.balances.first().map(json::balance) });
     json::joined([head, figures(sweep, point, within_pct)])
 }
 
@@ -78,7 +78,7 @@ pub fn write(out: &mut dyn Write, sweep: &Sweep, within_pct: f64, format: Format
             let seeds = if sweep.points[0].balances.len() > 1 { "fullest over seeds" } else { "" };
             let theory = format!("theory ({})", sweep.setting.theory());
             let header = [sweep.setting.noun(), "fullest", "emptiest", "cv", &theory, seeds].map(String::from).to_vec();
-            writeln!(out, "First row: {}\n", sweep.points[0].scenario.describe())?;
+            writeln!(out, "First row: {}\n", sweep.scenario_of(&sweep.points[0]).describe())?;
             sheet::write_aligned(
                 out,
                 0,

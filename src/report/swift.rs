@@ -9,13 +9,8 @@ use std::io::{self, Write};
 /// The worst devices and tiers that the text report lists.
 const MOST_LISTED: usize = 5;
 
-/// What to add where [`may_be_erasure_coded`] holds.
-pub(super) const ERASURE_CODES: &str = "These count whole replicas; if they are erasure-coded, keys are lost sooner.";
-
-/// A ring file does not say, but so many rows are seldom whole replicas.
-pub(super) fn may_be_erasure_coded(scenario: &crate::Scenario) -> bool {
-    scenario.swift.as_ref().is_some_and(|swift| swift.rows >= 6)
-}
+/// What to say in place of any figure about loss, while it is unknown how many copies a key needs.
+pub const POLICY_REQUEST: &str = "Its rows may be erasure-coded: give --needs, or the policy's --swift-conf.";
 
 /// Swift's balance and its dispersion: each one's name, its figure as Swift prints it, and what causes it.
 pub fn verdicts(swift: &Swift) -> [(&'static str, String, Option<String>); 2] {

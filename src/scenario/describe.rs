@@ -19,7 +19,8 @@ impl Scenario {
             true => on_off(self.plan.shuffle),
             false => "does not apply",
         };
-        let weights = if self.ignored().contains(&"weights") { ", weights ignored" } else { "" };
+        let weights: String =
+            self.ignored().iter().filter(|name| **name != "shuffle").map(|name| format!(", {name} ignored")).collect();
         format!(
             "{}\n{} model ({}), shuffle {shuffle}{weights}",
             self.describe_job(),
@@ -67,6 +68,9 @@ impl Scenario {
     pub fn describe_replicas(&self) -> String {
         match self.swift.as_ref().map(|swift| swift.audit.replicas).filter(|replicas| replicas.fract() > 0.0) {
             Some(replicas) => format!("{} replicas", significant(replicas, 4)),
+            None if self.needs > Some(1) => {
+                format!("{} of {} needed", self.needs.unwrap_or(1), counted(self.rule.replicas, "replica"))
+            }
             None => counted(self.rule.replicas, "replica"),
         }
     }

@@ -8,8 +8,32 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
-/// The format that this release writes. A file without a version is of the first.
-const VERSION: &str = "1";
+/// The format of a file. One without a version is of the first.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Version {
+    First,
+    Current,
+}
+
+/// The number of [`Version::Current`].
+const VERSION: &str = "2";
+
+impl Version {
+    /// `settings` as they were meant. Version 1 had one anchor label, and its seed did not move anchors.
+    pub fn migrate(self, settings: Settings, overrides: &Settings) -> Settings {
+        if self == Self::Current {
+            return settings;
+        }
+        let model = settings.model.or(settings.preset.and_then(|preset| preset.settings().model));
+        let has_anchors = model.is_some_and(crate::Model::has_anchors);
+        let label = settings.swift_ring.is_none().then(|| "{name}{-i}".into());
+        Settings {
+            seed: if has_anchors { overrides.seed } else { settings.seed },
+            anchor_label: settings.anchor_label.clone().or(label),
+            ..settings
+        }
+    }
+}
 /// Fields whose values are our own words, in which letter case means nothing.
 const WORD_FIELDS: [&str; 7] = ["preset", "layout", "model", "view", "order", "sweep", "point"];
 
@@ -63,18 +87,20 @@ impl Document {
     }
 
     /// Checks the format version and reads the rest.
-    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<(T, Version)> {
         let mut table = self.table()?;
-        if let Some(span) = table.get_mut().remove("version").map(|version| version.span()) {
-            let version = self.text[span.clone()].trim_matches(['"', '\'']);
-            if version != VERSION {
+        let span = table.get_mut().remove("version").map(|version| version.span());
+        let version = match span.map(|span| (span.start, self.text[span].trim_matches(['"', '\'']))) {
+            None | Some((_, "1")) => Version::First,
+            Some((_, VERSION)) => Version::Current,
+            Some((offset, other)) => {
                 return Err(self.error_at(
-                    span.start,
-                    format!("format version {version} is unknown; this ringlab reads version {VERSION}"),
+                    offset,
+                    format!("format version {other} is unknown; this ringlab reads 1 and {VERSION}"),
                 ));
             }
-        }
-        T::deserialize(Deserializer::from(table)).map_err(|error| self.located(&error))
+        };
+        Ok((T::deserialize(Deserializer::from(table)).map_err(|error| self.located(&error))?, version))
     }
 }
 
@@ -83,13 +109,16 @@ impl Scenario {
     pub fn open(path: impl AsRef<Utf8Path>, overrides: Settings) -> Result<Self> {
         let document = Document::read(path.as_ref())?;
         let overridden = overrides.by_name();
-        Self::new(overrides.over(document.parse::<Settings>()?.relative_to(&document.path))).map_err(|error| {
-            let option = error.option().filter(|option| !overridden.contains_key(*option));
-            match option.and_then(|option| Some(document.table().ok()?.get_ref().get(option)?.span().start)) {
-                Some(offset) => document.error_at(offset, error.without_dashes()),
-                None => error,
-            }
-        })
+        let (saved, version) = document.parse::<Settings>()?;
+        Self::new(version.migrate(overrides.clone().over(saved.relative_to(&document.path)), &overrides)).map_err(
+            |error| {
+                let option = error.option().filter(|option| !overridden.contains_key(*option));
+                match option.and_then(|option| Some(document.table().ok()?.get_ref().get(option)?.span().start)) {
+                    Some(offset) => document.error_at(offset, error.without_dashes()),
+                    None => error,
+                }
+            },
+        )
     }
 
     /// The text of a scenario file in the working folder. It spells out the defaults, which may change.

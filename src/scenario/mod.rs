@@ -7,7 +7,7 @@ mod resolve;
 mod settings;
 pub(crate) mod spelling;
 
-pub(crate) use document::Document;
+pub(crate) use document::{Document, Version};
 pub use preset::Preset;
 pub use settings::Settings;
 
@@ -15,7 +15,7 @@ use crate::cluster::Cluster;
 use crate::keys::{Keys, Zipf};
 use crate::placement::{Model, Plan, Ring, Rule};
 use crate::swift::Swift;
-use crate::{Result, Stop, Stopped};
+use crate::{Result, Stopped, Watch};
 use std::sync::Arc;
 
 /// Settings that hold together. It cannot be edited in place, and is cheap to clone.
@@ -38,6 +38,8 @@ pub struct Resolved {
     pub plan: Plan,
     /// The replica rule.
     pub rule: Rule,
+    /// The copies that a key needs to survive. A Swift ring of many rows does not say.
+    pub needs: Option<usize>,
     /// The keys.
     pub keys: Keys,
     /// The keys' popularity, if they differ in it.
@@ -85,9 +87,41 @@ impl Scenario {
         Ok(Self(Arc::new(Resolved { keys: Keys::Listed(listed.clone(), count), zipf, ..Resolved::clone(self) })))
     }
 
-    /// Builds the placement.
-    pub fn ring(&self, stop: Stop) -> Result<Ring, Stopped> {
-        self.swift.as_ref().map_or_else(|| self.plan.build(&self.cluster, stop), |swift| Ok(swift.ring.clone()))
+    /// This scenario on these keys, each with one request.
+    pub(crate) fn with_plain_keys(&self, keys: Keys) -> Self {
+        Self(Arc::new(Resolved { keys, zipf: None, ..Resolved::clone(self) }))
+    }
+
+    /// The same on numbered keys, unless they are too many.
+    pub(crate) fn with_numbered_keys(&self, count: u64) -> Option<Self> {
+        (count <= 100_000_000).then(|| self.with_plain_keys(Keys::Numbered(count)))
+    }
+
+    /// This scenario with one weight for all nodes that have any.
+    pub(crate) fn with_equal_weights(&self) -> Self {
+        let mut cluster = Cluster::clone(&self.cluster);
+        cluster
+            .weights
+            .iter_mut()
+            .chain(cluster.weights_before.iter_mut().flatten())
+            .for_each(|weight| *weight = f64::from(*weight > 0.0));
+        Self(Arc::new(Resolved { cluster: Arc::new(cluster), ..Resolved::clone(self) }))
+    }
+
+    /// Whether keys differ in their requests, which loads then count.
+    pub fn counts_requests(&self) -> bool {
+        self.zipf.is_some() || !self.keys.requests().is_empty()
+    }
+
+    /// Whether another seed would place keys differently.
+    pub fn uses_seed(&self) -> bool {
+        let deals = self.plan.model == Model::Partition && (self.plan.shuffle || self.cluster.weights_before.is_some());
+        self.swift.is_none() && (deals || self.plan.model.has_anchors())
+    }
+
+    /// Builds the placement. `watch` can be a plain [`Stop`](crate::Stop).
+    pub fn ring<'a>(&self, watch: impl Into<Watch<'a>>) -> Result<Ring, Stopped> {
+        self.swift.as_ref().map_or_else(|| self.plan.build(&self.cluster, watch.into()), |swift| Ok(swift.ring.clone()))
     }
 
     /// Whether [`Self::ring`] gives the same for both.
@@ -104,6 +138,7 @@ impl Scenario {
             replicas: Some(self.rule.replicas as u64),
             partition_power: Some(self.plan.partition_power.into()),
             keys: Some(self.keys.count()),
+            needs: self.needs.map(|needs| needs as u64),
             ..self.in_force.clone()
         };
         from_files.by_name()
@@ -139,19 +174,14 @@ impl Scenario {
         }
     }
 
-    /// Whether a walk that leaves node n comes to node n + 1.
-    pub fn walks_in_node_order(&self) -> bool {
-        match self.plan.model {
-            Model::Partition => !self.plan.shuffle,
-            model => matches!(model, Model::Modulo | Model::Jump),
-        }
-    }
-
     /// The settings that the model cannot honour.
     pub fn ignored(&self) -> Vec<&'static str> {
         let model = self.plan.model;
-        let ignored =
-            [("shuffle", !model.shuffles()), ("weights", self.cluster.is_weighted() && !model.honours_weights())];
+        let ignored = [
+            ("shuffle", !model.shuffles()),
+            ("seed", self.plan.seed != 1 && !self.uses_seed()),
+            ("weights", self.cluster.is_weighted() && !model.honours_weights()),
+        ];
         ignored.into_iter().filter_map(|(name, ignored)| ignored.then_some(name)).collect()
     }
 }

@@ -6,7 +6,7 @@ use crate::cluster::{Change, Cluster, Layout};
 use crate::error::{Result, refuse};
 use crate::keys::{Keys, Listed, Zipf};
 use crate::limits;
-use crate::placement::{Model, Plan, Rule, anchor_count};
+use crate::placement::{Label, Model, Plan, Rule, anchor_count};
 use crate::swift::Swift;
 use crate::words::{counted, grouped};
 use std::ops::RangeInclusive;
@@ -38,6 +38,7 @@ pub(super) fn resolve(given: Settings, earlier: Option<&Scenario>) -> Result<Res
                 partition_power: swift.power,
                 vnodes: 1,
                 probes: 1,
+                label: Label::new(Label::USUAL, 1)?,
                 shuffle: true,
                 seed: 1,
             };
@@ -46,18 +47,28 @@ pub(super) fn resolve(given: Settings, earlier: Option<&Scenario>) -> Result<Res
         None => {
             let start = start(&given, &mut all, earlier)?;
             let cluster = changed(&start, &all, earlier)?;
-            let (plan, rule) = (plan(&given, &mut all, &cluster)?, rule(&given, &mut all, &cluster)?);
+            let (plan, rule) = (plan(&given, &mut all, &start, &cluster)?, rule(&given, &mut all, &cluster)?);
             (start, cluster, plan, rule)
         }
     };
+    let needs = match (all.needs, &swift) {
+        (None, Some(swift)) => swift.needs,
+        _ => Some(*all.needs.get_or_insert(1) as usize),
+    };
+    if let Some(needs) = needs.filter(|needs| !(1..=rule.replicas).contains(needs)) {
+        refuse!("--needs {needs} does not fit {}; use 1 to {}", counted(rule.replicas, "replica"), rule.replicas);
+    }
     let failed = failed(&all, &cluster)?;
     if let Some(exponent) = all.zipf.filter(|exponent| !(0.0..=limits::ZIPF).contains(exponent)) {
         refuse!("--zipf {exponent} is out of range; use 0 to {}", limits::ZIPF);
     }
     // Last, since a file of keys can take a while and a pipe can be read only once.
     let keys = keys(&mut all, swift.as_deref(), earlier)?;
+    if all.zipf.is_some() && !keys.requests().is_empty() {
+        refuse!("--zipf cannot be set: the key file counts the requests");
+    }
     let zipf = all.zipf.map(|exponent| Zipf::new(exponent, keys.count()));
-    Ok(Resolved { given, in_force: all, start, swift, cluster, failed, plan, rule, keys, zipf })
+    Ok(Resolved { given, in_force: all, start, swift, cluster, failed, plan, rule, needs, keys, zipf })
 }
 
 fn within(option: &str, value: u64, range: RangeInclusive<u64>) -> Result<u64> {
@@ -132,44 +143,42 @@ fn keys(all: &mut Settings, swift: Option<&Swift>, earlier: Option<&Scenario>) -
         (_, Some(secrets)) => Listed::read(path, Some(&|key| secrets.salted(key))),
         (_, None) => Listed::read(path, None),
     };
-    listed.map(Keys::from)
+    listed.map(|keys| Arc::new(keys).into())
 }
 
-fn plan(given: &Settings, all: &mut Settings, cluster: &Cluster) -> Result<Plan> {
+fn plan(given: &Settings, all: &mut Settings, start: &Cluster, cluster: &Cluster) -> Result<Plan> {
     let model = *all.model.get_or_insert(Model::Partition);
     let hundred_a_node = u64::from((100 * cluster.starting_len).next_power_of_two().ilog2());
     let power = *all.partition_power.get_or_insert(hundred_a_node.clamp(16, limits::PARTITION_POWER));
     let partition_power = within("--partition-power", power, 0..=limits::PARTITION_POWER)? as u32;
 
-    let vnodes = all.vnodes.get_or_insert(100.min(limits::ANCHORS / cluster.node_count() as u64));
-    within("--vnodes", *vnodes, 1..=limits::ANCHORS)?;
-    let fits = |vnodes: u64| anchor_count(vnodes as u32, cluster) <= limits::ANCHORS;
-    if model == Model::Anchor && !fits(*vnodes) {
-        let bits = (0..=vnodes.ilog2()).rev().map(|bit| 1 << bit);
-        let most = bits.fold(0, |most, bit| if fits(most + bit) { most + bit } else { most });
-        let limit = grouped(limits::ANCHORS);
-        match (given.vnodes, most) {
-            (_, 0) => {
-                refuse!("--reweight asks for more than the limit of {limit} anchors in all; use a smaller weight")
-            }
-            (Some(given), _) => refuse!(
-                "--vnodes {} passes the limit of {limit} anchors in all; use {} or fewer",
-                grouped(given),
+    let most_anchors = |up_to: u64, cluster: &Cluster| {
+        let fits = |vnodes: u64| model != Model::Anchor || anchor_count(vnodes as u32, cluster) <= limits::ANCHORS;
+        let bits = (0..=up_to.ilog2()).rev().map(|bit| 1 << bit);
+        if fits(up_to) { up_to } else { bits.fold(0, |most, bit| if fits(most + bit) { most + bit } else { most }) }
+    };
+    // The default fits the starting cluster, so that a change never alters the other nodes' anchors.
+    let usual = all.vnodes.unwrap_or(100.min(limits::ANCHORS / start.node_count() as u64));
+    let vnodes = within("--vnodes", usual, 1..=limits::ANCHORS)?;
+    let vnodes = *all.vnodes.insert(given.vnodes.unwrap_or_else(|| most_anchors(vnodes, start).max(1)));
+    let limit = grouped(limits::ANCHORS);
+    match most_anchors(vnodes, cluster) {
+        0 => refuse!("--reweight asks for more than the limit of {limit} anchors in all; use a smaller weight"),
+        most if most < vnodes => {
+            let when = if most_anchors(vnodes, start) == vnodes { " after the change" } else { "" };
+            refuse!(
+                "--vnodes {} passes the limit of {limit} anchors in all{when}; use {} or fewer",
+                grouped(vnodes),
                 grouped(most)
-            ),
-            (None, _) => *vnodes = most,
+            )
         }
+        _ => {}
     }
-    let vnodes = *vnodes as u32;
+    let (vnodes, seed) = (vnodes as u32, *all.seed.get_or_insert(1));
+    let label = Label::new(all.anchor_label.get_or_insert(Label::USUAL.into()), seed)
+        .or_else(|cause| refuse!("--anchor-label: {cause}"))?;
     let probes = within("--probes", *all.probes.get_or_insert(21), 1..=limits::PROBES)? as u32;
-    Ok(Plan {
-        probes,
-        model,
-        partition_power,
-        vnodes,
-        shuffle: *all.shuffle.get_or_insert(true),
-        seed: *all.seed.get_or_insert(1),
-    })
+    Ok(Plan { probes, model, partition_power, vnodes, shuffle: *all.shuffle.get_or_insert(true), label, seed })
 }
 
 fn failed(all: &Settings, cluster: &Cluster) -> Result<Vec<bool>> {

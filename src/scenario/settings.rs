@@ -30,7 +30,7 @@ pub struct Settings {
     #[arg(long, ignore_case = true, help_heading = "Cluster")]
     pub layout: Option<Layout>,
     /// Weights, repeated over the nodes, such as 1,2
-    #[arg(long, value_name = "LIST", value_delimiter = ',', allow_hyphen_values = true, help_heading = "Cluster")]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = parse_weight, allow_hyphen_values = true, help_heading = "Cluster")]
     pub weights: Option<Vec<f64>>,
     /// Take the nodes from a table with the columns name, zone and weight (try sample:cluster.csv)
     #[arg(long, value_name = "FILE", help_heading = "Cluster")]
@@ -43,6 +43,10 @@ pub struct Settings {
     #[arg(long, value_name = "N", value_parser = count::parse, help_heading = "Placement")]
     #[serde(deserialize_with = "typed_count")]
     pub replicas: Option<u64>,
+    /// Copies that a key needs to survive, as in a quorum or an erasure code (default 1)
+    #[arg(long, value_name = "K", value_parser = count::parse, help_heading = "Placement")]
+    #[serde(deserialize_with = "typed_count")]
+    pub needs: Option<u64>,
     /// The table has 2^POWER partitions, 0 to 24 (default: 100 or more a node, and at least 16)
     #[arg(long, value_name = "POWER", value_parser = count::parse, help_heading = "Placement")]
     #[serde(deserialize_with = "typed_count")]
@@ -51,6 +55,9 @@ pub struct Settings {
     #[arg(long, value_name = "N", value_parser = count::parse, help_heading = "Placement")]
     #[serde(deserialize_with = "typed_count")]
     pub vnodes: Option<u64>,
+    /// What is hashed for an anchor: {name} is its node, {i} its number, {-i} "-" and that number unless it is 0 (default {name}-{i})
+    #[arg(long, value_name = "TEMPLATE", help_heading = "Placement")]
+    pub anchor_label: Option<String>,
     /// Probes a key in the multi-probe model (default 21)
     #[arg(long, value_name = "N", value_parser = count::parse, help_heading = "Placement")]
     #[serde(deserialize_with = "typed_count")]
@@ -61,7 +68,7 @@ pub struct Settings {
     /// Whether copies are spread over zones (default true)
     #[arg(skip)]
     pub zone_aware: Option<bool>,
-    /// Seed of the shuffle (default 1)
+    /// Seed of the shuffle and of the anchors (default 1)
     #[arg(long, value_name = "N", value_parser = count::parse, help_heading = "Placement")]
     #[serde(deserialize_with = "typed_count")]
     pub seed: Option<u64>,
@@ -112,7 +119,7 @@ impl Settings {
                 Self { $($field: self.$field.or(base.$field)),* }
             }};
         }
-        merged!(preset nodes zones layout weights cluster model replicas partition_power vnodes probes shuffle zone_aware
+        merged!(preset nodes zones layout weights cluster model replicas needs partition_power vnodes anchor_label probes shuffle zone_aware
             seed keys keys_file zipf fail_node fail_zone changes swift_ring previous_ring swift_conf)
     }
 
@@ -144,7 +151,8 @@ impl Settings {
     /// The option that names a file which decides the setting `option`, if there is one.
     pub fn fixer_of(&self, option: &str) -> Option<&'static str> {
         const SHAPE: [&str; 4] = ["nodes", "zones", "layout", "weights"];
-        const PLACEMENT: [&str; 10] = [
+        const PLACEMENT: [&str; 11] = [
+            "anchor-label",
             "cluster",
             "model",
             "replicas",
@@ -164,6 +172,13 @@ impl Settings {
             _ if self.keys_file.is_some() && option == "keys" => Some("keys-file"),
             _ => None,
         }
+    }
+}
+
+fn parse_weight(text: &str) -> Result<f64, &'static str> {
+    match text.trim().as_bytes() {
+        [b'0', b'0'..=b'9', ..] => Err("commas separate the weights here; write 1000, not 1,000"),
+        _ => text.trim().parse().map_err(|_| "use numbers such as 1,2.5"),
     }
 }
 

@@ -13,8 +13,8 @@ use std::time::{Duration, Instant};
 pub struct Standing {
     /// How even the nodes are.
     pub balance: Balance,
-    /// The worst node's extra load when the first live node dies, in percent.
-    pub worst_extra_pct: Option<f64>,
+    /// What the worst node's death would do.
+    pub death: Option<super::Takeover>,
     /// Distinct sets of nodes that hold some key.
     pub copysets: usize,
     /// The memory that a plain lookup needs.
@@ -83,7 +83,9 @@ pub fn run(rows: &mut [Row], stop: Stop, so_far: &dyn Fn(&[Row], f64)) -> Result
         let Ok(scenario) = scenario else { continue };
         let progress =
             |counted: u64| so_far(rows, (run as f64 + counted as f64 / scenario.keys.count() as f64) / runs as f64);
-        let outcome = Simulation::new(&scenario, stop)?.without_modulo().finish(stop, progress)?;
+        let mut simulation =
+            if stage == 0 { Simulation::new(&scenario, stop)? } else { Simulation::brief(&scenario, stop)? };
+        let outcome = simulation.finish(stop, progress)?;
         match stage {
             0 => rows[at].standing = Some(standing(&outcome)),
             1 => rows[at].add = outcome.change.as_ref().map(moved),
@@ -101,7 +103,7 @@ fn moved(change: &Movement) -> Moved {
 fn standing(outcome: &Outcome) -> Standing {
     Standing {
         balance: outcome.counted.nodes.balance,
-        worst_extra_pct: outcome.counted.drill.as_ref().map(|(_, takeover)| takeover.worst_extra_pct),
+        death: outcome.counted.drill.clone().map(|(_, death)| super::Takeover { shift: Vec::new(), ..death }),
         copysets: outcome.copysets.count,
         table_bytes: match &outcome.ring.now {
             Placement::Table(table) => table.bytes(),

@@ -7,7 +7,46 @@ use crate::{Stop, Stopped};
 use rayon::prelude::*;
 
 /// Up to this many possible sets each get a bit, which is exact and stays in the cache.
-const MOST_BITS: usize = 1 << 24;
+const BITS_IN_CACHE: f64 = (1 << 24) as f64;
+/// Up to here they also do if the bits take less room than fingerprints would.
+const MOST_BITS: f64 = (1u64 << 30) as f64;
+/// Fatal sets of a listed ring that are counted one by one.
+const MOST_FATAL_SETS: f64 = 4e6;
+
+/// How many sets of `size` there are among `of` things.
+pub(super) fn subsets(of: usize, size: usize) -> f64 {
+    (0..size).fold(1.0, |sets, taken| sets * of.saturating_sub(taken) as f64 / (taken + 1) as f64).round()
+}
+
+/// Visits every set of `size` of `nodes`.
+pub(super) fn for_each_subset(nodes: &[NodeId], size: usize, visit: &mut dyn FnMut(&[NodeId])) {
+    fn fill(subset: &mut [NodeId], filled: usize, rest: &[NodeId], visit: &mut dyn FnMut(&[NodeId])) {
+        if filled == subset.len() {
+            return visit(subset);
+        }
+        for at in 0..(rest.len() + filled + 1).saturating_sub(subset.len()) {
+            subset[filled] = rest[at];
+            fill(subset, filled + 1, &rest[at + 1..], visit);
+        }
+    }
+    fill(&mut [0; limits::REPLICAS as usize][..size], 0, nodes, visit);
+}
+
+/// How many different smallest sets of nodes lose a key, unless there are too many to list. `smallest` are
+/// the smallest copysets, laid end to end.
+pub(super) fn count_fatal_sets(smallest: &[NodeId], size: usize, needs: usize, nodes: usize) -> Option<usize> {
+    let (copysets, fatal) = (smallest.len() / size.max(1), (size + 1).saturating_sub(needs));
+    if needs == 1 || fatal == 0 {
+        return Some(if fatal == 0 { 1 } else { copysets });
+    }
+    let parts = copysets as f64 * subsets(size, fatal);
+    (parts <= MOST_FATAL_SETS).then(|| {
+        let mut seen = SeenSets::new(nodes, fatal, parts as u64);
+        smallest.chunks(size).for_each(|set| for_each_subset(set, fatal, &mut |part| seen.note(part)));
+        seen.settle();
+        seen.count()
+    })
+}
 
 /// Equal for equal sets of nodes, in any order. Two of a million different sets share one with odds of
 /// about 1 in 40 million.
@@ -27,34 +66,46 @@ pub(super) fn fingerprint(nodes: &[NodeId]) -> u64 {
 pub struct Copysets {
     /// How many there are, up to [`limits::COPYSETS`].
     pub count: usize,
-    /// The nodes in the smallest: the fewest failures that can lose a key. Only Swift rings mix sizes.
-    pub least_size: usize,
-    /// How many are that small.
-    pub of_least_size: usize,
+    /// Whether there may be more.
+    pub at_limit: bool,
+    /// The fewest failures that can lose a key.
+    pub fatal_size: usize,
+    /// How many sets of that many nodes do, unless they are too many to list.
+    pub fatal_sets: Option<usize>,
 }
 
 impl Copysets {
-    pub(super) fn all_of_size(size: usize, count: usize) -> Self {
-        Self { count, least_size: size, of_least_size: count }
+    pub(super) fn of_tally(tally: &super::tally::Tally, copies: usize, needs: usize) -> Self {
+        let (count, fatal_size) =
+            (tally.copysets.as_ref().map_or(0, SeenSets::count), (copies + 1).saturating_sub(needs));
+        let is_full = |sets: &SeenSets| matches!(sets, SeenSets::Fingerprints { distinct: limits::COPYSETS.., .. });
+        let fatal = if needs == 1 { &tally.copysets } else { &tally.fatal_sets };
+        let fatal_sets =
+            if fatal_size == 0 { Some(1) } else { fatal.as_ref().filter(|sets| !is_full(sets)).map(SeenSets::count) };
+        Self { count, at_limit: tally.copysets.as_ref().is_some_and(is_full), fatal_size, fatal_sets }
     }
 
     /// Those of every partition of a Swift ring, whether or not a key fell into it.
-    pub(super) fn of_listed(table: &Table, pool: &Pool, stop: Stop) -> Result<Self, Stopped> {
+    pub(super) fn of_listed(table: &Table, pool: &Pool, needs: usize, stop: Stop) -> Result<Self, Stopped> {
         let slots = table.cut().slot_count();
-        let (mut walker, mut by_size) = (table.walker(pool, slots), vec![Vec::new(); pool.copies() + 1]);
+        let (mut walker, mut sets) = (table.walker(pool, false, slots), Vec::with_capacity(slots));
         for slot in (0..slots).rev() {
             stop.check_at(slot)?;
-            let set = walker.step_back_to(slot);
-            by_size[set.len()].push(fingerprint(set));
+            let (set, _) = walker.step_back_to(slot);
+            sets.push((set.len() as u32, fingerprint(set), slot as u32));
         }
-        let distinct = |mut prints: Vec<u64>| {
-            prints.par_sort_unstable();
-            prints.chunk_by(u64::eq).count()
-        };
-        let counts: Vec<(usize, usize)> =
-            by_size.into_iter().map(distinct).enumerate().skip(1).filter(|&(_, count)| count > 0).collect();
-        let (least_size, of_least_size) = counts.first().copied().unwrap_or_default();
-        Ok(Self { count: counts.iter().map(|(_, count)| count).sum(), least_size, of_least_size })
+        sets.par_sort_unstable();
+        sets.dedup_by_key(|(size, print, _)| (*size, *print));
+        let least = sets[0].0;
+        let smallest = sets.iter().take_while(|(size, ..)| *size == least);
+        let smallest: Vec<NodeId> =
+            smallest.flat_map(|&(.., slot)| walker.step_back_to(slot as usize).0.to_vec()).collect();
+        Ok(Self {
+            count: sets.len() - usize::from(least == 0),
+            at_limit: false,
+            fatal_size: (least as usize + 1).saturating_sub(needs),
+            fatal_sets: count_fatal_sets(&smallest, least as usize, needs, table.holders().len()),
+        })
     }
 }
 
@@ -66,10 +117,10 @@ pub(super) struct SetBits {
 }
 
 impl SetBits {
-    /// For sets of `size` out of `nodes` nodes, unless there are too many.
-    pub fn new(nodes: usize, size: usize) -> Option<Self> {
-        let possible = (0..size).fold(1.0, |sets, taken| sets * (nodes - taken) as f64 / (taken + 1) as f64).round();
-        if possible > MOST_BITS as f64 {
+    /// For about `expected` sets of `size` out of `nodes` nodes, unless too many are possible.
+    pub fn new(nodes: usize, size: usize, expected: u64) -> Option<Self> {
+        let possible = subsets(nodes, size);
+        if possible > (64.0 * expected as f64).clamp(BITS_IN_CACHE, MOST_BITS) {
             return None;
         }
         // Pascal's triangle. The entries that overflow belong to no set.
@@ -103,9 +154,9 @@ pub(super) enum SeenSets {
 }
 
 impl SeenSets {
-    /// For sets of `size` out of `nodes` nodes.
-    pub fn new(nodes: usize, size: usize) -> Self {
-        SetBits::new(nodes, size).map_or(Self::Fingerprints { prints: Vec::new(), distinct: 0 }, Self::Bits)
+    /// For about `expected` sets of `size` out of `nodes` nodes.
+    pub fn new(nodes: usize, size: usize, expected: u64) -> Self {
+        SetBits::new(nodes, size, expected).map_or(Self::Fingerprints { prints: Vec::new(), distinct: 0 }, Self::Bits)
     }
 
     #[inline(always)]

@@ -7,44 +7,19 @@ use crate::{Stop, Stopped};
 use fearless_simd::Level;
 use std::sync::Arc;
 
-/// One cut, or two whose pairs of slots are counted.
-#[derive(Clone)]
-pub(super) struct Slicer {
-    pub cut: Arc<dyn Cut>,
-    pub crossed_with: Option<Arc<dyn Cut>>,
-}
-
-impl Slicer {
-    pub fn slot_count(&self) -> usize {
-        self.cut.slot_count().saturating_mul(self.crossed_with.as_ref().map_or(1, |cut| cut.slot_count()))
-    }
-
-    fn identity(&self) -> impl PartialEq {
-        (self.cut.identity(), self.crossed_with.as_ref().map(|cut| cut.identity()))
-    }
-}
-
 /// One thread's counters. They are single bytes, so that millions of them still fit the cache.
+#[derive(Clone)]
 struct Bins {
-    slicer: Slicer,
+    cut: Arc<dyn Cut>,
     low_bytes: Vec<u8>,
     /// The slots whose byte has wrapped since the last advance.
     carries: Vec<u32>,
     popularity: Vec<u64>,
-    second_slots: Vec<u32>,
 }
 
 impl Sink for Bins {
     fn take(&mut self, level: Level, hashes: &mut [u32], popularity: &[u64]) {
-        if let Some(second) = &self.slicer.crossed_with {
-            hashes.clone_into(&mut self.second_slots);
-            second.slice(level, &mut self.second_slots);
-            self.slicer.cut.slice(level, hashes);
-            let columns = second.slot_count() as u32;
-            hashes.iter_mut().zip(&self.second_slots).for_each(|(row, column)| *row = *row * columns + column);
-        } else {
-            self.slicer.cut.slice(level, hashes);
-        }
+        self.cut.slice(level, hashes);
         let low_bytes = self.low_bytes.as_mut_slice();
         for &slot in &*hashes {
             let count = &mut low_bytes[slot as usize];
@@ -57,6 +32,7 @@ impl Sink for Bins {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct SlotCounts {
     stream: Stream<Bins>,
     /// Each slot's keys in 256s. A `u32` holds the key limit.
@@ -66,23 +42,17 @@ pub(super) struct SlotCounts {
 const _: () = assert!(crate::limits::KEYS / 256 <= u32::MAX as u64);
 
 impl SlotCounts {
-    /// Takes over the counts in `spare` that were sliced alike, or starts from nothing.
-    pub fn reusing(spare: &mut Vec<Self>, slicer: Slicer, by_popularity: bool, cost: u64) -> Self {
-        if let Some(same) =
-            spare.iter().position(|counts| counts.stream.sinks[0].slicer.identity() == slicer.identity())
-        {
-            return spare.swap_remove(same);
-        }
-        let slots = slicer.slot_count();
+    pub fn new(cut: &Arc<dyn Cut>, by_popularity: bool, cost: u64) -> Self {
+        let slots = cut.slot_count();
         let weighed = if by_popularity { slots } else { 0 };
-        let bins = || Bins {
-            slicer: slicer.clone(),
-            low_bytes: vec![0; slots],
-            carries: Vec::new(),
-            popularity: vec![0; weighed],
-            second_slots: Vec::new(),
-        };
+        let bins =
+            || Bins { cut: cut.clone(), low_bytes: vec![0; slots], carries: Vec::new(), popularity: vec![0; weighed] };
         Self { stream: Stream::new(slots + 8 * weighed, cost, bins), carried: vec![0; slots] }
+    }
+
+    /// Whether these counts hold for `cut` too.
+    pub fn fit(&self, cut: &dyn Cut) -> bool {
+        self.stream.sinks[0].cut.identity() == cut.identity()
     }
 
     pub fn counted(&self) -> u64 {

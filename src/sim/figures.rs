@@ -1,5 +1,6 @@
 //! Balance, safety and takeover, read off a tally.
 
+use super::deaths::Deaths;
 use super::tally::{Flow, Mass, Tally};
 use crate::Scenario;
 use crate::cluster::NodeId;
@@ -83,12 +84,15 @@ pub struct Safety {
 pub struct Takeover {
     /// Keys that had a copy on a lost node.
     pub keys_hit: f64,
-    /// Keys that had all their copies there.
+    /// Keys that have fewer copies left than they need. If [`needs`](crate::scenario::Resolved::needs) is
+    /// unknown, it counts those with none left, which may be far too few.
     pub keys_lost: f64,
     /// How many nodes get more to hold.
     pub nodes_taking_over: usize,
     /// The largest gain, in percent of what that node held before.
     pub worst_extra_pct: f64,
+    /// What every survivor would gain if all gained alike.
+    pub even_extra_pct: f64,
     /// The node with that gain.
     pub worst_node: usize,
     /// What each node gains, or for a lost node what it held, as a negative number.
@@ -104,7 +108,7 @@ pub struct Figures {
     pub zones: Shares,
     /// Spread over zones.
     pub safety: Safety,
-    /// The first live node, and what would happen if it died too.
+    /// The live node whose death would be worst, and what it would do. In a large cluster it is the fullest node.
     pub drill: Option<(NodeId, Takeover)>,
     /// What the failed nodes did, if there are any.
     pub failure: Option<Takeover>,
@@ -117,22 +121,27 @@ pub(super) struct Measure<K, L> {
 }
 
 impl<K: Fn(&Mass) -> f64, L: Fn(&Mass) -> f64> Measure<K, L> {
-    pub fn figures(&self, scenario: &Scenario, tally: &Tally, victim: Option<NodeId>) -> Figures {
+    pub fn figures(&self, scenario: &Scenario, tally: &Tally) -> Figures {
         let cluster = &scenario.cluster;
         let load: Vec<f64> = tally.loads.iter().map(&self.load).collect();
         let live_weights =
             || cluster.weights.iter().zip(&scenario.failed).map(|(&weight, &failed)| if failed { 0.0 } else { weight });
         let fair = fair_shares(load.iter().sum(), live_weights);
-        let confined = || tally.confined.iter().map(&self.keys);
-        let (worst_zone, worst) = confined().enumerate().min_by(|a, b| b.1.total_cmp(&a.1)).unwrap_or_default();
+        let (worst_zone, worst) = tally
+            .lost_with_zone
+            .iter()
+            .map(&self.keys)
+            .enumerate()
+            .min_by(|a, b| b.1.total_cmp(&a.1))
+            .unwrap_or_default();
         Figures {
             safety: Safety {
                 keys_sharing_a_zone: (self.keys)(&tally.sharing_a_zone),
-                keys_in_one_zone: confined().sum(),
+                keys_in_one_zone: (self.keys)(&tally.in_one_zone),
                 keys_lost_with_worst_zone: worst,
                 worst_zone,
             },
-            drill: victim.map(|victim| (victim, self.takeover(&tally.drill, &fair, |node, _| load[node]))),
+            drill: None,
             failure: scenario
                 .has_failure()
                 .then(|| self.takeover(&tally.failure, &fair, |node, gain| load[node] - gain)),
@@ -141,24 +150,56 @@ impl<K: Fn(&Mass) -> f64, L: Fn(&Mass) -> f64> Measure<K, L> {
         }
     }
 
+    /// The most keys lost, then the largest extra load on a survivor, then the earliest node.
+    pub fn worst_death(
+        &self,
+        nodes: &Shares,
+        held: &[Mass],
+        deaths: &Deaths,
+        is_live: impl Fn(NodeId) -> bool,
+    ) -> Option<(NodeId, Takeover)> {
+        let harm = |victim: NodeId| {
+            let extras = deaths
+                .gains(victim)
+                .enumerate()
+                .map(|(node, gain)| extra_pct((self.load)(&gain), nodes.load[node], nodes.fair[node]));
+            (victim, (self.keys)(&deaths.lost(victim)), extras.fold(0.0, f64::max))
+        };
+        let (victim, ..) = deaths
+            .tried()
+            .filter(|&node| is_live(node))
+            .map(harm)
+            .min_by(|a, b| b.1.total_cmp(&a.1).then(b.2.total_cmp(&a.2)))?;
+        Some((
+            victim,
+            self.takeover(&deaths.flow(victim, held[victim as usize]), &nodes.fair, |node, _| nodes.load[node]),
+        ))
+    }
+
     fn takeover(&self, flow: &Flow, fair: &[f64], held_before: impl Fn(usize, f64) -> f64) -> Takeover {
         let shift: Vec<f64> =
             flow.gained.iter().zip(&flow.shed).map(|(gained, shed)| (self.load)(gained) - (self.load)(shed)).collect();
         let gains = || shift.iter().copied().enumerate().filter(|&(_, gain)| gain > 0.0);
-        // A node that held nothing is measured against its fair share instead.
-        let extra =
-            |node, gain| percent(gain, Some(held_before(node, gain)).filter(|&held| held > 0.0).unwrap_or(fair[node]));
+        let extra = |node, gain| extra_pct(gain, held_before(node, gain), fair[node]);
         let worst = gains().map(|(node, gain)| (node, extra(node, gain))).min_by(|a, b| b.1.total_cmp(&a.1));
         let (worst_node, worst_extra_pct) = worst.unwrap_or_default();
+        let survivors = (0..shift.len()).filter(|&node| shift[node] >= 0.0);
+        let held: f64 = survivors.map(|node| held_before(node, shift[node])).sum();
         Takeover {
+            even_extra_pct: percent(gains().map(|(_, gain)| gain).sum(), held),
             keys_hit: (self.keys)(&flow.hit),
-            keys_lost: (self.keys)(&flow.uprooted),
+            keys_lost: (self.keys)(&flow.lost),
             nodes_taking_over: gains().count(),
             worst_extra_pct,
             worst_node,
             shift,
         }
     }
+}
+
+/// A node that held nothing is measured against its fair share instead.
+fn extra_pct(gain: f64, held: f64, fair: f64) -> f64 {
+    percent(gain, if held > 0.0 { held } else { fair })
 }
 
 pub(super) fn fair_shares<I: Iterator<Item = f64>>(copies: f64, weights: impl Fn() -> I) -> Vec<f64> {

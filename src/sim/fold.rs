@@ -1,10 +1,11 @@
 //! Turns slot counts into a tally. Shuffling, zones, replicas and failures change only this step.
 
 use super::counts::SlotCounts;
+use super::deaths::Victims;
 use super::pools::Pools;
 use super::stream::threads_within_memory;
-use super::tally::Tally;
-use crate::placement::Table;
+use super::tally::{Copies, Extras, Tally};
+use crate::placement::{NOBODY, Table};
 use crate::{Scenario, Stop, Stopped};
 use rayon::prelude::*;
 use std::ops::Range;
@@ -20,6 +21,7 @@ pub(super) struct Fold<'a> {
     /// The table before a change, if it has the same slots.
     pub before: Option<&'a Table>,
     pub counts: &'a SlotCounts,
+    pub extras: Extras,
 }
 
 impl Fold<'_> {
@@ -40,48 +42,34 @@ impl Fold<'_> {
 
     /// Reads what these slots' owners will need. Here the cache misses overlap; in the fold each would wait.
     fn warm(&self, tally: &Tally, slots: Range<usize>) {
-        let Pools { live, intact, before, drill } = self.pools;
-        let pools = [Some(live), intact.as_ref(), before.as_ref(), drill.as_ref().map(|(_, pool)| pool)];
-        let owners = || self.table.owners_of(slots.clone());
+        let Pools { live, intact, before } = self.pools;
+        let pools = [Some(live), intact.as_ref(), before.as_ref()];
+        let owners = || self.table.owners()[slots.clone()].iter().copied().filter(|&node| node != NOBODY);
         let loads = owners().map(|node| tally.loads[node as usize].keys ^ tally.loads[node as usize].width);
         let zones = owners().map(|node| self.scenario.cluster.zone_of[node as usize].into());
-        let groups =
-            pools.into_iter().flatten().flat_map(|pool| owners().map(|node| pool.group(node).unwrap_or(0).into()));
+        let groups = pools.into_iter().flatten().flat_map(|pool| owners().map(|node| pool.has(node).into()));
         std::hint::black_box(loads.chain(zones).chain(groups).fold(0, |all, word| all ^ word));
     }
 
     fn part(&self, slots: Range<usize>, stop: Stop) -> Result<Tally, Stopped> {
-        let Self { scenario, pools, table, .. } = *self;
+        let Self { scenario, pools, table, extras, .. } = *self;
         let cluster = &*scenario.cluster;
-        let mut tally = Tally::new(cluster, pools);
-        let mut live = table.walker(&pools.live, slots.end);
-        let mut intact = pools.intact.as_ref().map(|pool| table.walker(pool, slots.end));
-        let mut before = self.before.zip(pools.before.as_ref()).map(|(table, pool)| table.walker(pool, slots.end));
-        let mut drill = pools.drill.as_ref().map(|(victim, pool)| (victim, table.walker(pool, slots.end)));
+        let mut tally = Tally::new(scenario, pools, extras, table.cut().slot_count() as u64);
+        let mut live = table.walker(&pools.live, extras.victims != Victims::None, slots.end);
+        let mut intact = pools.intact.as_ref().map(|pool| table.walker(pool, false, slots.end));
+        let mut before =
+            self.before.zip(pools.before.as_ref()).map(|(table, pool)| table.walker(pool, false, slots.end));
         for slot in slots.rev() {
             stop.check_at(slot)?;
             if slot % WARMED_AT_ONCE == 0 && cluster.node_count() > NODES_IN_CACHE {
                 self.warm(&tally, slot.saturating_sub(WARMED_AT_ONCE)..slot);
             }
-            let mass = self.counts.mass(slot, table.cut().width(slot));
-            let live = live.step_back_to(slot);
-            tally.record(cluster, live, mass);
-            if mass.keys > 0 && !table.is_listed() {
-                tally.copysets.note(live);
-            }
-            if let Some((victim, walker)) = &mut drill {
-                let without = walker.step_back_to(slot);
-                if live.contains(victim) {
-                    tally.drill.record(live, without, mass);
-                }
-            }
-            let intact = intact.as_mut().map_or(live, |walker| walker.step_back_to(slot));
-            tally.failure.record(intact, live, mass);
-            if let Some(walker) = &mut before {
-                tally.change.record(walker.step_back_to(slot), intact, mass);
-            }
+            let (live, heirs) = live.step_back_to(slot);
+            let [intact, before] =
+                [&mut intact, &mut before].map(|walker| walker.as_mut().map(|walker| walker.step_back_to(slot).0));
+            tally.record(Copies { live, heirs, intact, before }, self.counts.mass(slot, table.cut().width(slot)));
         }
-        tally.copysets.settle();
+        tally.settle();
         Ok(tally)
     }
 }

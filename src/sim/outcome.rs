@@ -1,9 +1,12 @@
 //! Everything that a run has found out so far.
 
+use super::causes::Causes;
 use super::copysets::Copysets;
+use super::deaths::{Deaths, Victims};
 use super::figures::{Figures, Measure, fair_shares};
+use super::luck::{self, Band};
 use super::pools::Pools;
-use super::tally::{Flow, Mass, Tally};
+use super::tally::{Copies, Extras, Flow, Mass, Tally};
 use crate::Scenario;
 use crate::cluster::NodeId;
 use crate::placement::Ring;
@@ -17,10 +20,10 @@ pub struct Outcome {
     pub ring: Ring,
     /// Keys counted.
     pub keys: u64,
-    /// The figures of those keys. Under a Zipf law the loads are requests, one for the average key.
+    /// The figures of those keys. Where keys differ in popularity the loads are requests.
     pub counted: Figures,
     /// The figures that infinitely many equally popular keys would give, scaled to the same key count.
-    /// Models without slots have none.
+    /// Where each key has an order of its own, only the balance of a single copy can be had.
     pub exact: Option<Figures>,
     /// Copies of each key, which is below the replica count when too few nodes can hold data.
     pub copies: usize,
@@ -28,13 +31,17 @@ pub struct Outcome {
     pub copysets: Copysets,
     /// What the changes moved, if there are any.
     pub change: Option<Movement>,
-    /// Under a Zipf law, the most popular key.
+    /// The most popular key, where keys differ in that.
     pub hot_key: Option<HotKey>,
+    /// Why the figures are as they are, once [that has been measured](super::causes::explain).
+    pub causes: Option<Causes>,
 }
 
-/// The most popular key, which is the first.
+/// The most popular key.
 #[derive(Clone, Debug, PartialEq)]
 pub struct HotKey {
+    /// Its text.
+    pub key: String,
     /// Its requests, which load each of its nodes.
     pub requests: f64,
     /// The nodes that hold it.
@@ -48,10 +55,11 @@ pub struct Movement {
     pub copies_moved: u64,
     /// The sum of all rises in fair share.
     pub fewest_possible: f64,
-    /// What `hash mod N` would move, if that was counted.
+    /// What `hash mod N` would move, once that has been counted.
     pub modulo_would_move: Option<u64>,
     /// All copies after the change.
     pub copies: u64,
+
     /// The copies that each node received.
     pub received: Vec<u64>,
     /// The copies that each node gave up.
@@ -59,6 +67,11 @@ pub struct Movement {
 }
 
 impl Movement {
+    /// The copies that nodes gave up only to be given others.
+    pub fn swapped(&self) -> u64 {
+        self.received.iter().zip(&self.gave).map(|(received, gave)| received.min(gave)).sum()
+    }
+
     /// Copies moved over the fewest possible, unless no share rose.
     pub fn times_fewest(&self) -> Option<f64> {
         (self.fewest_possible > 0.0).then(|| self.copies_moved as f64 / self.fewest_possible)
@@ -69,59 +82,93 @@ fn keys_of(masses: &[Mass]) -> impl Iterator<Item = u64> {
     masses.iter().map(|mass| mass.keys)
 }
 
+type Scale = Box<dyn Fn(&Mass) -> f64 + Sync>;
+
+/// How to read masses that add up to `all`: as counted, and at infinitely many keys.
+fn measures(scenario: &Scenario, all: Mass) -> [Measure<Scale, Scale>; 2] {
+    let keys = || -> Scale { Box::new(|mass| mass.keys as f64) };
+    let width = || -> Scale { Box::new(move |mass| mass.width as f64 / all.width as f64 * all.keys as f64) };
+    let load: Scale = match scenario.zipf {
+        // The average key draws one request.
+        Some(_) => Box::new(move |mass| mass.popularity as f64 * all.keys as f64 / all.popularity.max(1) as f64),
+        None if scenario.counts_requests() => Box::new(|mass| mass.popularity as f64),
+        None => keys(),
+    };
+    [Measure { keys: keys(), load }, Measure { keys: width(), load: width() }]
+}
+
+/// Widths in place of keys, where every key has one copy on the node that a table names.
+fn first_choices_only(scenario: &Scenario, ring: &Ring, pools: &Pools, keys: u64) -> Option<Tally> {
+    let table = ring.now.first_choices().filter(|_| scenario.rule.replicas == 1 && !scenario.has_failure())?;
+    let mut tally = Tally::new(scenario, pools, Extras { victims: Victims::None, copysets: false }, 0);
+    for (slot, node) in table.lap(0) {
+        let mass = Mass { width: table.cut().width(slot), ..Mass::default() };
+        tally.record(Copies { live: &[node], heirs: &[], intact: None, before: None }, mass);
+    }
+    tally.all.keys = keys;
+    Some(tally)
+}
+
 impl Outcome {
-    /// `moved` is the movement if the tally could not see it, and `by_modulo` that of `hash mod N`.
-    pub(super) fn new(
-        scenario: &Scenario,
-        ring: &Ring,
-        pools: &Pools,
-        tally: &Tally,
-        moved: Option<&Flow>,
-        by_modulo: Option<&Flow>,
-    ) -> Self {
-        let keys = tally.all.keys;
-        let victim = pools.drill.as_ref().map(|(victim, _)| *victim);
-        let requests = |popularity: u64| popularity as f64 * keys as f64 / tally.all.popularity.max(1) as f64;
-        let count = |mass: &Mass| mass.keys as f64;
-        let load = |mass: &Mass| if scenario.zipf.is_some() { requests(mass.popularity) } else { count(mass) };
-        let width = |mass: &Mass| mass.width as f64 / tally.all.width as f64 * keys as f64;
+    pub(super) fn new(scenario: &Scenario, ring: &Ring, pools: &Pools, tally: &Tally) -> Self {
+        let (keys, [as_counted, _]) = (tally.all.keys, measures(scenario, tally.all));
+        let stand_in = (tally.all.width == 0).then(|| first_choices_only(scenario, ring, pools, keys)).flatten();
+        let widths = stand_in.as_ref().or((tally.all.width > 0).then_some(tally));
         let (counted, exact) = rayon::join(
-            || Measure { keys: count, load }.figures(scenario, tally, victim),
-            || (tally.all.width > 0).then(|| Measure { keys: width, load: width }.figures(scenario, tally, victim)),
+            || as_counted.figures(scenario, tally),
+            || widths.map(|widths| measures(scenario, widths.all)[1].figures(scenario, widths)),
         );
         let change = ring.before.as_ref().map(|_| {
-            let flow = moved.unwrap_or(&tally.change);
-            let cluster = &scenario.cluster;
+            let (flow, cluster) = (&tally.change, &scenario.cluster);
             let undone = |copies: u64, flow: &Flow| {
                 copies + keys_of(&flow.shed).sum::<u64>() - keys_of(&flow.gained).sum::<u64>()
             };
             let copies = undone(keys_of(&tally.loads).sum(), &tally.failure);
             let fair = fair_shares(copies as f64, || cluster.weights.iter().copied());
             let fair_before = fair_shares(undone(copies, flow) as f64, || cluster.starting_weights().iter().copied());
+
             Movement {
                 copies_moved: keys_of(&flow.gained).sum(),
                 fewest_possible: fair.iter().zip(fair_before).map(|(now, before)| (now - before).max(0.0)).sum(),
-                modulo_would_move: by_modulo.map(|flow| keys_of(&flow.gained).sum()),
+                modulo_would_move: None,
                 copies,
                 received: keys_of(&flow.gained).collect(),
                 gave: keys_of(&flow.shed).collect(),
             }
         });
-        let copies = pools.live.copies();
-        Self {
+        let (copies, hottest) = (pools.live.copies(), scenario.keys.hottest());
+        let popularity = scenario.zipf.map_or(hottest.requests, |zipf| zipf.hottest());
+        let mut outcome = Self {
             scenario: scenario.clone(),
             ring: ring.clone(),
             keys,
             counted,
             exact,
             copies,
-            copysets: Copysets::all_of_size(copies, tally.copysets.count()),
+            copysets: Copysets::of_tally(tally, copies, scenario.needs.unwrap_or(1)),
             change,
-            hot_key: scenario.zipf.map(|zipf| HotKey {
-                requests: requests(zipf.hottest()),
-                nodes: ring.now.replicas(&pools.live, scenario.keys.first_hash()),
+            hot_key: scenario.counts_requests().then(|| HotKey {
+                requests: (as_counted.load)(&Mass { popularity, ..Mass::default() }),
+                nodes: ring.now.replicas(&pools.live, hottest.hash),
+                key: hottest.key,
             }),
+            causes: None,
+        };
+        outcome.add_worst_death(tally.all, &tally.loads, &tally.deaths);
+        outcome
+    }
+
+    pub(super) fn add_worst_death(&mut self, all: Mass, held: &[Mass], deaths: &Deaths) {
+        let is_live = |node: NodeId| self.ring.now.holders()[node as usize] && !self.scenario.failed[node as usize];
+        let both = [Some(&mut self.counted), self.exact.as_mut().filter(|_| all.width > 0)];
+        for (figures, measure) in both.into_iter().flatten().zip(measures(&self.scenario, all)) {
+            figures.drill = measure.worst_death(&figures.nodes, held, deaths, is_live);
         }
+    }
+
+    /// All requests, which are as many as the keys unless a file counts them.
+    pub fn requests(&self) -> f64 {
+        self.scenario.keys.requests().get(..self.keys as usize).map_or(self.keys, |counts| counts.iter().sum()) as f64
     }
 
     /// The figures to judge safety by. Those of a Swift ring cover every partition, even one without a key.
@@ -134,15 +181,19 @@ impl Outcome {
         self.copies < self.scenario.rule.replicas
     }
 
-    /// The exact chance that [`Copysets::least_size`] random live nodes are all the copies of some key.
-    pub fn chance_of_loss(&self) -> f64 {
-        let up = (0..self.scenario.failed.len()).filter(|&node| self.scenario.is_up(node)).count();
-        super::risk::chance_of_a_copyset(self.copysets.of_least_size, self.copysets.least_size, up)
+    /// How many nodes have neither failed nor been removed.
+    pub fn nodes_up(&self) -> usize {
+        (0..self.scenario.failed.len()).filter(|&node| self.scenario.is_up(node)).count()
     }
 
-    /// From a fair share of copies to the band around it that sampling luck alone explains, in percent.
-    pub fn luck_pct(&self) -> impl Fn(f64) -> f64 + use<> {
-        let (band, keys) = (super::theory::luck_band(self.counted.nodes.balance.live), self.keys as f64);
-        move |fair| band * super::theory::sampling_cv_pct(fair, keys)
+    /// The exact chance that [`Copysets::fatal_size`] random live nodes take some key with them, if it is known.
+    pub fn chance_of_loss(&self) -> Option<f64> {
+        let sets = self.copysets.fatal_sets.filter(|_| self.scenario.needs.is_some())?;
+        Some(super::risk::chance_of_a_copyset(sets, self.copysets.fatal_size, self.nodes_up()))
+    }
+
+    /// From a fair share to the band around it that sampling luck alone explains.
+    pub fn luck(&self) -> impl Fn(f64) -> Band + use<> {
+        luck::bands(self.counted.nodes.balance.live, self.keys, self.requests() / self.keys.max(1) as f64)
     }
 }

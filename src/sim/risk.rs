@@ -1,10 +1,10 @@
-//! The price of scattering: the chance that some simultaneous random failures take every copy of some key.
+//! The price of scattering: the chance that some simultaneous random failures lose some key.
 
-use super::copysets::{SetBits, fingerprint};
+use super::copysets::{SetBits, count_fatal_sets, fingerprint};
 use super::pools;
 use super::stream::{Sink, Source, Stream};
 use crate::cluster::NodeId;
-use crate::placement::{Chooser, Placement};
+use crate::placement::{Chooser, Picks, Placement};
 use crate::{Outcome, Scenario, Stop, Stopped};
 use fearless_simd::{Level, dispatch};
 use foldhash::HashSet;
@@ -31,7 +31,7 @@ pub struct Curve {
     pub copysets: usize,
     /// The chance for 0, 1, 2, ... failed nodes. It is 0 or exact up to `exact_to`, and sampled after that.
     pub chance: Vec<f64>,
-    /// The size of the smallest copyset.
+    /// The fewest failures that can lose a key, or one fewer if their chance could not be counted.
     pub exact_to: usize,
     /// How many random orders of failure were tried.
     pub trials: usize,
@@ -70,17 +70,19 @@ pub fn subject(scenario: &Scenario) -> Scenario {
 }
 
 /// The curves of the intact cluster: shuffled and unshuffled where there is a choice. A ring with too many
-/// copysets has none. `built` lends its ring where that is the one needed.
+/// copysets has none, and nor has one whose keys need an unknown number of copies. `built` lends its ring
+/// where that is the one needed.
 pub fn curves(scenario: &Scenario, built: &Outcome, stop: Stop) -> Result<Vec<Curve>, Stopped> {
     let sides = if scenario.can_shuffle() { vec![Some(true), Some(false)] } else { vec![None] };
     let mut curves = Vec::new();
+    let Some(needs) = scenario.needs else { return Ok(curves) };
     for shuffled in sides {
         let side = scenario
             .with(|settings| settings.shuffle = shuffled.or(settings.shuffle))
             .expect("shuffling is always allowed");
         let ring = if side.has_ring_of(&built.scenario) { built.ring.clone() } else { side.ring(stop)? };
         if let Some(sets) = copysets(&side, &ring.now, stop)? {
-            curves.push(Curve { shuffled, ..sample(&side, &sets, stop)? });
+            curves.push(Curve { shuffled, ..sample(&side, &sets, needs, stop)? });
         }
     }
     Ok(curves)
@@ -105,6 +107,10 @@ impl SetList {
         self.has_room()
     }
 
+    fn iter(&self) -> impl Iterator<Item = &[NodeId]> {
+        self.sizes.iter().scan(&self.nodes[..], |rest, &size| rest.split_off(..usize::from(size)))
+    }
+
     fn has_room(&self) -> bool {
         self.nodes.len() <= MOST_COPYSET_CELLS
     }
@@ -113,7 +119,6 @@ impl SetList {
 /// Adds the copysets of keys to a list that all threads share. Their order has no effect on a curve.
 struct SetSink<'a> {
     choose: Chooser,
-    copies: usize,
     sets: &'a Mutex<SetList>,
 }
 
@@ -121,10 +126,10 @@ impl Sink for SetSink<'_> {
     fn take(&mut self, level: Level, hashes: &mut [u32], _: &[u64]) {
         let sets = || self.sets.lock().expect("no thread has panicked");
         if sets().has_room() {
-            let mut chosen = Vec::new();
+            let mut chosen = Picks::new(false);
             (self.choose)(level, hashes, &mut chosen);
             let mut sets = sets();
-            chosen.chunks(self.copies).all(|set| sets.add(set));
+            (0..hashes.len()).all(|key| sets.add(chosen.of(key)));
         }
     }
 }
@@ -135,23 +140,23 @@ fn copysets(scenario: &Scenario, placement: &Placement, stop: Stop) -> Result<Op
     match placement {
         Placement::Table(table) => {
             let slots = table.cut().slot_count();
-            let mut walker = table.walker(&pool, slots);
+            let mut walker = table.walker(&pool, false, slots);
             for slot in (0..slots).rev() {
                 stop.check_at(slot)?;
-                let set = walker.step_back_to(slot);
+                let (set, _) = walker.step_back_to(slot);
                 if table.cut().width(slot) > 0 && !sets.add(set) {
                     return Ok(None);
                 }
             }
         }
-        Placement::Ranking(ranking) => {
+        Placement::Ranking(_) => {
             let (keys, cost) = (scenario.keys.count(), super::cost_of_a_key(scenario));
             if keys.saturating_mul(cost) > 20 * BUDGET as u64 {
                 return Ok(None);
             }
-            sets.bits = SetBits::new(scenario.cluster.node_count(), pool.copies());
-            let (choose, shared) = (ranking.chooser(&pool), Mutex::new(sets));
-            let sink = || SetSink { choose: choose.clone(), copies: pool.copies(), sets: &shared };
+            sets.bits = SetBits::new(scenario.cluster.node_count(), pool.copies(), keys);
+            let (choose, shared) = (placement.chooser(&pool, false), Mutex::new(sets));
+            let sink = || SetSink { choose: choose.clone(), sets: &shared };
             let source = Source { keys: &scenario.keys, zipf: None, level: Level::new() };
             Stream::new(0, cost, sink).advance(source, keys, stop)?;
             sets = shared.into_inner().expect("no thread has panicked");
@@ -160,12 +165,12 @@ fn copysets(scenario: &Scenario, placement: &Placement, stop: Stop) -> Result<Op
     Ok(sets.has_room().then_some(sets))
 }
 
-/// Fails the nodes one by one in random orders, and notes for each order when the first copyset is gone.
-fn sample(scenario: &Scenario, sets: &SetList, stop: Stop) -> Result<Curve, Stopped> {
+/// Fails the nodes one by one in random orders, and notes for each order when the first key is lost.
+fn sample(scenario: &Scenario, sets: &SetList, needs: usize, stop: Stop) -> Result<Curve, Stopped> {
     let cluster = &scenario.cluster;
     let present: Vec<usize> = (0..cluster.node_count()).filter(|&node| !cluster.removed[node]).collect();
     let most_failed = present.len().min(usize::from(NEVER) - 1);
-    let blocks = (BUDGET / (sets.nodes.len() + 4 * LANES * most_failed + present.len())).clamp(8, 256);
+    let blocks = (BUDGET / (sets.nodes.len() * needs + 4 * LANES * most_failed + present.len())).clamp(8, 256);
     let block = |block: usize| {
         stop.check()?;
         let mut random = Xoshiro256PlusPlus::seed_from_u64(block as u64);
@@ -178,15 +183,20 @@ fn sample(scenario: &Scenario, sets: &SetList, stop: Stop) -> Result<Curve, Stop
                 .zip(1..)
                 .for_each(|(&node, turn)| dies_at[node][lane] = turn)
         });
-        Ok(dispatch!(Level::new(), _ => first_losses(sets, &dies_at)))
+        Ok(dispatch!(Level::new(), _ => match needs {
+            1 => first_losses(sets, &dies_at, &mut [[0; LANES]]),
+            _ => first_losses(sets, &dies_at, &mut vec![[0; LANES]; needs]),
+        }))
     };
     let mut losses: Vec<u16> = (0..blocks).into_par_iter().map(block).collect::<Result<Vec<_>, _>>()?.concat();
     losses.sort_unstable();
 
-    let smallest = sets.sizes.iter().copied().min().unwrap_or(1);
-    let exact_to = usize::from(smallest);
-    let exact =
-        chance_of_a_copyset(sets.sizes.iter().filter(|&&size| size == smallest).count(), exact_to, present.len());
+    let least = sets.sizes.iter().copied().min().map_or(1, usize::from);
+    let smallest: Vec<NodeId> = sets.iter().filter(|set| set.len() == least).flatten().copied().collect();
+    let (fatal, fatal_sets) =
+        ((least + 1).saturating_sub(needs), count_fatal_sets(&smallest, least, needs, cluster.node_count()));
+    let exact_to = fatal - usize::from(fatal_sets.is_none());
+    let exact = fatal_sets.map_or(0.0, |sets| chance_of_a_copyset(sets, fatal, present.len()));
     let chance = |failed: usize| match failed.cmp(&exact_to) {
         std::cmp::Ordering::Less => 0.0,
         std::cmp::Ordering::Equal => exact,
@@ -202,15 +212,21 @@ fn sample(scenario: &Scenario, sets: &SetList, stop: Stop) -> Result<Curve, Stop
     })
 }
 
+/// `last_to_die` has room for as many times as a key needs copies. A key is lost at the earliest of those.
 #[inline(always)]
-fn first_losses(sets: &SetList, dies_at: &[[u16; LANES]]) -> [u16; LANES] {
-    let (mut first, mut nodes) = ([NEVER; LANES], sets.nodes.iter());
-    for &size in &sets.sizes {
-        let mut gone_at = [0; LANES];
-        for &node in nodes.by_ref().take(size.into()) {
-            gone_at = std::array::from_fn(|lane| gone_at[lane].max(dies_at[node as usize][lane]));
+fn first_losses(sets: &SetList, dies_at: &[[u16; LANES]], last_to_die: &mut [[u16; LANES]]) -> [u16; LANES] {
+    let mut first = [NEVER; LANES];
+    for set in sets.iter() {
+        last_to_die.fill([0; LANES]);
+        for &node in set {
+            let mut time = dies_at[node as usize];
+            for kept in &mut *last_to_die {
+                for lane in 0..LANES {
+                    (kept[lane], time[lane]) = (kept[lane].max(time[lane]), kept[lane].min(time[lane]));
+                }
+            }
         }
-        first = std::array::from_fn(|lane| first[lane].min(gone_at[lane]));
+        first = std::array::from_fn(|lane| first[lane].min(last_to_die[last_to_die.len() - 1][lane]));
     }
     first
 }

@@ -1,20 +1,30 @@
 //! A run in progress, which can be advanced, read and pointed at another scenario.
 
-use super::counts::{Slicer, SlotCounts};
-use super::crossing::Crossing;
+use super::counts::SlotCounts;
+use super::deaths::{Deaths, Victims, tries_every_death};
 use super::fold::Fold;
 use super::per_key::KeyTally;
 use super::pools::Pools;
 use super::stream::Source;
+use super::tally::{Extras, Tally};
 use super::{Copysets, Outcome, cost_of_a_key};
-use crate::placement::{Model, Placement, Plan, Ring, Table};
-use crate::{Scenario, Stop, Stopped};
+use crate::cluster::NodeId;
+use crate::placement::{Ring, Table};
+use crate::{Scenario, Stop, Stopped, Watch};
 use fearless_simd::Level;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// A step aims to take about this long, so that callers can show progress.
 const STEP_TIME: Duration = Duration::from_millis(20);
+
+/// How much a run finds out.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Detail {
+    Full,
+    /// No copysets, and nothing about a node that might die.
+    Brief,
+}
 
 enum Counter {
     Slots(Arc<Table>, SlotCounts),
@@ -27,9 +37,8 @@ pub struct Simulation {
     ring: Ring,
     pools: Pools,
     counter: Counter,
-    crossing: Option<Crossing>,
-    /// What `hash mod N` would move in the same change.
-    modulo: Option<Crossing>,
+    extras: Extras,
+    detail: Detail,
     /// Those of a Swift ring, which do not depend on the keys.
     listed_copysets: Option<Copysets>,
     level: Level,
@@ -37,9 +46,13 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    /// Builds the tables, with no key counted yet.
-    pub fn new(scenario: &Scenario, stop: Stop) -> Result<Self, Stopped> {
-        Ok(Self::assemble(scenario, scenario.ring(stop)?, Vec::new(), Level::new()))
+    /// Builds the tables, with no key counted yet. `watch` can be a plain [`Stop`].
+    pub fn new<'a>(scenario: &Scenario, watch: impl Into<Watch<'a>>) -> Result<Self, Stopped> {
+        Ok(Self::assemble(scenario, scenario.ring(watch)?, Detail::Full, |_| None))
+    }
+
+    pub(super) fn brief(scenario: &Scenario, stop: Stop) -> Result<Self, Stopped> {
+        Ok(Self::assemble(scenario, scenario.ring(stop)?, Detail::Brief, |_| None))
     }
 
     /// Uses this SIMD level instead of the machine's best. Results are the same at every level.
@@ -47,38 +60,44 @@ impl Simulation {
         Self { level, ..self }
     }
 
-    /// Leaves out what `hash mod N` would move, which takes a pass over the keys of its own.
-    pub fn without_modulo(self) -> Self {
-        Self { modulo: None, ..self }
-    }
-
-    fn assemble(scenario: &Scenario, ring: Ring, mut spare: Vec<SlotCounts>, level: Level) -> Self {
-        let pools = Pools::new(scenario, &ring);
-        let cost = cost_of_a_key(scenario);
-        let counter = match (&ring.now, &ring.before) {
-            (Placement::Table(table), _) => {
-                let slicer = Slicer { cut: table.cut().clone(), crossed_with: None };
-                Counter::Slots(table.clone(), SlotCounts::reusing(&mut spare, slicer, scenario.zipf.is_some(), cost))
-            }
-            (Placement::Ranking(now), Some(Placement::Ranking(before))) => {
-                Counter::Keys(KeyTally::new(scenario, &pools, &**now, Some(&**before)))
-            }
-            (Placement::Ranking(now), _) => Counter::Keys(KeyTally::new(scenario, &pools, &**now, None)),
+    /// `earlier_counts` gives those that hold for a table, if there are any.
+    fn assemble(
+        scenario: &Scenario,
+        ring: Ring,
+        detail: Detail,
+        earlier_counts: impl FnOnce(&Table) -> Option<SlotCounts>,
+    ) -> Self {
+        let (pools, cost) = (Pools::new(scenario, &ring), cost_of_a_key(scenario));
+        let is_listed = ring.now.table().is_some_and(|table| table.is_listed());
+        let extras = Extras {
+            victims: if detail == Detail::Full && tries_every_death(scenario) { Victims::All } else { Victims::None },
+            copysets: detail == Detail::Full && !is_listed,
         };
-        let crossing = Crossing::of(scenario, &ring, &mut spare);
-        let modulo = (scenario.cluster.weights_before.is_some()
-            && scenario.plan.model != Model::Modulo
-            && scenario.swift.is_none())
-        .then(|| Stop::never(|stop| Plan { model: Model::Modulo, ..scenario.plan }.build(&scenario.cluster, stop)))
-        .and_then(|ring| Crossing::of(scenario, &ring, &mut spare));
-        let keys_a_step = (4_000_000 / cost).max(128);
+        let only_first_nodes = detail == Detail::Brief && scenario.rule.replicas == 1 && !scenario.has_failure();
+        let table_of = |placement: &crate::placement::Placement| match only_first_nodes {
+            true => placement.first_choices().cloned(),
+            false => placement.table().cloned(),
+        };
+        let has_slots_of = |table: &Arc<Table>, other: &Arc<Table>| Arc::ptr_eq(table.cut(), other.cut());
+        let serves_before = |table: &Arc<Table>| {
+            ring.before.iter().all(|before| before.table().is_some_and(|before| has_slots_of(table, before)))
+        };
+        let counter = match table_of(&ring.now).filter(serves_before) {
+            Some(table) => {
+                let counts = earlier_counts(&table);
+                let counts = counts.unwrap_or_else(|| SlotCounts::new(table.cut(), scenario.counts_requests(), cost));
+                Counter::Slots(table, counts)
+            }
+            None => Counter::Keys(KeyTally::new(scenario, &ring, &pools, extras)),
+        };
+        let (level, keys_a_step) = (Level::new(), (4_000_000 / cost).max(128));
         Self {
             scenario: scenario.clone(),
             ring,
             pools,
             counter,
-            crossing,
-            modulo,
+            extras,
+            detail,
             listed_copysets: None,
             level,
             keys_a_step,
@@ -90,62 +109,68 @@ impl Simulation {
         &self.scenario
     }
 
+    /// Whether its counts can serve `scenario` on `table`.
+    fn counts_hold(&self, scenario: &Scenario, table: &Table) -> bool {
+        let same_keys = self.scenario.keys.agree_with(&scenario.keys) && self.scenario.zipf == scenario.zipf;
+        matches!(&self.counter, Counter::Slots(_, counts) if same_keys && counts.counted() <= scenario.keys.count() && counts.fit(&**table.cut()))
+    }
+
+    fn ring_for(&self, scenario: &Scenario, watch: Watch) -> Result<Ring, Stopped> {
+        if self.scenario.has_ring_of(scenario) { Ok(self.ring.clone()) } else { scenario.ring(watch) }
+    }
+
     /// Points `running` at `scenario`, keeping the tables and counts that still hold. If it is stopped,
     /// `running` is as it was.
-    pub fn switch<'a>(running: &'a mut Option<Self>, scenario: &Scenario, stop: Stop) -> Result<&'a mut Self, Stopped> {
-        let ring = match &*running {
-            Some(old) if old.scenario.has_ring_of(scenario) => old.ring.clone(),
-            _ => scenario.ring(stop)?,
+    pub fn switch<'a, 'w>(
+        running: &'a mut Option<Self>,
+        scenario: &Scenario,
+        watch: impl Into<Watch<'w>>,
+    ) -> Result<&'a mut Self, Stopped> {
+        let ring = match running {
+            Some(old) => old.ring_for(scenario, watch.into())?,
+            None => scenario.ring(watch)?,
         };
         let switched = match running.take() {
-            Some(mut old) if old.scenario == *scenario => {
-                old.scenario = scenario.clone();
-                old
-            }
+            Some(old) if old.scenario == *scenario => Self { scenario: scenario.clone(), ..old },
             Some(old) => {
                 let level = old.level;
-                let same_keys = old.scenario.keys.agree_with(&scenario.keys) && old.scenario.zipf == scenario.zipf;
-                let mut spare = old.into_counts();
-                spare.retain(|counts| same_keys && counts.counted() <= scenario.keys.count());
-                Self::assemble(scenario, ring, spare, level)
+                let counts = |table: &Table| match (old.counts_hold(scenario, table), old.counter) {
+                    (true, Counter::Slots(_, counts)) => Some(counts),
+                    _ => None,
+                };
+                Self::assemble(scenario, ring, Detail::Full, counts).at_level(level)
             }
-            None => Self::assemble(scenario, ring, Vec::new(), Level::new()),
+            None => Self::assemble(scenario, ring, Detail::Full, |_| None),
         };
         Ok(running.insert(switched))
     }
 
+    /// A run of another scenario, with a copy of the tables and counts that hold for it too.
+    pub(super) fn fork(&self, scenario: &Scenario, detail: Detail, stop: Stop) -> Result<Self, Stopped> {
+        let counts = |table: &Table| match &self.counter {
+            Counter::Slots(_, counts) if self.counts_hold(scenario, table) => Some(counts.clone()),
+            _ => None,
+        };
+        Ok(Self::assemble(scenario, self.ring_for(scenario, stop.into())?, detail, counts).at_level(self.level))
+    }
+
+    /// A run of the scenario of `outcome` on its tables, with no key counted yet.
+    pub(super) fn again(outcome: &Outcome) -> Self {
+        Self::assemble(&outcome.scenario, outcome.ring.clone(), Detail::Brief, |_| None)
+    }
+
     /// Forgets the keys counted so far.
     pub fn restart(&mut self) {
-        let fresh = Self::assemble(&self.scenario, self.ring.clone(), Vec::new(), self.level);
-        *self = Self { listed_copysets: self.listed_copysets, ..fresh };
+        let fresh = Self::assemble(&self.scenario, self.ring.clone(), self.detail, |_| None);
+        *self = Self { listed_copysets: self.listed_copysets, level: self.level, ..fresh };
     }
 
-    fn into_counts(self) -> Vec<SlotCounts> {
-        let own = match self.counter {
-            Counter::Slots(_, counts) => Some(counts),
-            Counter::Keys(_) => None,
-        };
-        own.into_iter()
-            .chain([self.crossing, self.modulo].into_iter().flatten().filter_map(Crossing::into_counts))
-            .collect()
-    }
-
-    fn positions(&self) -> impl Iterator<Item = u64> {
-        let own = match &self.counter {
+    /// How many keys have been counted.
+    pub fn counted(&self) -> u64 {
+        match &self.counter {
             Counter::Slots(_, counts) => counts.counted(),
             Counter::Keys(tally) => tally.counted(),
-        };
-        self.crossing.iter().chain(&self.modulo).map(Crossing::counted).chain([own])
-    }
-
-    /// How many keys every counter has seen.
-    pub fn counted(&self) -> u64 {
-        self.positions().min().unwrap_or(0)
-    }
-
-    /// How many keys the furthest counter has seen. After a switch the others may have to catch up.
-    pub fn furthest(&self) -> u64 {
-        self.positions().max().unwrap_or(0)
+        }
     }
 
     /// Counts on towards `goal` keys for about a frame's time.
@@ -157,10 +182,6 @@ impl Simulation {
             Counter::Slots(_, counts) => counts.advance(source, target, stop)?,
             Counter::Keys(tally) => tally.advance(source, target, stop)?,
         }
-        self.crossing
-            .iter_mut()
-            .chain(&mut self.modulo)
-            .try_for_each(|crossing| crossing.advance(source, target, stop))?;
         if began.elapsed() > 2 * STEP_TIME {
             self.keys_a_step = (self.keys_a_step / 2).max(128);
         } else if began.elapsed() < STEP_TIME / 2 && target == full_step {
@@ -176,30 +197,70 @@ impl Simulation {
             self.step(all, stop)?;
             progress(self.counted());
         }
-        self.outcome(stop)
+        let mut outcome = self.outcome(stop)?;
+        if self.detail == Detail::Full {
+            super::causes::count_modulo(&mut outcome, self, stop)?;
+        }
+        Ok(outcome)
     }
 
-    /// The result for the first [`Self::furthest`] keys.
+    fn fold(
+        &self,
+        table: &Table,
+        counts: &SlotCounts,
+        pools: &Pools,
+        extras: Extras,
+        stop: Stop,
+    ) -> Result<Tally, Stopped> {
+        let before = self.ring.before.as_ref().and_then(|before| before.table()).map(|table| &**table);
+        Fold { scenario: &self.scenario, pools, table, before, counts, extras }.run(stop)
+    }
+
+    /// The result for the keys counted so far.
     pub fn outcome(&mut self, stop: Stop) -> Result<Outcome, Stopped> {
-        while self.counted() < self.furthest() {
-            self.step(self.furthest(), stop)?;
-        }
-        let Self { scenario, ring, pools, .. } = self;
-        let folded;
+        let mut folded;
         let tally = match &mut self.counter {
-            Counter::Slots(table, counts) => {
-                if table.is_listed() && self.listed_copysets.is_none() {
-                    self.listed_copysets = Some(Copysets::of_listed(table, &pools.live, stop)?);
+            Counter::Keys(tally) => tally.tally(&self.scenario, &self.pools),
+            Counter::Slots(..) => {
+                let Counter::Slots(table, counts) = &self.counter else { unreachable!("it was just matched") };
+                if table.is_listed() && self.detail == Detail::Full && self.listed_copysets.is_none() {
+                    self.listed_copysets =
+                        Some(Copysets::of_listed(table, &self.pools.live, self.scenario.needs.unwrap_or(1), stop)?);
                 }
-                let before = ring.before.as_ref().and_then(Placement::table).filter(|_| self.crossing.is_none());
-                folded = Fold { scenario, pools, table, before: before.map(|table| &**table), counts }.run(stop)?;
-                &folded
+                folded = self.fold(table, counts, &self.pools, self.extras, stop)?;
+                &mut folded
             }
-            Counter::Keys(tally) => tally.tally(pools),
         };
-        let [moved, by_modulo] = [&self.crossing, &self.modulo].map(|crossing| crossing.as_ref().map(Crossing::flow));
-        let by_modulo = if scenario.plan.model == Model::Modulo { &moved } else { &by_modulo };
-        let outcome = Outcome::new(scenario, ring, pools, tally, moved.as_ref(), by_modulo.as_ref());
-        Ok(Outcome { copysets: self.listed_copysets.unwrap_or(outcome.copysets), ..outcome })
+        let mut outcome = Outcome::new(&self.scenario, &self.ring, &self.pools, tally);
+        outcome.copysets = self.listed_copysets.unwrap_or(outcome.copysets);
+        if self.detail == Detail::Full && self.extras.victims == Victims::None && outcome.copies > 0 {
+            let (all, loads) = (tally.all, tally.loads.clone());
+            if let Some(deaths) = self.death_of(outcome.counted.nodes.balance.fullest as NodeId, stop)? {
+                outcome.add_worst_death(all, &loads, &deaths);
+            }
+        }
+        Ok(outcome)
+    }
+
+    /// A pass of its own, since the fullest node is known only afterwards. Without slots it waits for the last key.
+    fn death_of(&self, victim: NodeId, stop: Stop) -> Result<Option<Deaths>, Stopped> {
+        let (scenario, extras) = (&self.scenario, Extras { victims: Victims::One(victim), copysets: false });
+        let pools = Pools { live: self.pools.live.clone(), intact: None, before: None };
+        match &self.counter {
+            Counter::Slots(table, counts) => Ok(Some(self.fold(table, counts, &pools, extras, stop)?.deaths)),
+            Counter::Keys(_) if self.counted() < scenario.keys.count() => Ok(None),
+            Counter::Keys(_) => {
+                let mut again = KeyTally::new(scenario, &self.ring, &pools, extras);
+                again.advance(
+                    Source { keys: &scenario.keys, zipf: scenario.zipf, level: self.level },
+                    self.counted(),
+                    stop,
+                )?;
+                Ok(Some(std::mem::replace(
+                    &mut again.tally(scenario, &pools).deaths,
+                    Deaths::new(scenario, Victims::None),
+                )))
+            }
+        }
     }
 }

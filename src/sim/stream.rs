@@ -21,6 +21,7 @@ pub(super) trait Sink: Send {
 }
 
 /// Sinks that between them have seen exactly the first `counted` keys.
+#[derive(Clone)]
 pub(super) struct Stream<S> {
     pub counted: u64,
     pub sinks: Vec<S>,
@@ -61,8 +62,9 @@ impl<S: Sink> Stream<S> {
                 }
                 let positions = first.max(start)..(first + batch).min(target);
                 source.keys.hashes(source.level, positions.clone(), &mut hashes);
+                let counted = source.keys.requests().get(positions.start as usize..positions.end as usize);
                 source.zipf.inspect(|zipf| zipf.popularity(positions, &mut popularity));
-                sink.take(source.level, &mut hashes, &popularity);
+                sink.take(source.level, &mut hashes, counted.unwrap_or(&popularity));
             }
         });
         self.counted = (next_batch.into_inner() * batch).clamp(start, target);

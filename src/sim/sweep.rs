@@ -1,5 +1,6 @@
 //! Imbalance as one setting varies, beside what theory expects.
 
+use super::simulation::Detail;
 use super::{Balance, Outcome, Simulation, theory};
 use crate::error::refuse;
 use crate::{Model, Result, Scenario, Settings, Stop, Stopped, limits};
@@ -74,15 +75,7 @@ impl Setting {
                 Settings { model: Some(Model::Partition), partition_power: count, ..base.given.clone() }
             }
             Self::Replicas => Settings { replicas: count, ..base.given.clone() },
-            // Events name the nodes of one cluster.
-            Self::Nodes => Settings {
-                nodes: count,
-                partition_power: power,
-                fail_node: None,
-                fail_zone: None,
-                changes: None,
-                ..base.given.clone()
-            },
+            Self::Nodes => Settings { nodes: count, partition_power: power, ..base.given.clone() },
         };
         base.with(|settings| *settings = given)
     }
@@ -91,7 +84,7 @@ impl Setting {
         let (scenario, nodes) = (&outcome.scenario, outcome.counted.nodes.balance.live);
         let luck =
             theory::sampling_cv_pct((outcome.keys * outcome.copies as u64) as f64 / nodes as f64, outcome.keys as f64);
-        (nodes > 0 && !scenario.cluster.is_weighted() && scenario.zipf.is_none()).then(|| match self {
+        (nodes > 0 && !scenario.cluster.is_weighted() && !scenario.counts_requests()).then(|| match self {
             Self::Vnodes => theory::anchor_cv_pct(nodes, scenario.plan.vnodes),
             Self::PartitionPower => {
                 libm::hypot(luck, theory::rounding_cv_pct(nodes, 1 << scenario.plan.partition_power))
@@ -106,8 +99,7 @@ impl Setting {
 pub struct Point {
     /// The setting's value.
     pub value: u64,
-    /// The scenario with that value.
-    pub scenario: Scenario,
+
     /// One for each seed tried, the scenario's own first. It is empty until it has been run.
     pub balances: Vec<Balance>,
     /// The coefficient of variation that theory expects, where it has a word to say.
@@ -133,6 +125,7 @@ pub struct Sweep {
     pub setting: Setting,
     /// The results.
     pub points: Vec<Point>,
+    base: Scenario,
 }
 
 impl Sweep {
@@ -148,14 +141,18 @@ impl Sweep {
             refuse!("--values has {} values; use at most {MOST_VALUES}", all.len());
         }
         let point = |value| {
-            let scenario = setting.applied_to(scenario, value)?;
-            Ok(Point { value, scenario, balances: Vec::new(), theory_cv_pct: None })
+            setting.applied_to(scenario, value).map(|_| Point { value, balances: Vec::new(), theory_cv_pct: None })
         };
         let mut points: Vec<Result<Point>> = all.into_iter().map(point).collect();
         if values.is_none() && points.iter().any(Result::is_ok) {
             points.retain(Result::is_ok);
         }
-        Ok(Self { setting, points: points.into_iter().collect::<Result<_>>()? })
+        Ok(Self { setting, points: points.into_iter().collect::<Result<_>>()?, base: scenario.clone() })
+    }
+
+    /// The scenario of a point. It is made anew each time, since many large clusters would fill the memory.
+    pub fn scenario_of(&self, point: &Point) -> Scenario {
+        self.setting.applied_to(&self.base, point.value).expect("the plan has checked every value")
     }
 
     /// Fills in the points. One simulation goes through them all, so keys are hashed again only where the
@@ -163,14 +160,18 @@ impl Sweep {
     pub fn run(&mut self, stop: Stop, so_far: &dyn Fn(&Self, f64)) -> Result<(), Stopped> {
         let (mut running, points) = (None, self.points.len() as f64);
         for at in 0..self.points.len() {
-            let scenario = self.points[at].scenario.clone();
-            for extra in 0..if scenario.can_shuffle() && scenario.plan.shuffle { SEEDS } else { 1 } {
+            let scenario = self.scenario_of(&self.points[at]);
+            for extra in 0..if scenario.uses_seed() { SEEDS } else { 1 } {
                 let reseed = |settings: &mut Settings| settings.seed = Some(scenario.plan.seed.wrapping_add(extra));
                 let seeded =
                     if extra == 0 { scenario.clone() } else { scenario.with(reseed).expect("any seed will do") };
                 let progress =
                     |counted: u64| so_far(self, (at as f64 + counted as f64 / scenario.keys.count() as f64) / points);
-                let outcome = Simulation::switch(&mut running, &seeded, stop)?.finish(stop, progress)?;
+                let next = match running.take() {
+                    Some(last) => Simulation::fork(&last, &seeded, Detail::Brief, stop)?,
+                    None => Simulation::brief(&seeded, stop)?,
+                };
+                let outcome = running.insert(next).finish(stop, progress)?;
                 self.points[at].balances.push(outcome.counted.nodes.balance);
                 self.points[at].theory_cv_pct = self.setting.theory_cv_pct(&outcome);
             }

@@ -17,21 +17,3 @@ pub fn rounding_cv_pct(nodes: usize, partitions: u64) -> f64 {
     let each = partitions as f64 / nodes as f64;
     100.0 * (each.fract() * (1.0 - each.fract())).sqrt() / each
 }
-
-/// How many standard deviations hold all of `nodes` nodes in 19 runs of 20, by the normal approximation
-/// and the union bound.
-pub fn luck_band(nodes: usize) -> f64 {
-    let allowed = 0.05 / nodes.max(1) as f64;
-    let outside = |deviations: f64| libm::erfc(deviations / std::f64::consts::SQRT_2);
-    let halvings = (0..20).map(|halving| 4.0 / f64::from(1 << halving));
-    halvings.fold(0.0, |band, step| if outside(band + step) > allowed { band + step } else { band })
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_band_matches_the_normal_table() {
-        assert!((super::luck_band(1) - 1.960).abs() < 1e-3);
-        assert!((super::luck_band(50) - 3.291).abs() < 1e-3);
-    }
-}

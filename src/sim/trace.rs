@@ -3,7 +3,7 @@
 use super::pools;
 use crate::cluster::NodeId;
 use crate::error::refuse;
-use crate::placement::{Placement, Ring};
+use crate::placement::{Candidate, Placement, Ring};
 use crate::words::{grouped, significant};
 use crate::{Scenario, keys};
 use foldhash::HashSet;
@@ -91,34 +91,22 @@ impl Trace {
         ];
         let replicas = ring.now.replicas(&pools::live(scenario, ring), hash);
         let mut trace = Self { key: key.into(), md5, hash, slot: None, replicas, best_scores: Vec::new(), steps };
-        match &ring.now {
-            Placement::Table(table) => {
-                let slot = table.cut().slot(hash);
-                trace.slot = Some(slot);
-                trace
-                    .steps
-                    .extend(table.cut().explain(hash).into_iter().map(|text| Step::plain(StepKind::Lookup, text)));
-                let candidates = table.candidates(slot).map(|(slot, node)| (node, Some(slot), 0.0));
-                trace.walk(scenario, candidates, table.is_listed());
-            }
-            Placement::Ranking(ranking) => {
-                let order = ranking.order(hash);
-                trace.best_scores = order.iter().copied().take(64).collect();
-                trace.steps.push(Step::plain(
-                    StepKind::Lookup,
-                    format!("score it with all {} nodes, best first", grouped(order.len() as u64)),
-                ));
-                trace.walk(scenario, order.into_iter().map(|(node, score)| (node, None, score)), false);
-            }
-        }
+        let lookup = match &ring.now {
+            Placement::Table(table) => table.cut().explain(hash),
+            Placement::Ranking(ranking) => ranking.explain(hash),
+        };
+        trace.steps.extend(lookup.into_iter().map(|text| Step::plain(StepKind::Lookup, text)));
+        trace.slot = ring.now.first_choices().map(|table| table.cut().slot(hash));
+        trace.best_scores = ring.now.order(hash).take(64).map_while(|each| Some((each.node, each.score?))).collect();
+        trace.walk(scenario, ring.now.order(hash), ring.now.table().is_some_and(|table| table.is_listed()));
         Ok(trace)
     }
 
-    /// Describes the candidates (node, slot, score) up to the last one taken, or all of them.
-    fn walk(&mut self, scenario: &Scenario, candidates: impl Iterator<Item = (NodeId, Option<usize>, f64)>, all: bool) {
+    /// Describes the candidates up to the last one taken, or all of them.
+    fn walk(&mut self, scenario: &Scenario, candidates: impl Iterator<Item = Candidate>, all: bool) {
         let cluster = &scenario.cluster;
         let (mut seen, mut wanted, mut skipped) = (HashSet::default(), self.replicas.len(), 0);
-        for (node, slot, score) in candidates {
+        for Candidate { node, slot, score } in candidates {
             if wanted == 0 && !all {
                 break;
             }
@@ -141,7 +129,10 @@ impl Trace {
                 skipped += 1;
             }
             if skipped <= MOST_SKIPS_LISTED {
-                let place = slot.map_or_else(|| significant(score, 3), |slot| grouped(slot as u64));
+                let place = slot
+                    .map(|slot| grouped(slot as u64))
+                    .or(score.map(|score| significant(score, 3)))
+                    .unwrap_or("in turn".into());
                 let (name, zone) =
                     (cluster.nodes.label(node as usize), cluster.zones.label(cluster.zone_of[node as usize] as usize));
                 let number =

@@ -22,6 +22,8 @@ pub struct Swift {
     pub power: u32,
     /// The most replicas that a partition has.
     pub rows: usize,
+    /// How many of them a key needs, if that is known.
+    pub needs: Option<usize>,
     /// Swift's own figures.
     pub audit: Audit,
     /// The cells that differ from the previous ring's, if one was given.
@@ -58,11 +60,12 @@ impl Swift {
                 ),
             ));
         }
-        let (audit, power, secrets) = (Audit::of(&now), now.power, conf.map(Secrets::read).transpose()?);
+        let (secrets, needs) = conf.map(|conf| Secrets::read(conf, ring)).transpose()?.unzip();
+        let (audit, power) = (Audit::of(&now), now.power);
         let (cluster, devices) = cluster_of(&now, before.as_ref());
         let as_nodes = |mut file: RingFile| {
             let node_of: Vec<NodeId> =
-                file.devices.iter().map(|device| node_of(&cluster.nodes, device) as NodeId).collect();
+                file.devices.iter().map(|device| node_of(&cluster.nodes, &devices, device) as NodeId).collect();
             file.rows.retain(|row| !row.is_empty());
             file.rows.iter_mut().flatten().for_each(|cell| *cell = node_of[*cell as usize]);
             Arc::new(file.rows)
@@ -79,6 +82,8 @@ impl Swift {
         Ok(Self {
             power,
             rows: rows.len(),
+            // An erasure code with three rows or fewer would hardly be worth having.
+            needs: needs.flatten().or((rows.len() <= 3).then_some(1)),
             audit,
             part_replicas_moved,
             secrets,
@@ -89,15 +94,27 @@ impl Swift {
     }
 }
 
-fn node_of(nodes: &Names, device: &Device) -> usize {
-    nodes.find(&device.id.to_string()).expect("the cluster has the devices of both rings")
+fn is_same_disk(one: &Device, other: &Device) -> bool {
+    (&one.ip, &one.device) == (&other.ip, &other.device)
+}
+
+/// The name of a disk whose id has since been given to another.
+fn former_name(device: &Device) -> String {
+    format!("{}-old", device.id)
+}
+
+fn node_of(nodes: &Names, devices: &[Device], device: &Device) -> usize {
+    let same = nodes.find(&device.id.to_string()).filter(|&node| is_same_disk(&devices[node], device));
+    same.or_else(|| nodes.find(&former_name(device))).expect("the cluster has the devices of both rings")
 }
 
 /// The devices of both rings, those of the earlier one first.
 fn cluster_of(now: &RingFile, before: Option<&RingFile>) -> (Cluster, Vec<Device>) {
     let (mut nodes, mut devices) = (Names::default(), Vec::new());
     for device in before.into_iter().chain([now]).flat_map(|file| &file.devices) {
-        let node = nodes.insert(&device.id.to_string());
+        let holder = now.devices.binary_search_by_key(&device.id, |device| device.id).ok();
+        let is_reused = holder.is_some_and(|at| !is_same_disk(&now.devices[at], device));
+        let node = nodes.insert(&if is_reused { former_name(device) } else { device.id.to_string() });
         match devices.get_mut(node) {
             Some(known) => *known = device.clone(),
             None => devices.push(device.clone()),
@@ -110,7 +127,7 @@ fn cluster_of(now: &RingFile, before: Option<&RingFile>) -> (Cluster, Vec<Device
     let zone_of = devices.iter().map(|device| zone_ids[&(device.region, device.zone)]).collect();
     let weights_in = |file: &RingFile| {
         let mut weights = vec![None; devices.len()];
-        file.devices.iter().for_each(|device| weights[node_of(&nodes, device)] = Some(device.weight));
+        file.devices.iter().for_each(|device| weights[node_of(&nodes, &devices, device)] = Some(device.weight));
         weights
     };
     let or_zero = |weights: &[Option<f64>]| weights.iter().map(|weight| weight.unwrap_or(0.0)).collect();

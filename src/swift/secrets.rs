@@ -1,4 +1,5 @@
-//! The hash prefix and suffix of `swift.conf`. Nothing here can print them, not even an error.
+//! `swift.conf`: the storage policies, and the hash prefix and suffix. Nothing here can print those two,
+//! not even an error.
 
 use crate::error::{Error, Result, refuse};
 use crate::files;
@@ -41,30 +42,79 @@ fn settings(text: &str) -> Result<Values<'_>, (usize, &'static str)> {
     Ok(all)
 }
 
+/// A setting with `%%` and `%(name)s` filled in, as Python's `configparser` does.
+fn value(all: &Values, section: &str, name: &str, depth: usize) -> Result<Option<String>> {
+    let Some(mut rest) =
+        [section, "DEFAULT"].into_iter().find_map(|section| all.get(&(section, name.to_owned()))).map(String::as_str)
+    else {
+        return Ok(None);
+    };
+    let mut filled = String::new();
+    while let Some((before, after)) = rest.split_once('%') {
+        filled += before;
+        rest = match after.strip_prefix('(').and_then(|inside| inside.split_once(")s")) {
+            Some((other, rest)) => {
+                let found = if depth < 10 && filled.len() < 1 << 12 {
+                    value(all, section, &other.to_lowercase(), depth + 1)?
+                } else {
+                    None
+                };
+                filled += &found
+                    .filter(|text| !text.is_empty() || depth == 0)
+                    .ok_or(Error::new("a %(name)s names a setting that is missing, or itself"))?;
+                rest
+            }
+            None => {
+                filled.push('%');
+                after.strip_prefix('%').unwrap_or(after)
+            }
+        };
+    }
+    Ok(Some(filled + rest))
+}
+
+/// How many rows a key needs under the policy that a ring's file name names, if that is known.
+fn needs(all: &Values, ring: &Utf8Path) -> Result<Option<usize>> {
+    let name = ring.file_name().unwrap_or("").trim_start_matches("sample:");
+    let index = match name.split_once(".ring").map(|(kind, _)| kind) {
+        Some("account" | "container") => return Ok(Some(1)),
+        Some("object") => "0",
+        other => other.and_then(|kind| kind.strip_prefix("object-")).unwrap_or("none"),
+    };
+    let section = format!("storage-policy:{index}");
+    if !all.keys().any(|(known, _)| *known == section) {
+        // Without any policy Swift makes one, which replicates.
+        return Ok((index == "0" && !all.keys().any(|(known, _)| known.starts_with("storage-policy:"))).then_some(1));
+    }
+    let [kind, fragments, duplication] =
+        ["policy_type", "ec_num_data_fragments", "ec_duplication_factor"].map(|name| value(all, &section, name, 0));
+    match (kind?.as_deref(), fragments?.and_then(|count| count.parse().ok())) {
+        (None | Some("replication"), _) => Ok(Some(1)),
+        // Duplicated fragments must also be different ones, which no count can say.
+        (Some("erasure_coding"), Some(needs)) => Ok(duplication?.is_none_or(|factor| factor == "1").then_some(needs)),
+        _ => refuse!("[{section}] needs policy_type replication, or erasure_coding and ec_num_data_fragments"),
+    }
+}
+
 impl Secrets {
-    pub(super) fn read(path: &Utf8Path) -> Result<Self> {
+    /// It also gives what a key of `ring` needs, if the file says.
+    pub(super) fn read(path: &Utf8Path, ring: &Utf8Path) -> Result<(Self, Option<usize>)> {
         let bytes = files::read_within_limit(files::open_text(path)?).map_err(|cause| Error::in_file(path, cause))?;
         // Like Swift, take each byte for a character, so that the values come out as the bytes that they were.
         let text: String = bytes.into_iter().map(char::from).collect();
         let settings = settings(&text).map_err(|(line, cause)| Error::at_line(path, line, cause))?;
-        let value = |name: &str| {
-            let found =
-                ["swift-hash", "DEFAULT"].into_iter().find_map(|section| settings.get(&(section, name.to_owned())));
-            found
-                .map_or("", |value| value.as_str())
-                .replace("%%", "%")
-                .chars()
-                .map(|byte| byte as u8)
-                .collect::<Vec<_>>()
+        let secret = |name: &str| match value(&settings, "swift-hash", name, 0) {
+            Ok(text) => Ok(text.unwrap_or_default().chars().map(|byte| byte as u8).collect::<Vec<_>>()),
+            Err(cause) => Err(Error::in_file(path, format!("{name}: {cause}"))),
         };
-        let (prefix, suffix) = (value("swift_hash_path_prefix"), value("swift_hash_path_suffix"));
+        let (prefix, suffix) = (secret("swift_hash_path_prefix")?, secret("swift_hash_path_suffix")?);
         if prefix.is_empty() && suffix.is_empty() {
             return Err(Error::in_file(
                 path,
                 "its [swift-hash] section needs a swift_hash_path_prefix or a swift_hash_path_suffix",
             ));
         }
-        Ok(Self { prefix, suffix })
+        Ok((Self { prefix, suffix }, needs(&settings, ring).map_err(|cause| Error::in_file(path, cause))?))
     }
 
     /// The bytes that Swift hashes for `/account`, `/account/container` or `/account/container/object`.

@@ -43,7 +43,10 @@ pub fn wrap(text: &str, width: u16) -> Vec<std::borrow::Cow<'_, str>> {
     )
 }
 
-impl Canvas<'_> {
+impl<'a> Canvas<'a> {
+    pub fn new(buffer: &'a mut Buffer, theme: Theme, ascii: bool) -> Self {
+        Self { buffer, theme, ascii, clicks: Vec::new(), pointed: None, pointed_rows: Vec::new() }
+    }
     pub fn put(&mut self, x: u16, y: u16, glyph: char, style: Style) {
         if let Some(cell) = self.buffer.cell_mut((x, y)) {
             cell.reset();

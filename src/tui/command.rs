@@ -25,6 +25,7 @@ pub enum Command {
     FlipModel,
     PickModel,
     Finer(Way),
+    NextSeed,
     HotKeys,
     OpenSettings,
     /// Picks a row of the open list.
@@ -79,6 +80,7 @@ impl Command {
             self,
             Shuffle
                 | ZoneRule
+                | NextSeed
                 | Replicas(_)
                 | FlipModel
                 | PickModel

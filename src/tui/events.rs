@@ -18,28 +18,71 @@ pub fn channel() -> (SyncSender<Event>, Receiver<Event>) {
     sync_channel(256)
 }
 
-pub fn watch_input(events: SyncSender<Event>) {
+#[cfg(not(unix))]
+pub fn watch_input(events: SyncSender<Event>) -> io::Result<()> {
     thread::spawn(move || {
         while crossterm::event::read().is_ok_and(|input| events.send(Event::Input(input)).is_ok()) {}
         events.send(Event::End)
     });
+    Ok(())
+}
+
+/// crossterm's reader waits for ever for the rest of a sequence, and spins on a closed terminal. So the bytes are
+/// read here, and what is still unfinished after a moment is dropped.
+#[cfg(unix)]
+pub fn watch_input(events: SyncSender<Event>) -> io::Result<()> {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    use std::io::{IsTerminal, Read};
+    use std::os::fd::AsFd;
+
+    const PASTE: [&[u8]; 2] = [b"\x1b[200~", b"\x1b[201~"];
+    let mut terminal = match io::stdin().is_terminal() {
+        true => std::fs::File::from(io::stdin().as_fd().try_clone_to_owned()?),
+        false => std::fs::File::open("/dev/tty")?,
+    };
+    thread::spawn(move || {
+        let (mut bytes, mut sequence) = ([0; 4096], Vec::new());
+        loop {
+            // A paste may come slowly, and its rest must not be taken for keys.
+            let patience = Timespec { tv_sec: 2 * i64::from(sequence.starts_with(PASTE[0])), tv_nsec: 40_000_000 };
+            if !sequence.is_empty() && poll(&mut [PollFd::new(&terminal, PollFlags::IN)], Some(&patience)) == Ok(0) {
+                sequence.clear();
+            }
+            let length = match terminal.read(&mut bytes) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                Ok(0) | Err(_) => return events.send(Event::End),
+                Ok(length) => length,
+            };
+            for (at, &byte) in bytes[..length].iter().enumerate() {
+                sequence.push(byte);
+                let awaits_more = sequence.starts_with(PASTE[0]) && !sequence.ends_with(PASTE[1]);
+                if awaits_more || (sequence == [0x1b] && (at + 1 < length || length == bytes.len())) {
+                    continue;
+                }
+                let parsed = terminput::Event::parse_from(&sequence);
+                if !matches!(parsed, Ok(None)) {
+                    sequence.clear();
+                }
+                if let Some(Ok(input)) = parsed.ok().flatten().map(terminput_crossterm::to_crossterm) {
+                    events.send(Event::Input(input))?;
+                }
+            }
+        }
+    });
+    Ok(())
 }
 
 #[cfg(unix)]
 pub fn watch_signals(events: SyncSender<Event>) -> io::Result<()> {
-    use rustix::event::{PollFd, PollFlags, poll};
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
 
-    // crossterm spins on a closed terminal, and SIGHUP does not come if the shell ignores it.
-    let hung_up = events.clone();
-    thread::spawn(move || {
-        while poll(&mut [PollFd::new(&io::stdout(), PollFlags::empty())], None) == Err(rustix::io::Errno::INTR) {}
-        if !io::IsTerminal::is_terminal(&io::stdout()) {
-            hung_up.send(Event::End).ok();
-        }
-    });
-    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP])?;
-    let event = |signal| if signal == SIGTSTP { Event::Suspend } else { Event::End };
+    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH])?;
+    let event = |signal| match signal {
+        SIGTSTP => Event::Suspend,
+        // Drawing asks the terminal for its size.
+        SIGWINCH => Event::Input(crossterm::event::Event::Resize(0, 0)),
+        _ => Event::End,
+    };
     thread::spawn(move || signals.forever().all(|signal| events.send(event(signal)).is_ok()));
     Ok(())
 }

@@ -49,6 +49,15 @@ impl Headless {
         self
     }
 
+    /// Waits only until the figures of every key are on screen. Their causes may come later.
+    pub fn await_figures(&mut self) -> &mut Self {
+        while !self.app.is_finished() && !self.app.settled {
+            self.woken.recv().expect("the worker lives as long as the app");
+            self.app.receive();
+        }
+        self
+    }
+
     /// The screen as it is now.
     pub fn draw(&mut self, columns: u16, rows: u16) -> Buffer {
         let mut buffer = Buffer::empty(Rect::new(0, 0, columns, rows));

@@ -88,6 +88,7 @@ pub static GROUPS: &[(&str, &[Binding])] = &[
         bind(&[("a", FlipModel)], "anchors or partition table"),
         bind(&[("m", PickModel)], "pick one of seven models"),
         bind(&[("v", Finer(1)), ("V", Finer(-1))], "finer, coarser ring"),
+        bind(&[("N", NextSeed)], "next seed: draw again"),
         bind(&[("h", HotKeys)], "hot keys on, off"),
         bind(&[("c", OpenSettings)], "nodes, keys and all settings").hint("settings"),
     ]),

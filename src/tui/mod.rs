@@ -36,7 +36,7 @@ pub fn run(start: Start) -> io::Result<()> {
     let (sender, events) = events::channel();
     events::watch_signals(sender.clone())?;
     let mut terminal = Terminal::enter()?;
-    events::watch_input(sender.clone());
+    events::watch_input(sender.clone())?;
     let mut app = App::new(start, move || drop(sender.send(Event::Results)));
     loop {
         terminal.draw(|buffer| app.draw(buffer))?;

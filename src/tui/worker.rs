@@ -2,8 +2,8 @@
 
 use super::pace::{Pacer, Playback};
 use crate::sim::study::{Findings, Study};
-use crate::sim::{Outcome, Simulation, cost_of_a_key};
-use crate::{Scenario, Stop, Stopped};
+use crate::sim::{Outcome, Simulation, causes, cost_of_a_key};
+use crate::{Scenario, Stop, Stopped, Watch};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
@@ -28,6 +28,8 @@ pub struct Progress {
     pub counted: u64,
     pub keys_a_second: f64,
     pub seconds_left: f64,
+    /// The part of a large table that is built, while that goes on.
+    pub built: Option<f64>,
 }
 
 /// What is new for the latest request. Results of older requests are never delivered.
@@ -37,6 +39,8 @@ pub struct Results {
     pub to_pin: Option<Arc<Outcome>>,
     pub progress: Option<Progress>,
     pub findings: Option<Findings>,
+    /// Whether the count has come as far as it was asked to.
+    pub is_counted: bool,
     /// Whether the worker has done all that was asked.
     pub settled: bool,
 }
@@ -73,7 +77,7 @@ pub struct Worker(Arc<Shared>);
 
 impl Worker {
     /// `wake` is called when there are results to take.
-    pub fn spawn(wake: impl Fn() + Send + 'static) -> Self {
+    pub fn spawn(wake: impl Fn() + Send + Sync + 'static) -> Self {
         let shared = Arc::new(Shared::default());
         let post = Post { shared: shared.clone(), wake: Box::new(wake) };
         std::thread::spawn(move || {
@@ -104,7 +108,7 @@ impl Drop for Worker {
 /// The worker's end of the mail.
 struct Post {
     shared: Arc<Shared>,
-    wake: Box<dyn Fn() + Send>,
+    wake: Box<dyn Fn() + Send + Sync>,
 }
 
 impl Post {
@@ -150,7 +154,11 @@ impl Desk {
         }
         let mut to_pin = self.to_pin.clone();
         let Self { pacer, rate, studied, .. } = self;
-        let simulation = Simulation::switch(&mut self.simulation, &request.scenario, stop)?;
+        let building = |built| {
+            post.publish(|results| results.progress = Some(Progress { built: Some(built), ..Progress::default() }))
+        };
+        let simulation =
+            Simulation::switch(&mut self.simulation, &request.scenario, Watch { stop, progress: &building })?;
         if pacer.starts_over(request.playback) {
             simulation.restart();
         }
@@ -161,20 +169,18 @@ impl Desk {
         let mut patience = if work <= SHORT_WORK { PATIENCE } else { Duration::ZERO };
         let (mut busy, mut hashed, mut study) = (0.0, 0, request.study.as_ref());
         loop {
-            let (began, goal) = (Instant::now(), pacer.goal(all).max(simulation.furthest()));
+            let (began, goal) = (Instant::now(), pacer.goal(all).max(simulation.counted()));
             let progress = |counted: u64, rate: f64, pacer: &Pacer| {
                 let unpaced = (rate, (all - counted) as f64 / rate.max(1.0));
                 let (keys_a_second, seconds_left) = pacer.forecast(counted, all).unwrap_or(unpaced);
-                Some(Progress { counted, keys_a_second, seconds_left })
+                Some(Progress { counted, keys_a_second, seconds_left, built: None })
             };
-            while simulation.counted() < goal
-                && (began.elapsed() < patience || simulation.counted() < simulation.furthest().max(1))
-            {
+            while simulation.counted() < goal && (began.elapsed() < patience || simulation.counted() == 0) {
                 let (step_began, before) = (Instant::now(), simulation.counted());
                 simulation.step(goal, stop)?;
                 (busy, hashed) = (busy + step_began.elapsed().as_secs_f64(), hashed + simulation.counted() - before);
                 *rate = hashed as f64 / busy;
-                pacer.reach(simulation.furthest(), all);
+                pacer.reach(simulation.counted(), all);
                 if began.elapsed() > PATIENCE {
                     post.publish(|results| results.progress = progress(simulation.counted(), *rate, pacer));
                 }
@@ -188,9 +194,14 @@ impl Desk {
             let finished = counted == all || (request.playback.paused && counted >= goal);
             post.publish(|results| {
                 (results.outcome, results.progress) = (Some(outcome.clone()), progress(counted, *rate, pacer));
+                results.is_counted = finished;
                 results.to_pin = to_pin.take().or(results.to_pin.take());
-                results.settled = finished && study.is_none();
             });
+            if finished {
+                let mut explained = Outcome::clone(&outcome);
+                causes::explain(&mut explained, simulation, stop)?;
+                post.publish(|results| (results.outcome, results.settled) = (Some(explained.into()), study.is_none()));
+            }
             // The count comes first, so that it never stands still behind a long study.
             if let Some(study) = study.take_if(|study| finished || matches!(study, Study::Risk(_))) {
                 let findings = match studied {

@@ -53,6 +53,8 @@ fn bad_settings_get_one_line_with_the_option_and_a_way_out() {
     assert_refused("run --keys 1.5", &["--keys", "10M"]);
     assert_refused("run --model ring", &["--model", "anchor"]);
     assert_refused("run --weights 1,-2", &["--weights", "negative"]);
+    assert_refused("run --weights 1,000,2,000", &["--weights", "write 1000"]);
+    assert_refused("run --anchor-label {node}", &["--anchor-label", "{name}"]);
     assert_refused("run --weights nan", &["--weights", "out of range"]);
     assert_refused("run --weights 0", &["--weights", "above 0"]);
     assert_refused("run --zipf -1", &["--zipf", "0 to 5"]);

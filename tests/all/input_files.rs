@@ -37,6 +37,75 @@ fn a_table_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn tables_as_people_have_them_are_read_rightly_or_refused_with_a_line() {
+    let expected: serde_json::Map<String, Value> =
+        serde_json::from_str(include_str!("../data/tables/expected.json")).unwrap();
+    for (file, expected) in &expected {
+        let line = format!("run --keys 9 --cluster tests/data/tables/{file}");
+        if expected.get("or_refused_naming_the_line").is_some() && !command(&line).output().unwrap().status.success() {
+            assert_refused(&line, &[": line "]);
+            continue;
+        }
+        let report = json(&line);
+        let weight = |node: &Value| (node["name"].as_str().unwrap().to_owned(), json!(number(&node["weight"]) as u64));
+        assert_eq!(
+            report["nodes"].as_array().unwrap().iter().map(weight).collect::<Value>(),
+            expected["weights"],
+            "{file}"
+        );
+        assert_eq!(report["zones"].as_array().unwrap().len(), expected["zones"], "{file}");
+    }
+}
+
+#[test]
+fn their_like_are_read_by_the_same_rules() {
+    let expected = json!([["node-a", "node-b", "node-c"], ["zone-x", "zone-x", "zone-y"], [4.0, 4.0, 8.0]]);
+    let rows = "node-a,zone-x,4\nnode-b,zone-x,4\nnode-c,zone-y,8\n";
+    for table in [
+        rows.to_owned(),
+        format!("Our nodes\n\nServer Name,Rack,Capacity (TB)\n{rows}Sum,,16\n"),
+        format!("# hostname,az,ram_gb\n#node-d,zone-y,2\n{}", rows.replace(",8", ",8 #new, fast")),
+        format!(
+            "id,hostName,failure domain zone,weight,used size\n{}",
+            rows.replace("node", "7,node").replace('\n', ",3\n").replacen('7', "5", 1)
+        ),
+        format!(
+            "+--+\n| Host | Data Center | Size |\n+==+\n{}+--+\n",
+            rows.replace("node", "|node").replace(',', " | ").replace('\n', "TB |\n")
+        ),
+        format!("Node name   Zone name   Weight\n---------   ---   ---\n{}", rows.replace(',', "    ")),
+        rows.replace(',', " "),
+    ] {
+        assert_eq!(nodes_of(&table), expected, "{table}");
+    }
+    assert_eq!(nodes_of("name,zone\nnode 1,rack #1\nnode 2,rack #2\n")[1], json!(["rack #1", "rack #2"]));
+    let report = stdout("run --cluster tests/data/tables/region-and-size.csv");
+    assert!(report.contains("name from \"name\", zone from \"region\", weight from \"size_tb\""), "{report}");
+    let folder = Folder::new();
+    assert_eq!(
+        json(&format!("run --cluster {}", folder.write("n.csv", "name,notes\na,x\n")))["columns"]["unused"],
+        json!(["notes"])
+    );
+}
+
+#[test]
+fn counted_keys_read_the_same_however_they_were_saved() {
+    let folder = Folder::new();
+    let loads =
+        |text: &str| column(&json(&format!("run --keys-file {}", folder.write("keys.csv", text)))["nodes"], "load");
+    let expected = loads(&format!("{}b c\n", "a,1\n".repeat(1_200)));
+    for text in
+        ["key,count\n\"a,1\",1200\nb c,1\n", "Top keys\r\n\r\nCount;Key\r\n1,200;a,1\r\n;\r\n1;b c\r\n1201;Total\r\n"]
+    {
+        assert_eq!(loads(text), expected, "{text}");
+    }
+    assert_refused(
+        &format!("run --keys-file {}", folder.write("keys.csv", "key,count\na,1\n\nb,many\n")),
+        &["line 4", "many"],
+    );
+}
+
+#[test]
 fn a_bad_table_is_refused_with_its_file_line_and_cause() {
     let folder = Folder::new();
     for (table, line, cause) in [
@@ -47,10 +116,13 @@ fn a_bad_table_is_refused_with_its_file_line_and_cause() {
         (b"name,weight\na,\n", 2, "weight is empty"),
         (b"name;weight\na;1,500\n", 2, "could be 1.5 or 1500"),
         (b"name,weight\na,1,5\n", 2, "more cells than the header"),
-        (b"\nhost,zone\na,1\n", 2, "no column is headed \"name\""),
-        (b"name,availability zone\na,1\n", 1, "may be the zone"),
+        (b"\nbox,zone\na,1\n", 2, "no column is headed \"name\""),
+        (b"box,room\na,x\nb,x\n", 1, "no column is headed \"name\""),
+        (b"name,disk_tb,ram_gb\na,1,2\n", 1, "two columns may be the weight"),
+        (b"name,size\na,1 TB\nb,500 GB\n", 3, "one unit"),
+        (b"alpha\nhost\ngamma\n", 1, "above the header"),
         (b"name,zone,wieght\na,1,2\n", 1, "may be the weight"),
-        (b"name,Rack\na,1\n", 1, "may be the zone"),
+        (b"name,tokens\na,1\n", 1, "would decide the placement"),
         (b"name,weight\na,1\nb,1\nTotal:,5\n", 4, "does not add up"),
         (b"name,zone\n\"a,1\nb,1\n\"c,1\nd,1\n", 2, "never closed"),
         (b"name,zone,Zone\na,1,2\n", 1, "two columns"),
@@ -85,10 +157,7 @@ fn decimal_weights_stay_equal_and_their_sums_tie() {
     let folder = Folder::new();
     let rows: String = (0..12).map(|node| format!("n{node},10.91\n")).collect();
     let equal = folder.write("equal.csv", format!("name,weight\n{rows}"));
-    assert_eq!(
-        json(&format!("run --cluster {equal} --model jump --add-nodes 4"))["settings"]["ignored"],
-        json!(["shuffle"])
-    );
+    assert_eq!(json(&format!("run --cluster {equal} --model jump --add-nodes 4"))["settings"]["ignored"], json!([]));
     let tied = folder.write("tied.csv", "name,zone,weight\na,x,0.1\nb,x,0.2\nc,y,0.3\n");
     assert_eq!(json(&format!("run --cluster {tied} --add-nodes 1"))["nodes"][3]["zone"], "x");
 }
@@ -187,7 +256,7 @@ fn a_hot_key_melts_its_nodes_however_many_anchors_there_are() {
         assert_eq!(report["hot_key"]["nodes"], json(&format!("trace 0 {options}"))["replicas"]);
         assert!(number(&report["node_balance"]["over_pct"]) > 100.0 * (24.0 * share_of_first - 1.0));
     }
-    assert_shows(&mut open(""), "h", &["zipf 1.2", "Hot key \"0\"", "+ key \"0\" alone"]);
+    assert_shows(&mut open(""), "h 1", &["zipf 1.2", "Hot key \"0\"", "+ key \"0\" alone"]);
     assert_shows(&mut open(""), "i h", &["✗ fullest node", "Requests per node"]);
 }
 

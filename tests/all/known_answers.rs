@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 #[test]
 fn cases_from_an_independent_implementation_match_exactly() {
     let cases: Vec<Value> = serde_json::from_str(include_str!("../data/cases.json")).unwrap();
-    assert_eq!(cases.len(), 14);
-    for case in &cases {
+    assert_eq!(cases.len(), 23);
+    for case in cases.iter().filter(|case| case.get("cascade").is_none() && case.get("bound").is_none()) {
         let (name, report) = (&case["name"], json(&format!("run {}", case["options"].as_str().unwrap())));
         assert_eq!(column(&report["nodes"], "load"), case["node_loads"], "{name}");
         assert_eq!(column(&report["zones"], "load"), case["zone_loads"], "{name}");
@@ -66,9 +66,7 @@ fn the_zone_rule_overloads_light_zones_and_the_report_says_so() {
         number(&json(&format!("run --preset holt-zones --weights 1,2 {options}"))["node_balance"]["over_pct"])
     };
     assert!((6.0..10.0).contains(&over("")) && over("--no-zone-aware") < 3.0);
-    assert!(
-        crate::support::stdout("run --preset holt-zones --weights 1,2").contains("The zone rule overloads light zones")
-    );
+    assert!(crate::support::stdout("run --preset holt-zones --weights 1,2").contains("The zone rule: with zones off"));
 }
 
 /// A saved seed must give the same table in every release.

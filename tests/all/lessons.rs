@@ -12,7 +12,7 @@ pub fn play(name: &str) -> Headless {
     Headless::new(Start { opening: Opening::Lesson(Lesson::open(name).unwrap()), ..Start::new(scenario("keys = 1")) })
 }
 
-const OWN: &str = r#"version = 1
+const OWN: &str = r#"version = 2
 title = "My lesson"
 
 [[step]]
@@ -140,6 +140,16 @@ fn a_teachers_own_lesson_plays_and_prints() {
 }
 
 #[test]
+fn a_key_holds_for_the_following_steps() {
+    let folder = Folder::new();
+    let lesson = "title = 'T'\n[[step]]\nkey = 'ann'\nsay = 'A'\n[[step]]\nsay = 'B'\n";
+    let key = |version: u8| {
+        Lesson::open(&folder.write("keys.toml", format!("version = {version}\n{lesson}"))).unwrap().steps[1].key.clone()
+    };
+    assert_eq!([key(1), key(2)], ["mom.png", "ann"]);
+}
+
+#[test]
 fn a_slip_in_a_lesson_is_refused_with_its_line() {
     let folder = Folder::new();
     for (right, wrong, line, cause) in [
@@ -148,11 +158,12 @@ fn a_slip_in_a_lesson_is_refused_with_its_line() {
         ("replicas = 2", "replicas = 7", 5, "more than the 6 nodes"),
         ("{keys}", "{kyes}", 6, "no figure kyes"),
         ("{pinned.node_balance.max}", "{pinned.node_balance.max", 15, "never closed"),
-        ("pin = 1", "", 15, "give it a pin"),
+        ("pin = 1\npoint = \"balance\"", "\n", 15, "give it a pin"),
         ("pin = 1", "pin = 2", 12, "earlier step"),
         (" != ", " is not ", 14, "needs one of"),
         (" != ", " == ", 14, "does not hold"),
         ("\"balance\"", "\"here\"", 13, "`here`"),
+        ("\"balance\"", "\"journey\"", 13, "no such part"),
     ] {
         let path = folder.write("mine.toml", OWN.replace(right, wrong));
         assert_refused(&format!("lesson {path}"), &[&format!("mine.toml: line {line}:"), cause]);

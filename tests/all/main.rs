@@ -1,5 +1,6 @@
 //! All integration tests, in one program so that they link once.
 
+mod causes;
 mod command_line;
 mod input_files;
 mod journeys;
@@ -7,6 +8,7 @@ mod known_answers;
 mod lessons;
 #[cfg(target_os = "linux")]
 mod limits;
+mod loss;
 mod manual;
 mod models;
 mod properties;

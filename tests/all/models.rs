@@ -1,7 +1,7 @@
 //! The models against their papers, and the commands that set them side by side.
 
 use crate::screens::{assert_shows, open};
-use crate::support::{assert_refused, column, json, number, scenario, stdout};
+use crate::support::{Folder, assert_refused, column, json, number, scenario, stdout};
 use crossterm::event::{Event, KeyCode};
 use ringlab::Stop;
 use ringlab::sim::Simulation;
@@ -41,17 +41,60 @@ fn twenty_one_probes_bound_the_fullest_node_but_not_the_emptiest() {
 fn maglev_shares_differ_by_at_most_one_entry() {
     let ring = Stop::never(|stop| scenario("model = 'maglev'\nnodes = 37\nchanges = ['add-nodes 5']").ring(stop));
     let mut entries = [0; 42];
-    ring.now.table().unwrap().lap(0).for_each(|(_, node)| entries[node as usize] += 1);
+    ring.now.first_choices().unwrap().lap(0).for_each(|(_, node)| entries[node as usize] += 1);
     assert_eq!(
         (entries.iter().sum::<u32>(), entries.iter().min(), entries.iter().max()),
-        (3_701, Some(&88), Some(&89))
+        (65_537, Some(&1_560), Some(&1_561))
     );
 }
 
 #[test]
-fn rendezvous_follows_weights() {
-    let report = json(&format!("run --model rendezvous --weights 1,2,5 {ONE_COPY}"));
-    assert!(number(&report["node_balance"]["over_pct"]).max(number(&report["node_balance"]["under_pct"])) < 2.5);
+fn rendezvous_and_maglev_follow_weights() {
+    for model in ["rendezvous", "maglev"] {
+        let report = json(&format!("run --model {model} --weights 1,2,5 {ONE_COPY}"));
+        assert!(number(&report["node_balance"]["over_pct"]).max(number(&report["node_balance"]["under_pct"])) < 2.5);
+    }
+}
+
+#[test]
+fn rendezvous_nodes_whose_names_share_a_hash_both_get_keys() {
+    assert_eq!(crate::reference::hash("25302"), crate::reference::hash("82945"));
+    let folder = Folder::new();
+    let report = json(&format!(
+        "run --model rendezvous --replicas 1 --cluster {}",
+        folder.write("two.csv", "name\n25302\n82945\n")
+    ));
+    assert!(number(&report["node_balance"]["over_pct"]) < 1.0);
+}
+
+#[test]
+fn further_draws_keep_the_opening_scenario_even() {
+    let rows = json("compare");
+    for row in [2, 3, 5] {
+        assert!(
+            number(&rows[row]["node_balance"]["over_pct"]) < 3.0
+                && number(&rows[row]["node_balance"]["under_pct"]) < 3.0
+        );
+    }
+    assert_eq!(rows[3]["table_bytes"], 0);
+    let loads =
+        |event: &str| column(&json(&format!("run --model multi-probe --keys 99k --{event}-node 7"))["nodes"], "load");
+    assert_eq!(loads("fail"), loads("remove"));
+}
+
+#[test]
+fn a_change_never_alters_the_default_anchor_count() {
+    assert_refused("run --model anchor --nodes 200000 --add-nodes 1", &["after the change", "99 or fewer"]);
+}
+
+#[test]
+fn a_sweep_over_the_nodes_keeps_the_failures() {
+    let rows = json("sweep nodes --values 8,16 --fail-node 7 --no-shuffle --no-zone-aware");
+    assert_eq!(
+        rows[1]["node_balance"]["max"],
+        json("run --nodes 16 --fail-node 7 --no-shuffle --no-zone-aware")["node_balance"]["max"]
+    );
+    assert_refused("sweep nodes --values 4,16 --fail-node 7", &["--fail-node"]);
 }
 
 #[test]
@@ -64,7 +107,7 @@ fn compare_shows_each_weakness() {
     let times = |row: usize, change: &str| number(&rows[row][change]["times_fewest"]);
     assert!([0, 3, 4].iter().all(|&row| (0.97..1.03).contains(&times(row, "add"))));
     assert!(
-        times(2, "add") > 20.0 && times(2, "remove") > 20.0 && times(3, "remove") > 10.0 && times(5, "remove") > 1.1
+        times(2, "add") > 20.0 && times(2, "remove") > 20.0 && times(3, "remove") > 10.0 && times(5, "remove") > 1.02
     );
     for row in rows.as_array().unwrap() {
         let alone = json(&format!("run {ONE_COPY} --model {}", row["settings"]["model"].as_str().unwrap()));
@@ -77,7 +120,7 @@ fn compare_shows_each_weakness() {
 #[test]
 fn a_sweep_names_the_smallest_value_that_is_enough() {
     insta::assert_snapshot!(stdout("sweep partition-power --values 8,12,16,18"));
-    let rows = json("sweep vnodes --values 1000,1,100 --within 15");
+    let rows = json("sweep vnodes --values 1000,1,100 --within 25");
     assert_eq!(
         (column(&rows, "value"), column(&rows, "smallest_within")),
         (json!([1, 100, 1000]), json!([false, true, false]))
@@ -102,7 +145,7 @@ fn settings_that_leave_the_slots_alone_keep_the_counts() {
 
 #[test]
 fn models_are_picked_from_a_list_or_from_compare() {
-    assert_shows(&mut open(""), "m Down Down Down Enter", &["a jump", "shuffle n/a"]);
+    assert_shows(&mut open(""), "m Down Down Down Enter", &["a jump", "shuffle on"]);
     assert_shows(&mut open(""), "5 Up Enter", &["a multi-probe", "Load per node"]);
     assert_shows(&mut open("model = 'jump'\nweights = [1, 2]"), "", &["weights ignored"]);
     for model in ["jump", "rendezvous", "maglev", "multi-probe"] {

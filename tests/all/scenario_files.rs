@@ -4,6 +4,7 @@ use crate::screens::{after, open};
 use crate::support::*;
 use proptest::prelude::*;
 use ringlab::{Scenario, Settings};
+use serde_json::json;
 
 /// As the first release saves it. Every later release must read it the same.
 const VERSION_1: &str = r#"version = 1
@@ -32,8 +33,33 @@ fn a_saved_scenario_equals_its_options_and_saves_as_it_was() {
     let path = folder.write("saved.toml", VERSION_1);
     let options = "--nodes 12 --zones 3 --layout striped --weights 1,2.5 --replicas 2 --partition-power 9 --no-zone-aware \
         --seed 18446744073709551615 --keys 5k --zipf 0.5 --fail-node 3 --fail-zone 1 --add-nodes 2 --remove-node 5 --reweight 0=4";
-    assert_eq!(json(&format!("run --scenario {path}")), json(&format!("run {options}")));
-    assert_eq!(Scenario::open(path, Settings::default()).unwrap().to_toml(), VERSION_1);
+    let report = json(&format!("run --scenario {path}"));
+    assert_eq!(report, json(&format!("run {options} --anchor-label {{name}}{{-i}}")));
+    let saved = Scenario::open(path, Settings::default()).unwrap().to_toml();
+    assert!(saved.starts_with("version = 2\n") && VERSION_1.lines().skip(1).all(|line| saved.contains(line)));
+    assert_eq!(report, json(&format!("run --scenario {}", folder.write("again.toml", saved))));
+}
+
+/// The loads are those that the first release gave.
+#[test]
+fn version_1_files_keep_their_anchors() {
+    let folder = Folder::new();
+    for (settings, loads) in [
+        ("model = 'anchor'\nseed = 5\nvnodes = 7\nreplicas = 1\nnodes = 4\nkeys = 1000", json!([133, 308, 249, 310])),
+        ("model = 'multi-probe'\nseed = 5\nreplicas = 1\nnodes = 4\nkeys = 1000", json!([226, 304, 170, 300])),
+        (
+            "version = 1\nmodel = 'rendezvous'\nweights = [1, 2, 5]\nnodes = 6",
+            json!([220284, 440977, 838738, 220660, 440980, 838361]),
+        ),
+    ] {
+        assert_eq!(
+            column(&json(&format!("run --scenario {}", folder.write("old.toml", settings)))["nodes"], "load"),
+            loads
+        );
+    }
+    for (lesson, figure) in [("ring", "+340%"), ("bugs", "96,096 to 134,148"), ("zones", "16.7% of all keys")] {
+        assert!(stdout(&format!("lesson tests/data/version-1/{lesson}.toml")).contains(figure), "{lesson}");
+    }
 }
 
 #[test]
@@ -49,7 +75,7 @@ fn a_hand_written_scenario_may_spell_things_its_own_way() {
     let folder = Folder::new();
     let path = folder.write(
         "typed.toml",
-        "\u{feff}Model = 'Multi_Probe'\r\n\r\nPARTITION_POWER = '8'\r\nkeys = '1,000'\r\nfail_node = 7\r\n",
+        "\u{feff}Version = 2\r\nModel = 'Multi_Probe'\r\n\r\nPARTITION_POWER = '8'\r\nkeys = '1,000'\r\nfail_node = 7\r\n",
     );
     assert_eq!(
         json(&format!("run --scenario {path}")),
@@ -65,7 +91,7 @@ fn a_mistake_is_refused_with_its_line() {
         ("replicas = 99", "replicas 99 is more than"),
         ("model = 'ring'", "`ring`"),
         ("nodes = ", "line 3"),
-        ("version = 2", "version 2 is unknown"),
+        ("version = 3", "version 3 is unknown"),
         ("fail-node = ['x']", "no node is named"),
     ] {
         assert_refused(

@@ -133,7 +133,7 @@ fn every_theme_keeps_the_terminals_background_and_stays_within_256_colours() {
 #[test]
 fn a_key_that_changes_nothing_says_why() {
     assert_shows(&mut open("model = 'anchor'"), "s", &["no table to shuffle"]);
-    assert_shows(&mut open("preset = 'holt-replicas'"), "z", &["zones on", "Nothing moved"]);
+    assert_shows(&mut open("preset = 'holt-replicas'"), "z", &["zones on", "No load changed"]);
     assert_shows(&mut open("replicas = 1"), "R", &["1 replica", "use 1 to 24"]);
     assert_shows(&mut open("nodes = 40\nreplicas = 32"), "r", &["32 replicas", "use 1 to 32"]);
     assert_shows(&mut open("nodes = 3"), "r", &["more than the 3 nodes"]);

@@ -11,7 +11,7 @@ use ringlab::lesson::Lesson;
 use ringlab::tui::Headless;
 
 /// Every bound character but those that write files, and some that are not bound.
-const LETTERS: &str = "szrRamvVhc12345,.piodgkfFxu+-wW nbetTC?lq0/é東";
+const LETTERS: &str = "NszrRamvVhc12345,.piodgkfFxu+-wW nbetTC?lq0/é東";
 const PASTES: [&str; 5] = ["7", "", "\x1b[2J\x07", "東京\nx", "/a/c/o"];
 
 pub fn random_event(random: &mut Xoshiro256PlusPlus) -> Event {

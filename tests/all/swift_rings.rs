@@ -197,13 +197,8 @@ fn swift_conf_is_read_as_python_reads_it() {
 }
 
 #[test]
-fn a_draining_device_and_erasure_codes_are_not_called_fine() {
+fn a_draining_device_is_not_called_fine() {
     assert_shows(&mut open(&format!("swift-ring = '{}'", ring("zero-weight"))), "", &["✗ node 5 has no weight"]);
-    assert_shows(
-        &mut open(&format!("swift-ring = '{}'", ring("ec-14"))),
-        "3 F",
-        &["erasure codes may fail", "keys are lost sooner"],
-    );
 }
 
 #[test]
@@ -268,4 +263,37 @@ proptest! {
         assert_runs_or_is_refused(Scenario::new(Settings { swift_ring: ring, ..Settings::default() }));
         assert_runs_or_is_refused(Scenario::new(Settings { swift_ring: Some("sample:object.ring.gz".into()), swift_conf: conf, ..Settings::default() }));
     }
+}
+
+#[test]
+fn a_reused_device_id_is_another_disk() {
+    let folder = Folder::new();
+    let before = folder.write("before.ring.gz", tiny_ring(1.0, 1, &[0, 1, 2, 0]));
+    let mut bytes = inflated(&before);
+    let disk = bytes.windows(3).position(|text| text == b"\"d\"").unwrap();
+    bytes[disk + 1] = b'e';
+    let report =
+        json(&format!("run --swift-ring {} --previous-ring {before}", folder.write("now.ring.gz", gzip(&bytes))));
+    assert_eq!(
+        json!([report["swift"]["part_replicas_moved"], column(&report["nodes"], "name")]),
+        json!([2, ["0-old", "1", "2", "0"]])
+    );
+    assert_eq!(report["change"]["copies_moved"], report["nodes"][3]["load"]);
+}
+
+#[test]
+fn a_secret_may_name_another_setting() {
+    let folder = Folder::new();
+    let trace = |conf: &str| {
+        format!("trace /a/c/o --swift-ring sample:object.ring.gz --swift-conf {}", folder.write("swift.conf", conf))
+    };
+    let plain = json(&trace("[swift-hash]\nswift_hash_path_suffix = one%%two\n"));
+    assert_eq!(
+        json(&trace("[DEFAULT]\nsalt = one%%\n[swift-hash]\nswift_hash_path_suffix = %(Salt)stwo\n"))["md5"],
+        plain["md5"]
+    );
+    assert_refused(
+        &trace("[swift-hash]\nswift_hash_path_suffix = %(swift_hash_path_suffix)s\n"),
+        &["missing, or itself"],
+    );
 }

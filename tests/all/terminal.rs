@@ -107,6 +107,24 @@ fn no_color_drops_the_colours_and_keeps_bold_and_reverse() {
 }
 
 #[test]
+fn an_unknown_or_unfinished_sequence_holds_nothing_up() {
+    let mut pty = Pty::ringlab("--keys 1");
+    pty.wait_for("done").type_keys("\x1b[E");
+    pty.master.resize(size(40, 10)).unwrap();
+    pty.wait_for("needs a larger window");
+    pty.master.resize(size(80, 24)).unwrap();
+    pty.wait_for("done").type_keys("\x1b[");
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    pty.type_keys("r").wait_for("4 replicas");
+}
+
+#[test]
+fn building_a_large_table_shows_progress() {
+    Pty::ringlab("--model maglev --nodes 1M").wait_for("building the table");
+    Pty::ringlab("run --model maglev --nodes 1M >/dev/null").wait_for("building the table");
+}
+
+#[test]
 fn a_long_run_shows_a_progress_bar_on_stderr() {
     Pty::ringlab("run --keys 1e12 >/dev/null").wait_for("left");
 }

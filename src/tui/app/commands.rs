@@ -38,6 +38,7 @@ impl App {
                 self.overlay = Some(Overlay::Picker { menu: Menu::Models, row });
             }
             Command::Finer(way) => self.refine(way),
+            Command::NextSeed => self.next_seed(),
             Command::HotKeys => self.toggle_hot_keys(),
             Command::OpenSettings => self.overlay = Some(Overlay::Settings { row: 0, typed: String::new() }),
             Command::Choose(row) => self.choose(row),
@@ -118,9 +119,9 @@ impl App {
     fn toggle_exact(&mut self) {
         match &self.shown {
             Some(shown) if shown.outcome.exact.is_none() && !self.look.exact => {
-                self.refuse("This model has no slots to measure, so its shares can only be counted.");
+                self.refuse("Each key has an order of its own here, so shares can only be counted.");
             }
-            _ if self.scenario.zipf.is_some() && !self.look.exact => {
+            _ if self.scenario.counts_requests() && !self.look.exact => {
                 self.refuse("Exact shares would hide the hot keys. Press h to turn those off first.")
             }
             _ => self.look.exact ^= true,

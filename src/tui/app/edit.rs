@@ -15,7 +15,7 @@ impl App {
         match scenario {
             Ok(scenario) => {
                 self.previous = self.shown.as_ref().map(|shown| shown.outcome.clone());
-                self.scenario = scenario;
+                (self.scenario, self.was_edited) = (scenario, true);
                 true
             }
             Err(refusal) => {
@@ -31,7 +31,7 @@ impl App {
     }
 
     pub(super) fn toggle_shuffle(&mut self) {
-        let plan = self.scenario.plan;
+        let plan = self.scenario.plan.clone();
         if !plan.model.shuffles() {
             return self.refuse(format!(
                 "The {} model has no table to shuffle. Press a for the partition table.",
@@ -39,6 +39,13 @@ impl App {
             ));
         }
         self.edit(|settings| settings.shuffle = Some(!plan.shuffle));
+    }
+
+    pub(super) fn next_seed(&mut self) {
+        match self.scenario.uses_seed() {
+            true => self.turn(&fields::SEED, 1),
+            false => self.refuse("Nothing here is drawn from the seed, which shuffles partitions and places anchors."),
+        }
     }
 
     pub(super) fn toggle_zone_rule(&mut self) {

@@ -43,6 +43,7 @@ const POWERS_OF_TEN: [u64; 13] = {
 };
 
 pub const REPLICAS: Field = Field { option: "replicas", label: "Replicas", steps: Steps::Ones };
+pub const SEED: Field = Field { option: "seed", label: "Seed", steps: Steps::Ones };
 pub const POWER: Field = Field { option: "partition-power", label: "Partition power", steps: Steps::Ones };
 pub const VNODES: Field = Field { option: "vnodes", label: "Anchors a node", steps: Steps::Counts(&POWERS_OF_TEN) };
 
@@ -56,10 +57,11 @@ pub const ALL: &[Field] = &[
     Field { option: "weights", label: "Weights", steps: Steps::Words(|| words("1 1,2 1,1,4")) },
     Field { option: "model", label: "Model", steps: Steps::Words(names::<Model>) },
     REPLICAS,
+    Field { option: "needs", label: "Copies needed", steps: Steps::Ones },
     POWER,
     VNODES,
     PROBES,
-    Field { option: "seed", label: "Seed", steps: Steps::Ones },
+    SEED,
     Field { option: "keys", label: "Keys", steps: Steps::Counts(&POWERS_OF_TEN) },
     Field { option: "zipf", label: "Hot keys (zipf)", steps: Steps::Tenths },
     Field { option: "preset", label: "Preset", steps: Steps::Words(|| [words("none"), names::<Preset>()].concat()) },

@@ -47,7 +47,7 @@ impl App {
     }
 
     fn begin_answer(&mut self) {
-        self.notice = None;
+        (self.notice, self.was_edited) = (None, false);
         self.scales.forget_rescales();
     }
 

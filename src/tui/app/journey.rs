@@ -30,7 +30,7 @@ impl Journey {
             self.traced = Some((outcome.scenario.clone(), Trace::new(&outcome.scenario, &outcome.ring, &self.key)));
             self.cursor = self
                 .cursor
-                .filter(|&slot| outcome.ring.now.table().is_some_and(|table| slot < table.cut().slot_count()));
+                .filter(|&slot| outcome.ring.now.first_choices().is_some_and(|table| slot < table.cut().slot_count()));
         }
     }
 
@@ -64,7 +64,7 @@ impl Journey {
 
 impl App {
     pub(super) fn move_on_ring(&mut self, way: Way, far: bool) {
-        match self.shown.as_ref().and_then(|shown| shown.outcome.ring.now.table()) {
+        match self.shown.as_ref().and_then(|shown| shown.outcome.ring.now.first_choices()) {
             Some(table) => {
                 let slots = table.cut().slot_count();
                 self.journey.cursor =

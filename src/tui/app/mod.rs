@@ -24,7 +24,7 @@ use super::start::{Opening, Start};
 use super::theme::Theme;
 use super::worker::{Progress, Request, Worker};
 use crate::look::{Look, View};
-use crate::report::why_unchanged;
+
 use crate::sim::study::Findings;
 use crate::{Model, Outcome, Scenario};
 use clap::ValueEnum;
@@ -53,6 +53,8 @@ pub struct App {
     pub shown: Option<Shown>,
     /// What was on screen before the last edit.
     pub previous: Option<Arc<Outcome>>,
+    /// Whether the last key made that edit.
+    pub was_edited: bool,
     /// The result that stands beside the live one.
     pub pinned: Option<Shown>,
     /// The lesson that is being played.
@@ -61,6 +63,7 @@ pub struct App {
     pub progress: Progress,
     pub playback: Playback,
     pub settled: bool,
+    is_counted: bool,
     pub look: Look,
     pub scales: Scales,
     pub cursor: Option<usize>,
@@ -83,13 +86,14 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(start: Start, wake: impl Fn() + Send + 'static) -> Self {
+    pub fn new(start: Start, wake: impl Fn() + Send + Sync + 'static) -> Self {
         let mut app = Self {
             highlighted: start.scenario.plan.model,
             journey: Journey::of(start.follow.as_deref().unwrap_or(start.scenario.example_key())),
             scenario: start.scenario,
             shown: None,
             previous: None,
+            was_edited: false,
             pinned: None,
             script: None,
             to_pin: None,
@@ -99,6 +103,7 @@ impl App {
             progress: Progress::default(),
             playback: Playback { full_speed: !start.paced, ..Playback::default() },
             settled: false,
+            is_counted: false,
             look: start.look,
             scales: Scales::default(),
             cursor: start.look.view.needs_cursor().then_some(0),
@@ -114,7 +119,11 @@ impl App {
             worker: Worker::spawn(wake),
         };
         match start.opening {
-            Opening::Plain => {}
+            Opening::Plain => {
+                if let Some(columns) = app.scenario.cluster.columns.clone() {
+                    app.say(format!("Columns: {columns}."));
+                }
+            }
             Opening::Welcome => app.say("New here? Press l for guided lessons, or try the keys s, z, r and a."),
             Opening::Lessons => app.open_lessons(),
             Opening::Lesson(lesson) => app.go_to(lesson, 0),
@@ -130,18 +139,12 @@ impl App {
     /// Takes in the worker's results, and says whether there were any.
     pub fn receive(&mut self) -> bool {
         let Some(results) = self.worker.take_results() else { return false };
-        self.settled = results.settled;
+        (self.settled, self.is_counted) = (results.settled, self.is_counted || results.is_counted);
         self.progress = results.progress.unwrap_or(self.progress);
         if let Some(outcome) = results.to_pin {
             self.pin(outcome);
         }
         if let Some(outcome) = results.outcome {
-            if self.is_behind()
-                && self.notice.is_none()
-                && let Some(reason) = self.previous.as_ref().and_then(|previous| why_unchanged(previous, &outcome))
-            {
-                self.say(reason);
-            }
             self.shown = Some(Shown::new(outcome, self.look));
             self.refit();
             self.follow_journey();
@@ -161,7 +164,7 @@ impl App {
             Playback { full_speed: self.playback.full_speed || self.look.view == View::Compare, ..self.playback };
         let request = Request { scenario: self.scenario.clone(), playback, study, to_pin: self.to_pin.clone() };
         if self.asked.as_ref() != Some(&request) {
-            self.settled = false;
+            (self.settled, self.is_counted) = (false, false);
             self.worker.ask(self.asked.insert(request).clone());
         }
         if self
@@ -210,9 +213,7 @@ impl App {
     }
 
     pub fn is_finished(&self) -> bool {
-        // Compare begins only once the keys are counted.
-        let has_answered = self.settled || (self.look.view == View::Compare && self.findings.is_some());
-        !self.is_behind() && has_answered && self.progress.counted == self.scenario.keys.count()
+        !self.is_behind() && self.is_counted && self.progress.counted == self.scenario.keys.count()
     }
 
     fn replay(&mut self, paused: bool) {

@@ -38,10 +38,10 @@ impl Scales {
             keys = outcome.scenario.keys.count() as f64;
             let counted = outcome.keys.max(1) as f64;
             let foreseen =
-                outcome.exact.as_ref().filter(|_| counted < keys && !paused && outcome.scenario.zipf.is_none());
+                outcome.exact.as_ref().filter(|_| counted < keys && !paused && !outcome.scenario.counts_requests());
             let nodes = &foreseen.unwrap_or(shown.figures()).nodes;
             let largest = |values: &[f64]| values.iter().copied().fold(0.0, f64::max) / counted;
-            let luck = shown.luck()(nodes.fair[nodes.balance.fullest]);
+            let luck = shown.luck()(nodes.fair[nodes.balance.fullest]).over_pct;
             let to_come = if foreseen.is_some() { luck * (counted / keys).sqrt() } else { 0.0 };
             let off = nodes.balance.over_pct.max(nodes.balance.under_pct);
             let ghosts = shown

@@ -2,6 +2,7 @@
 
 use crate::cluster::NodeId;
 use crate::look::{Look, Order};
+use crate::sim::luck::Band;
 use crate::sim::{Figures, Outcome};
 use std::sync::Arc;
 
@@ -65,7 +66,7 @@ impl Shown {
 
     /// Exact shares know nothing of popularity, so they would hide a hot key.
     fn exact_of<'a>(&self, outcome: &'a Outcome) -> Option<&'a Figures> {
-        outcome.exact.as_ref().filter(|_| self.look.exact && outcome.hot_key.is_none())
+        outcome.exact.as_ref().filter(|_| self.look.exact && !outcome.scenario.counts_requests())
     }
 
     /// Where a node stands in the order.
@@ -74,8 +75,8 @@ impl Shown {
     }
 
     /// From a fair share to the band around it that luck explains, in percent. Exact shares have none.
-    pub fn luck(&self) -> impl Fn(f64) -> f64 {
-        let (band, is_exact) = (self.outcome.luck_pct(), self.is_exact());
-        move |fair| if is_exact { 0.0 } else { band(fair) }
+    pub fn luck(&self) -> impl Fn(f64) -> Band {
+        let (band, is_exact) = (self.outcome.luck(), self.is_exact());
+        move |fair| if is_exact { Band::default() } else { band(fair) }
     }
 }

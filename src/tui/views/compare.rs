@@ -2,7 +2,7 @@
 
 use super::sweep;
 use crate::look::{PAGES, Spot};
-use crate::report::answers::graded;
+
 use crate::report::compare::{COLUMNS, MOVES_NOTE, remark};
 use crate::sim::compare::Row;
 use crate::sim::study::Findings;
@@ -79,12 +79,11 @@ fn draw_models(canvas: &mut Canvas, area: Rect, app: &App, rows: &[Row]) {
                 canvas.text(cell, canvas.muted("·"));
                 continue;
             };
-            let fill = column
-                .grades
-                .map_or(canvas.theme.neutral(), |(good, doubtful)| canvas.theme.verdict(graded(value, good, doubtful)));
+            let verdict = (column.verdict)(&rows[at], value);
+            let fill = verdict.map_or(canvas.theme.neutral(), |verdict| canvas.theme.verdict(verdict));
             canvas.text(
                 cell,
-                Span::styled((column.text)(value), if column.grades.is_some() { fill.style() } else { Style::new() }),
+                Span::styled((column.text)(value), if verdict.is_some() { fill.style() } else { Style::new() }),
             );
             if pitch > 1 {
                 let meter = Meter::new("", value / largest, String::new(), fill);

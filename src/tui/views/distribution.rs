@@ -1,7 +1,7 @@
 //! How many nodes are how far from their fair share, beside the bell that luck alone would give.
 
 use super::node_chart::percent_tick;
-use crate::sim::theory;
+use crate::sim::luck::Loads;
 use crate::tui::app::scale::round_up;
 use crate::tui::app::{App, Shown};
 use crate::tui::canvas::{Canvas, row};
@@ -29,10 +29,12 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
     }
     let centre = |bin: usize| (first + bin as f64) * step;
     let typical_fair = nodes.fair.iter().sum::<f64>() / nodes.balance.live.max(1) as f64;
-    let spread = if shown.is_exact() { 0.0 } else { theory::sampling_cv_pct(typical_fair, shown.outcome.keys as f64) };
+    let loads = Loads::new(typical_fair, shown.outcome.requests().max(typical_fair));
     let by_luck = |bin: usize| {
-        let below = |edge: f64| libm::erfc(-edge / spread / std::f64::consts::SQRT_2) / 2.0;
-        nodes.balance.live as f64 * (below(centre(bin) + step / 2.0) - below(centre(bin) - step / 2.0))
+        let below = |edge: f64| loads.at_most(typical_fair * (1.0 + edge / 100.0));
+        let part =
+            if shown.is_exact() { 0.0 } else { below(centre(bin) + step / 2.0) - below(centre(bin) - step / 2.0) };
+        nodes.balance.live as f64 * part
     };
     let up = round_up(1.1 * bins.iter().copied().fold(0.0, f64::max)).ceil();
     let bars = Bars {

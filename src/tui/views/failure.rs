@@ -3,6 +3,8 @@
 use super::{node_chart, with_side};
 use crate::look::Spot;
 use crate::report::answers::{Verdict, takeover_verdict};
+use crate::report::chance_of_loss;
+use crate::report::swift::POLICY_REQUEST;
 use crate::sim::risk::{self, Curve};
 use crate::sim::study::Findings;
 use crate::tui::app::{App, Shown};
@@ -51,6 +53,10 @@ fn draw_keys(canvas: &mut Canvas, area: Rect, shown: &Shown) {
     let keys = shown.outcome.keys as f64;
     let (hit, lost) =
         shown.figures().failure.as_ref().map_or((0.0, 0.0), |failure| (failure.keys_hit, failure.keys_lost));
+    let Some(needs) = shown.outcome.scenario.needs else {
+        let inside = canvas.heading_of(Spot::Lost, area, "Keys lost", &["unknown".into()]);
+        return canvas.paragraph(inside, POLICY_REQUEST, Style::new());
+    };
     let inside = canvas.heading_of(Spot::Lost, area, "Keys lost", &[whole(lost)]);
     big::draw(
         canvas,
@@ -60,8 +66,8 @@ fn draw_keys(canvas: &mut Canvas, area: Rect, shown: &Shown) {
     );
     let left = [
         ("all left", keys - hit, Verdict::Good),
-        ("some left", hit - lost, Verdict::Doubtful),
-        ("none left", lost, Verdict::Bad),
+        ("some left", (hit - lost).max(0.0), Verdict::Doubtful),
+        (if needs > 1 { "too few" } else { "none left" }, lost, Verdict::Bad),
     ];
     let meters = left
         .map(|(label, part, verdict)| Meter::new(label, part / keys, share(part, keys), canvas.theme.verdict(verdict)));
@@ -82,11 +88,11 @@ fn draw_takeover(canvas: &mut Canvas, area: Rect, shown: &Shown) {
     let (worst, verdict, note) = match &figures.failure {
         None => (0.0, Verdict::Good, "no node is down".into()),
         Some(failure) if failure.nodes_taking_over == 1 => {
-            (failure.worst_extra_pct, Verdict::Bad, "1 node takes over".into())
+            (failure.worst_extra_pct, takeover_verdict(failure), "1 node takes over".into())
         }
         Some(failure) => (
             failure.worst_extra_pct,
-            takeover_verdict(figures, failure),
+            takeover_verdict(failure),
             format!("{} take over", counted(failure.nodes_taking_over, "node")),
         ),
     };
@@ -98,11 +104,11 @@ fn draw_price(canvas: &mut Canvas, area: Rect, shown: &Shown) {
     let outcome = &shown.outcome;
     if outcome.copies > 0 {
         let inside = canvas.heading_of(Spot::Copysets, area, "Copysets", &[grouped(outcome.copysets.count as u64)]);
-        let (chance, size) = (share(outcome.chance_of_loss(), 1.0), outcome.copysets.least_size);
-        let text = if inside.height > 1 {
-            format!("{}: {chance} lose data", counted(size, "random failure"))
-        } else {
-            format!("{size} fail: {chance} risk")
+        let text = match outcome.chance_of_loss().filter(|_| inside.height < 3 && outcome.copysets.fatal_size > 0) {
+            Some(chance) => {
+                format!("{} of {} fail: {} risk", outcome.copysets.fatal_size, outcome.nodes_up(), share(chance, 1.0))
+            }
+            None => chance_of_loss(outcome).unwrap_or_default(),
         };
         canvas.paragraph(inside, &text, Style::new());
     }
@@ -114,7 +120,9 @@ fn draw_risk(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
         Some(Findings::Risk(curves)) if !curves.is_empty() => curves,
         other => {
             let inside = canvas.heading(area, title, &[]);
-            let text = if other.is_some() {
+            let text = if shown.outcome.scenario.needs.is_none() {
+                POLICY_REQUEST
+            } else if other.is_some() {
                 "There are too many copysets or keys to sample."
             } else {
                 "Trying random failures…"
@@ -122,8 +130,9 @@ fn draw_risk(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
             return canvas.paragraph(inside, text, canvas.theme.muted());
         }
     };
+    let all = format!("all {} up at first", counted(shown.outcome.scenario.cluster.present(), "node"));
     let trials = curves.iter().map(|curve| curve.trials).min().unwrap_or(0);
-    let inside = canvas.heading(area, title, &[counted(trials, "trial")]);
+    let inside = canvas.heading(area, title, &[format!("{all}, {}", counted(trials, "trial")), all]);
     let style = |curve: &Curve| {
         if curve.shuffled == Some(false) { canvas.theme.neutral() } else { canvas.theme.verdict(Verdict::Bad) }.style()
     };

@@ -2,7 +2,7 @@
 
 use crate::look::View;
 use crate::report::answers::Verdict;
-use crate::report::{cause, failure_cause, movement_cause};
+use crate::report::{cause, effect, failure_cause, movement_cause, shortage};
 use crate::tui::app::App;
 use crate::tui::canvas::{Canvas, after, row};
 use crate::tui::command::Command;
@@ -22,13 +22,23 @@ pub fn notice(canvas: &Canvas, app: &App) -> Option<(String, Style)> {
 
 fn explanation(app: &App) -> String {
     let Some(shown) = &app.shown else { return String::new() };
-    let of_the_view = match app.look.view {
-        _ if shown.is_exact() => Some("These are the exact shares, free of luck. Press i to count keys again."),
-        View::Failure => failure_cause(&shown.outcome),
-        View::Growth => movement_cause(&shown.outcome),
+    let edited = app.previous.as_ref().filter(|previous| {
+        app.was_edited && !app.is_behind() && shown.is_whole() && previous.keys == previous.scenario.keys.count()
+    });
+    let of_the_view = || match app.look.view {
+        _ if shown.is_exact() => Some("These are the exact shares, free of luck. Press i to count keys again.".into()),
+        View::Failure if shown.outcome.scenario.has_failure() => {
+            Some(failure_cause(&shown.outcome).unwrap_or_default())
+        }
+        View::Growth if shown.outcome.change.is_some() => Some(movement_cause(&shown.outcome).unwrap_or_default()),
         _ => None,
     };
-    of_the_view.map_or_else(|| cause(&shown.outcome), String::from)
+    let of_the_edit = || effect(edited?, &shown.outcome);
+    shortage(&shown.outcome)
+        .or_else(of_the_edit)
+        .or_else(of_the_view)
+        .or_else(|| cause(&shown.outcome))
+        .unwrap_or_default()
 }
 
 pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {

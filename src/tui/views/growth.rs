@@ -3,7 +3,7 @@
 use super::node_chart::{self, NodeBars};
 use super::{hash_space, with_side};
 use crate::look::Spot;
-use crate::report::answers::Verdict;
+use crate::report::answers::{MOVEMENT_GRADES, Verdict, graded};
 use crate::sim::Movement;
 use crate::tui::app::scale::round_up;
 use crate::tui::app::{App, Shown};
@@ -103,11 +103,7 @@ pub fn draw_flow(
 
 fn draw_moved(canvas: &mut Canvas, area: Rect, change: &Movement, part_replicas: Option<u64>) {
     let (moved, copies) = (change.copies_moved as f64, change.copies as f64);
-    let verdict = match change.times_fewest() {
-        Some(..1.3) => Verdict::Good,
-        Some(3.0..) => Verdict::Bad,
-        _ => Verdict::Doubtful,
-    };
+    let verdict = change.times_fewest().map_or(Verdict::Doubtful, |times| graded(times, MOVEMENT_GRADES));
     let inside = canvas.heading_of(Spot::Moved, area, "Copies moved", &[whole(moved), compact(moved)]);
     big::draw(canvas, inside, &share(moved, copies), canvas.theme.verdict(verdict).style());
     canvas.text(
@@ -122,6 +118,9 @@ fn draw_moved(canvas: &mut Canvas, area: Rect, change: &Movement, part_replicas:
     let meters = rows.map(|(label, part, fill)| Meter::new(label, part / copies, share(part, copies), fill));
     let area = below(inside, big::HEIGHT + 1);
     match part_replicas {
+        None if change.modulo_would_move.is_none() => {
+            meter::draw_all(canvas, Rect { height: area.height * 2 / 3, ..area }, &meters[..2])
+        }
         None => meter::draw_all(canvas, area, &meters),
         Some(moved) => {
             meter::draw_all(canvas, Rect { height: area.height * 2 / 3, ..area }, &meters[..2]);

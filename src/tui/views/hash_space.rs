@@ -1,7 +1,7 @@
 //! Pictures of who owns which hashes: a ring, a table, or one key's scores, whichever the model has.
 
 use crate::cluster::NodeId;
-use crate::placement::{HASH_SPACE, Placement, Table};
+use crate::placement::{HASH_SPACE, Table};
 use crate::sim::cost_of_a_key;
 use crate::tui::app::{App, Journey};
 use crate::tui::canvas::{Canvas, row};
@@ -28,7 +28,7 @@ pub fn fill_of(canvas: &Canvas, app: &App, outcome: &Outcome, node: NodeId) -> F
 /// Evenly spaced samples of a repeating table would alias into patterns that are not there. So the n-th arc
 /// shows one of its own partitions that is n-th in the deal, which keeps the table's true rhythm.
 fn samples(outcome: &Outcome, most: usize) -> Vec<u32> {
-    let (plan, most) = (outcome.scenario.plan, most as u64);
+    let (plan, most) = (&outcome.scenario.plan, most as u64);
     if plan.model != Model::Partition {
         return (0..most).map(|arc| ((2 * arc + 1) * HASH_SPACE / (2 * most)) as u32).collect();
     }
@@ -74,28 +74,24 @@ pub fn draw_moved(canvas: &mut Canvas, area: Rect, app: &App, outcome: &Outcome)
 }
 
 pub fn title(outcome: &Outcome) -> &'static str {
-    match &outcome.ring.now {
-        Placement::Table(table) if table.cut().position(0).is_some() => "Ring",
-        Placement::Table(_) if outcome.scenario.plan.model == Model::Maglev => "Table",
-        Placement::Table(_) => "Buckets",
-        Placement::Ranking(_) => "Best scores",
+    match outcome.ring.now.first_choices() {
+        Some(table) if table.cut().position(0).is_some() => "Ring",
+        Some(_) if outcome.scenario.plan.model == Model::Maglev => "Table",
+        Some(_) => "Buckets",
+        None => "Best scores",
     }
 }
 
 pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, outcome: &Outcome, journey: Option<&Journey>) {
-    match (&outcome.ring.now, journey) {
-        (Placement::Table(table), _) if table.cut().position(0).is_some() => {
+    match (outcome.ring.now.first_choices(), journey) {
+        (Some(table), _) if table.cut().position(0).is_some() => {
             let round = Round::within(area);
             draw_ring(canvas, &round, app, outcome, table);
             journey.inspect(|journey| mark_journey(canvas, &round, table, journey));
         }
-        (Placement::Table(table), _) => {
-            draw_table(canvas, area, app, outcome, table, journey.map_or(0, Journey::focus))
-        }
-        (Placement::Ranking(_), Some(journey)) => draw_scores(canvas, area, app, outcome, journey),
-        (Placement::Ranking(_), None) => {
-            canvas.paragraph(area, "This model has no ring: every key scores every node.", Style::new())
-        }
+        (Some(table), _) => draw_table(canvas, area, app, outcome, table, journey.map_or(0, Journey::focus)),
+        (None, Some(journey)) => draw_scores(canvas, area, app, outcome, journey),
+        (None, None) => canvas.paragraph(area, "This model has no ring: every key scores every node.", Style::new()),
     }
 }
 

@@ -74,6 +74,9 @@ fn draw_progress(canvas: &mut Canvas, line: Rect, app: &App, scenario: &Scenario
     let rest = canvas.text(line, canvas.muted(format!("{}{ignored}{hot}  ", scenario.describe_model())));
     let done = progress.counted >= all;
     let (keys, status) = match () {
+        _ if let Some(built) = progress.built => {
+            (counted(all, "key"), format!("building the table, {:.0}%", 100.0 * built))
+        }
         _ if app.is_behind() && (done || progress.counted == 0) => {
             (counted(scenario.keys.count(), "key"), "working…".into())
         }
@@ -89,7 +92,7 @@ fn draw_progress(canvas: &mut Canvas, line: Rect, app: &App, scenario: &Scenario
     };
     let rest = after(canvas.text(rest, keys), 1);
     let track = rest.width.saturating_sub(status.chars().count() as u16 + 1);
-    let filled = (f64::from(track) * (progress.counted as f64 / all as f64).min(1.0)) as usize;
+    let filled = (f64::from(track) * progress.built.unwrap_or(progress.counted as f64 / all as f64).min(1.0)) as usize;
     let style = if done { canvas.theme.rule() } else { canvas.theme.accent() };
     let empty = Span::styled("╌".repeat(usize::from(track) - filled), canvas.theme.rule());
     canvas.button(

@@ -29,7 +29,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
     let title = match () {
         _ if app.look.distribution => "Nodes by load",
         _ if shown.is_exact() => "Exact shares",
-        _ if shown.outcome.scenario.zipf.is_some() => "Requests per node",
+        _ if shown.outcome.scenario.counts_requests() => "Requests per node",
         _ => "Load per node",
     };
     let chart = canvas.heading_of(Spot::Chart, main, title, &notes);

@@ -33,14 +33,7 @@ const SMALLEST: (u16, u16) = (60, 20);
 impl App {
     pub fn draw(&mut self, buffer: &mut Buffer) {
         let area = buffer.area;
-        let mut canvas = Canvas {
-            buffer,
-            theme: self.theme,
-            ascii: self.ascii,
-            clicks: Vec::new(),
-            pointed: None,
-            pointed_rows: Vec::new(),
-        };
+        let mut canvas = Canvas::new(buffer, self.theme, self.ascii);
         if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
             let text = format!(
                 "ringlab needs a larger window: 80x24 is good, and this is {}x{}. q quits.",

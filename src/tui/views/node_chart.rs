@@ -22,7 +22,7 @@ pub fn percent_tick(percent: f64) -> String {
 /// What a chart of one bar a node shows on which axis.
 pub struct NodeBars<'a> {
     pub bar: &'a dyn Fn(usize) -> Bar,
-    pub band: Option<&'a dyn Fn(usize) -> f64>,
+    pub band: Option<&'a dyn Fn(usize) -> [f64; 2]>,
     pub up: f64,
     pub down: f64,
     pub tick: &'a dyn Fn(f64) -> String,
@@ -39,7 +39,7 @@ impl NodeBars<'_> {
         let node = |place: usize| shown.order[place] as usize;
         let cursor = app.cursor.filter(|&node| node < shown.order.len());
         let zone_name = |zone: u32| cluster.zones.label(zone as usize);
-        let band = |place| self.band.map_or(0.0, |band| band(node(place)));
+        let band = |place| self.band.map_or([0.0; 2], |band| band(node(place)));
         let roomy = Bars::per_column(shown.order.len(), area.width) == 1;
         let bars = Bars {
             count: shown.order.len(),
@@ -113,15 +113,20 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown, as_deviat
     let nodes = &figures.nodes;
     let gone = |node: usize| outcome.scenario.failed[node] || outcome.scenario.cluster.removed[node];
     let shift = |node: usize| figures.failure.as_ref().map_or(0.0, |failure| failure.shift[node]);
-    let luck_legend = match luck(nodes.fair[nodes.balance.fullest]) {
-        0.0 => String::new(),
-        band => format!("··· luck alone: ±{}", signed(band).trim_start_matches('+')),
+    let luck = |node: usize| {
+        let band = luck(nodes.fair[node]);
+        [band.under_pct, band.over_pct]
+    };
+    let luck_legend = match luck(nodes.balance.fullest).map(signed) {
+        [_, over] if over == "0%" => String::new(),
+        [under, over] if under == over => format!("··· luck alone: ±{}", over.trim_start_matches('+')),
+        [under, over] => format!("··· luck: {} to {over}", under.replace('+', "-")),
     };
     if as_deviation {
         let axis = app.scales.deviation;
         let bars = NodeBars {
             bar: &|node| Bar { value: nodes.deviation_pct(node).unwrap_or(0.0), crossed: gone(node), ..Bar::default() },
-            band: Some(&|node| luck(nodes.fair[node])),
+            band: Some(&luck),
             up: axis.end,
             down: axis.end.min(100.0),
             tick: &percent_tick,
@@ -155,7 +160,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown, as_deviat
             crossed: gone(node),
             ..Bar::default()
         },
-        band: Some(&|node| luck(nodes.fair[node]) / 100.0 * nodes.fair[node]),
+        band: Some(&|node| luck(node).map(|percent| percent / 100.0 * nodes.fair[node])),
         up: axis.end.max(1e-12) * keys,
         down: 0.0,
         tick: if keys_differ { &of_keys } else { &compact },
@@ -163,7 +168,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown, as_deviat
         legend: match () {
             _ if figures.failure.is_some() && outcome.scenario.swift.is_some() => format!("✗ failed  {fair}"),
             _ if figures.failure.is_some() => format!("✗ failed  + takes over  {fair}"),
-            _ if hot_key.is_some() => format!("+ key \"{}\" alone  {fair}", clipped(outcome.scenario.keys.first(), 30)),
+            _ if let Some(hot) = hot_key => format!("+ key \"{}\" alone  {fair}", clipped(&hot.key, 30)),
             _ => format!("{fair}  {luck_legend}"),
         },
         rescaled_from: axis.was.map(|was| was * keys),

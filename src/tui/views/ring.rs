@@ -25,7 +25,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
     let inside = canvas.heading_of(Spot::Chart, left, hash_space::title(&shown.outcome), &[colours.into()]);
     hash_space::draw(canvas, inside, app, &shown.outcome, Some(&app.journey));
 
-    let table = shown.outcome.ring.now.table();
+    let table = shown.outcome.ring.now.first_choices();
     let strip_rows = table.map_or(0, |_| (3 + right.height / 8).clamp(4, 8));
     let [strip, journey] = Layout::vertical([Length(strip_rows), Fill(1)])
         .spacing(u16::from(right.height > 20 && table.is_some()))

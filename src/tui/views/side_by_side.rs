@@ -34,7 +34,9 @@ fn figures(view: View, shown: &Shown) -> Vec<Figure> {
                 (failure.keys_lost, failure.worst_extra_pct, failure.nodes_taking_over)
             });
             vec![
-                figure("keys lost", Some(Spot::Lost), percent(lost, keys), &of_hundred),
+                figure("keys lost", Some(Spot::Lost), percent(lost, keys), &|lost| {
+                    outcome.scenario.needs.map_or("unknown".into(), |_| of_hundred(lost))
+                }),
                 figure("worst extra", Some(Spot::Takeover), worst, &signed),
                 figure("takers", None, takers as f64, &count),
                 copysets,

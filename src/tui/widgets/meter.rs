@@ -44,31 +44,59 @@ pub fn draw_all(canvas: &mut Canvas, area: Rect, meters: &[Meter]) {
     }
 }
 
+/// A mark has a cell of its own, so that a bar which is over it always passes it, and no other bar does.
 pub fn draw_bar(canvas: &mut Canvas, track: Rect, meter: &Meter) {
-    if track.is_empty() {
-        return;
+    let Some(mark) = meter.mark.filter(|_| track.width > 2) else {
+        return draw_span(canvas, track, meter.span, meter.fill);
+    };
+    let left = ((mark * f64::from(track.width - 1)).round() as u16).clamp(1, track.width - 2);
+    let (from, to) = meter.span;
+    // Only a bar that reaches the mark touches it.
+    let short = if to < mark { 1.0 - 0.125 / f64::from(left) } else { 1.0 };
+    draw_span(canvas, Rect { width: left, ..track }, (from / mark, (to / mark).min(short)), meter.fill);
+    canvas.put(track.x + left, track.y, '┃', Style::new());
+    if to > mark {
+        draw_span(canvas, after(track, left + 1), (0.0, (to - mark) / (1.0 - mark).max(to - mark)), meter.fill);
     }
+}
+
+fn draw_span(canvas: &mut Canvas, track: Rect, span: (f64, f64), fill: Fill) {
     let cells = |part: f64| part.clamp(0.0, 1.0) * f64::from(track.width);
-    let (from, to) = (cells(meter.span.0), cells(meter.span.1));
-    for cell in 0..track.width {
+    let (from, to) = (cells(span.0), cells(span.1));
+    for cell in (0..track.width).filter(|_| !track.is_empty()) {
         let covered = to.min(f64::from(cell + 1)) - from.max(cell.into());
         let glyph = match ((covered * 8.0).round() as usize, from > cell.into()) {
             _ if covered <= 0.0 => continue,
-            (8, _) => meter.fill.glyph,
+            (8, _) => fill.glyph,
             (eighths, true) => {
                 if eighths > 5 {
-                    meter.fill.glyph
+                    fill.glyph
                 } else {
                     '▐'
                 }
             }
             (eighths, false) => EIGHTHS[eighths.max(1)],
         };
-        canvas.put(track.x + cell, track.y, glyph, meter.fill.style());
+        canvas.put(track.x + cell, track.y, glyph, fill.style());
     }
-    if let Some(mark) = meter.mark.map(|mark| (cells(mark) as u16).min(track.width - 1)) {
-        let inside = from <= f64::from(mark) && f64::from(mark) + 0.5 <= to;
-        let paper = if inside { meter.fill.colour } else { ratatui::style::Color::Reset };
-        canvas.put(track.x + mark, track.y, '┃', Style::new().bg(paper));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tui::Theme;
+    use ratatui::buffer::Buffer;
+
+    #[test]
+    fn a_bar_passes_its_mark_exactly_when_it_is_over_it() {
+        for (mark, off) in
+            [0.1, 0.33, 0.5, 0.97].into_iter().flat_map(|mark| [-0.02, -1e-4, 1e-4, 0.02].map(|off| (mark, off)))
+        {
+            let mut buffer = Buffer::empty(Rect::new(0, 0, 9, 1));
+            let meter = Meter { mark: Some(mark), ..Meter::new("", mark + off, String::new(), Theme::Dark.neutral()) };
+            draw_bar(&mut Canvas::new(&mut buffer, Theme::Dark, false), Rect::new(0, 0, 9, 1), &meter);
+            let text: String = buffer.content.iter().map(|cell| cell.symbol()).collect();
+            assert_eq!((!text.contains("┃ "), text.contains("█┃")), (off > 0.0, off > 0.0), "{text}");
+        }
     }
 }

@@ -41,8 +41,8 @@ pub struct Bars<'a> {
     pub tick: &'a dyn Fn(f64) -> String,
     /// What the axis calls the marks, or the line at zero.
     pub mark_name: &'a str,
-    /// The dotted band's reach to either side of a bar's mark, or of zero.
-    pub band: Option<&'a dyn Fn(usize) -> f64>,
+    /// The dotted band's reach below and above a bar's mark, or zero.
+    pub band: Option<&'a dyn Fn(usize) -> [f64; 2]>,
     pub cursor: Option<usize>,
     pub click: Option<&'a dyn Fn(usize) -> Command>,
 }
@@ -142,7 +142,8 @@ impl Bars<'_> {
         let upward = [column.least, column.most_without_extra, column.most].map(rows);
         let downward = [column.hanging.0, column.hanging.1, column.hanging.1].map(rows);
         let mark = column.mark * frame.per_unit;
-        let band = self.band.map_or(0.0, |band| band(column.bars.start) * frame.per_unit);
+        let [under, over] =
+            self.band.map_or([0.0; 2], |band| band(column.bars.start)).map(|reach| reach * frame.per_unit);
         let upper = (0..frame.rows_up).map(|level| (level, frame.foot - 1 - level, upward, frame.rows_up));
         let lower = (0..frame.rows_down).map(|level| (level, frame.foot + 1 + level, downward, frame.rows_down));
         for (level, y, heights, levels) in upper.chain(lower) {
@@ -152,7 +153,9 @@ impl Bars<'_> {
                 cell = Some((if hanging { '▼' } else { '▲' }, fill.style()));
             } else if mark > 0.0 && mark as u16 == level && cell.is_none() {
                 cell = Some((['▁', '╌', '╌', '▔'][(mark.fract() * 4.0) as usize], Style::new()));
-            } else if cell.is_none() && (floor + 0.5 - mark).abs() < band {
+            } else if cell.is_none()
+                && (mark - under..mark + over).contains(&if hanging { -floor - 0.5 } else { floor + 0.5 })
+            {
                 cell = Some(('·', theme.muted()));
             }
             cell.inspect(|&(glyph, style)| canvas.put(x, y, glyph, style));

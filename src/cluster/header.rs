@@ -1,0 +1,271 @@
+//! Which column of a table is which. A heading is judged by its words, and a table without one by its shape.
+
+use super::rows::{Row, SEPARATORS, Separator, rows};
+use crate::error::{Result, refuse};
+use crate::words::clipped;
+use serde::Serialize;
+use std::fmt;
+
+/// The header is looked for in this many rows, to pass over titles and notes.
+const HEADER_WITHIN: usize = 100;
+
+/// What a column can hold.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Placement,
+    Weight,
+    Zone,
+    Region,
+    Name,
+}
+
+/// For each role its words, in groups from the surest to the least sure. A heading has the first role of which
+/// it has a word, so "zone name" is a zone.
+const WORDS: [(Role, &[&str]); 5] = [
+    (Role::Placement, &["position token slot vnode"]),
+    (Role::Weight, &["weight", "capacity", "size", "disk storage memory mem ram", "tb gb mb tib gib mib"]),
+    (Role::Zone, &["zone availabilityzone", "az", "rack"]),
+    (Role::Region, &["region", "datacenter datacentre dc", "site location"]),
+    (
+        Role::Name,
+        &[
+            "name",
+            "node nodename",
+            "host hostname server machine instance member",
+            "address addr ip endpoint",
+            "device id",
+        ],
+    ),
+];
+/// A heading with one of these words is about something else: "used size", "time zone".
+const OTHER_THINGS: &str = "used free time type count cost price";
+
+/// A heading's words in lower case and in the singular, without a unit in brackets.
+fn words(heading: &str) -> Vec<String> {
+    let text =
+        heck::AsSnakeCase(heading.split(['(', '[']).next().unwrap_or("")).to_string().replace("data_cent", "datacent");
+    let singular = |word: &str| word.strip_suffix('s').filter(|stem| !stem.ends_with('s')).unwrap_or(word).to_owned();
+    text.split('_').filter(|word| !word.is_empty()).map(singular).collect()
+}
+
+fn is_among(word: &str, group: &str) -> bool {
+    group.split(' ').any(|known| known == word)
+}
+
+/// A heading's role and its doubt, which is 0 for the role's own word by itself.
+fn role_of(heading: &str) -> Option<(Role, usize)> {
+    let words = if heading.len() < 60 { words(heading) } else { Vec::new() };
+    // "zone-a" and "rack1" are data.
+    if words
+        .iter()
+        .any(|word| word.len() == 1 || word.contains(|c: char| c.is_ascii_digit()) || is_among(word, OTHER_THINGS))
+    {
+        return None;
+    }
+    WORDS.into_iter().find_map(|(role, groups)| {
+        let group_of = |word: &String| groups.iter().position(|group| is_among(word, group));
+        // Hosts are called "cache-server", and titles say "Our nodes", so a name's heading has no other word.
+        let fits = role != Role::Name || words.iter().all(|word| group_of(word).is_some());
+        Some((role, 2 * words.iter().filter_map(group_of).min().filter(|_| fits)? + usize::from(words.len() > 1)))
+    })
+}
+
+pub(super) fn is_number(text: &str) -> bool {
+    text.trim_start_matches(['+', '-', '.']).starts_with(|c: char| c.is_ascii_digit()) && text.matches('.').count() < 3
+}
+
+/// How a table was read.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Columns {
+    /// The heading of the names, or "column 1" where there is no header.
+    pub name: String,
+    /// That of the zones.
+    pub zone: Option<String>,
+    /// That of the regions, within which zones are told apart.
+    pub region: Option<String>,
+    /// That of the weights.
+    pub weight: Option<String>,
+    /// The others.
+    pub unused: Vec<String>,
+}
+
+impl fmt::Display for Columns {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let quoted = |heading: &String| format!("\"{}\"", clipped(heading, 30));
+        write!(out, "name from {}", quoted(&self.name))?;
+        for (role, heading) in [("zone", &self.zone), ("region", &self.region), ("weight", &self.weight)] {
+            heading.iter().try_for_each(|heading| write!(out, ", {role} from {}", quoted(heading)))?;
+        }
+        let unused: Vec<String> = self.unused.iter().take(12).map(quoted).collect();
+        if unused.is_empty() { Ok(()) } else { write!(out, "; not used: {}", unused.join(", ")) }
+    }
+}
+
+/// The row that heads a table, and the first one under it. A table without a header has only that.
+pub(super) struct Header {
+    pub separator: Separator,
+    pub row: Option<Row>,
+    pub first: Option<Row>,
+    /// A row above the header that looks more like a node than like a title.
+    stray: Option<usize>,
+}
+
+/// Where the columns are.
+pub(super) struct Layout {
+    pub name: usize,
+    pub zone: Option<usize>,
+    pub region: Option<usize>,
+    pub weight: Option<usize>,
+    pub width: usize,
+    pub columns: Columns,
+}
+
+impl Header {
+    /// The row, by any separator, that names the most of our columns.
+    pub fn find(text: &str) -> Option<Self> {
+        let mut best = None;
+        for separator in SEPARATORS {
+            let top: Vec<Row> = rows(text, separator).take(HEADER_WITHIN + 1).collect();
+            let first_from = |at: usize| top[at..].iter().find(|row| !row.is_commented).cloned();
+            let is_regular = |width: usize| top.iter().filter(|row| !row.is_commented).all(|row| row.width() == width);
+            let plain = first_from(0).map(|first| {
+                let evidence = if is_regular(first.width()) { 1 + usize::from(first.width() > 1) } else { 0 };
+                let evidence = evidence + usize::from(first.width() > 1);
+                ((false, 0, evidence, 0, 0), Self { separator, row: None, first: Some(first), stray: None })
+            });
+            let headed = top.iter().enumerate().take(HEADER_WITHIN).filter_map(|(at, row)| {
+                let roles: Vec<_> = (0..row.width().min(200)).filter_map(|column| role_of(row.cell(column))).collect();
+                let (first, kinds) = (
+                    first_from(at + 1),
+                    WORDS.iter().filter(|(role, _)| roles.iter().any(|found| found.0 == *role)).count(),
+                );
+                let has_its_shape = first.as_ref().is_none_or(|first| first.cells.len() == row.cells.len());
+                let has_name = roles.iter().any(|found| found.0 == Role::Name);
+                let is_first = top[..at].iter().all(|row| row.is_commented);
+                // A comment heads the table only if it fits it, and a row that heads no names only if it comes first.
+                let may_head = if row.is_commented {
+                    has_name && has_its_shape && is_first
+                } else {
+                    has_name || (is_first && roles.iter().any(|found| found.1 % 2 == 0))
+                };
+                let stray = top[..at]
+                    .iter()
+                    .find(|row| kinds == 1 && !row.is_commented && !row.cells.as_slice().contains([' ', '=']))
+                    .map(|row| row.line);
+                let rank = (
+                    has_name,
+                    kinds,
+                    usize::from(!row.is_commented),
+                    usize::MAX - row.line,
+                    if has_its_shape { row.width() } else { 0 },
+                );
+                may_head.then(|| (rank, Self { separator, row: Some(row.clone()), first, stray }))
+            });
+            for (rank, header) in plain.into_iter().chain(headed) {
+                if best.as_ref().is_none_or(|(best, _)| rank > *best) {
+                    best = Some((rank, header));
+                }
+            }
+        }
+        best.map(|(_, header)| header)
+    }
+
+    /// The line to blame if [`Self::layout`] fails.
+    pub fn line(&self) -> usize {
+        self.stray.or(self.row.as_ref().or(self.first.as_ref()).map(|row| row.line)).unwrap_or(1)
+    }
+
+    /// Whether `row` is the header over again, as where two exports were joined.
+    pub fn is_repeated_by(&self, row: &Row) -> bool {
+        self.row.as_ref().is_some_and(|own| {
+            own.width() == row.width() && (0..own.width()).all(|at| own.cell(at).eq_ignore_ascii_case(row.cell(at)))
+        })
+    }
+
+    /// A column that we would overlook, or could take twice, would make every figure wrong.
+    pub fn layout(&self, text: &str) -> Result<Layout> {
+        let Some(row) = &self.row else { return self.layout_by_shape(text) };
+        if self.stray.is_some() {
+            refuse!("this stands above the header on line {}; start with the header, or put # before it", row.line);
+        }
+        let roles: Vec<_> = (0..row.width()).map(|column| role_of(row.cell(column))).collect();
+        let find = |role: Role, noun: &str| {
+            // A "size" of "large" is no weight.
+            let is_usable = |at: usize, doubt: usize| {
+                role != Role::Weight || doubt < 2 || self.first.as_ref().is_none_or(|first| is_number(first.cell(at)))
+            };
+            let mut found: Vec<(usize, usize)> = (0..roles.len())
+                .filter_map(|at| Some((roles[at].filter(|found| found.0 == role && is_usable(at, found.1))?.1, at)))
+                .collect();
+            found.sort_unstable();
+            let is_typo = |at: &usize| {
+                roles[*at].is_none()
+                    && words(row.cell(*at))
+                        .iter()
+                        .any(|word| word.get(..1) == noun.get(..1) && strsim::damerau_levenshtein(word, noun) == 1)
+            };
+            match (&found[..], (0..roles.len()).find(is_typo)) {
+                ([(doubt, one), (same, other), ..], _) if doubt == same && (role != Role::Name || *doubt == 0) => {
+                    let [one, other] = [one, other].map(|&at| clipped(row.cell(at), 30));
+                    refuse!(
+                        "two columns may be the {noun}, \"{one}\" and \"{other}\"; head only one of them \"{noun}\""
+                    )
+                }
+                ([], Some(at)) => {
+                    refuse!(
+                        "the column \"{}\" may be the {noun}; head it \"{noun}\" if it is, or something else if not",
+                        row.cell(at)
+                    )
+                }
+                _ => Ok(found.first().map(|&(_, at)| at)),
+            }
+        };
+        if let Some(at) = roles.iter().position(|found| found.is_some_and(|found| found.0 == Role::Placement)) {
+            refuse!(
+                "the column \"{}\" would decide the placement, which cannot be read yet; delete it",
+                clipped(row.cell(at), 30)
+            );
+        }
+        let Some(name) = find(Role::Name, "name")? else { return Err(no_header(row)) };
+        let (zone, region, weight) =
+            (find(Role::Zone, "zone")?, find(Role::Region, "region")?, find(Role::Weight, "weight")?);
+        let (zone, region) = (zone.or(region), zone.and(region));
+        let heading = |at: usize| row.cell(at).to_owned();
+        let unused =
+            (0..row.width()).filter(|&at| ![Some(name), zone, region, weight].contains(&Some(at))).map(heading);
+        let unused = unused.filter(|heading| !heading.is_empty()).collect();
+        let columns = Columns {
+            name: heading(name),
+            zone: zone.map(heading),
+            region: region.map(heading),
+            weight: weight.map(heading),
+            unused,
+        };
+        Ok(Layout { name, zone, region, weight, width: row.cells.len(), columns })
+    }
+
+    /// A name, then perhaps a zone, then perhaps a weight. A first row of other words could be a header that we
+    /// do not know, so it must look like the rows under it.
+    fn layout_by_shape(&self, text: &str) -> Result<Layout> {
+        let first = self.first.as_ref().expect("a table without a header has a row");
+        let mut others = rows(text, self.separator).filter(|row| !row.is_commented).skip(1);
+        let (zone, weight) = match first.width() {
+            1 => (None, None),
+            2 if is_number(first.cell(1)) => (None, Some(1)),
+            2 if others.any(|row| row.cell(1) == first.cell(1) && row.cell(0) != first.cell(0)) => (Some(1), None),
+            3 if is_number(first.cell(2)) => (Some(1), Some(2)),
+            _ => return Err(no_header(first)),
+        };
+        let heading = |at: usize| format!("column {}", at + 1);
+        let columns =
+            Columns { name: heading(0), zone: zone.map(heading), weight: weight.map(heading), ..Columns::default() };
+        Ok(Layout { name: 0, zone, region: None, weight, width: first.width(), columns })
+    }
+}
+
+fn no_header(row: &Row) -> crate::Error {
+    let found = clipped(&row.cells.iter().collect::<Vec<_>>().join(", "), 60);
+    crate::Error::new(format!(
+        "no column is headed \"name\" in \"{found}\"; start with a header such as name,zone,weight"
+    ))
+}

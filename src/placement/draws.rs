@@ -1,0 +1,104 @@
+//! Further draws: ringlab's way to get a whole order from a scheme that names only one node.
+//!
+//! The scheme is asked again with a hash that is mixed from the key's hash and the draw's number.
+
+use super::lanes::{self, Column, Orders};
+use super::table::Shortlists;
+use super::{Candidate, Chooser, Placement, Pool, Ranking, SCRAMBLERS, Table, modulo};
+use crate::cluster::NodeId;
+use fearless_simd::{Level, dispatch};
+use std::sync::Arc;
+
+/// After this many draws the remaining nodes follow in turn, so that every order ends.
+const DRAWS: usize = 256;
+
+/// The hash for a draw. Draw 0 is the key's own.
+#[inline(always)]
+pub fn drawn(hash: u32, draw: usize) -> u32 {
+    let mixed = hash.wrapping_add((draw as u32).wrapping_mul(0x9e37_79b9));
+    let mixed =
+        SCRAMBLERS.iter().zip([16, 15]).fold(mixed, |mixed, (&odd, shift)| (mixed ^ mixed >> shift).wrapping_mul(odd));
+    if draw == 0 { hash } else { mixed ^ mixed >> 16 }
+}
+
+struct Draws {
+    table: Arc<Table>,
+    /// The table's nodes in turn.
+    nodes: Table,
+}
+
+/// The orders of `table`: by further draws if shuffled, and otherwise by walking on.
+pub(super) fn ordered(table: Table, shuffle: bool) -> Placement {
+    let weights: Vec<f64> = table.holders().iter().map(|&holds| f64::from(holds)).collect();
+    match shuffle {
+        true => Placement::Ranking(Arc::new(Draws { table: Arc::new(table), nodes: modulo::table(&weights) })),
+        false => table.into(),
+    }
+}
+
+impl Draws {
+    fn slots(&self, hash: u32) -> Vec<u32> {
+        let mut slots: Vec<u32> = (0..DRAWS).map(|draw| drawn(hash, draw)).collect();
+        self.table.cut().slice(Level::new(), &mut slots);
+        slots
+    }
+
+    fn turn_of(&self, slot: u32) -> usize {
+        self.nodes.owners().partition_point(|&node| node < self.table.owners()[slot as usize])
+    }
+}
+
+struct InPool<'a> {
+    draws: &'a Draws,
+    in_turn: &'a Shortlists,
+}
+
+impl Orders for InPool<'_> {
+    fn begin(&mut self, _level: Level, _hashes: &Column) -> usize {
+        DRAWS
+    }
+
+    fn offer(&mut self, level: Level, turn: usize, hashes: &Column, keys: &mut [u32]) {
+        keys.iter_mut().for_each(|key| *key = hashes[*key as usize % hashes.len()]);
+        dispatch!(level, _ => keys.iter_mut().for_each(|hash| *hash = drawn(*hash, turn)));
+        self.draws.table.find_owners(level, keys);
+    }
+
+    fn enough_of(&self, hash: u32) -> Vec<NodeId> {
+        let (slots, draws) = (self.draws.slots(hash), self.draws);
+        let drawn = slots.iter().map(|&slot| draws.table.owners()[slot as usize]);
+        drawn.chain(self.in_turn.of(&draws.nodes, draws.turn_of(slots[0])).iter().copied()).collect()
+    }
+}
+
+impl Ranking for Draws {
+    fn holders(&self) -> &[bool] {
+        self.table.holders()
+    }
+
+    fn order(&self, hash: u32) -> Box<dyn Iterator<Item = Candidate> + '_> {
+        let draws = (0..DRAWS).map(move |draw| self.table.cut().slot(drawn(hash, draw)));
+        let in_turn = self.nodes.lap(self.turn_of(self.table.cut().slot(hash) as u32));
+        let drawn = draws.map(|slot| Candidate::in_slot(slot, self.table.owners()[slot]));
+        Box::new(drawn.chain(in_turn.map(|(_, node)| Candidate { node, slot: None, score: None })))
+    }
+
+    fn explain(&self, hash: u32) -> Vec<String> {
+        self.table.cut().explain(hash)
+    }
+
+    fn first_choices(&self) -> Option<&Arc<Table>> {
+        Some(&self.table)
+    }
+
+    fn chooser(self: Arc<Self>, pool: &Pool) -> Chooser {
+        let in_turn = Shortlists::new(pool);
+        Arc::new(move |level, hashes, out| {
+            lanes::pick_all(level, &in_turn.pool, hashes, &mut InPool { draws: &self, in_turn: &in_turn }, out)
+        })
+    }
+
+    fn bytes(&self) -> usize {
+        self.table.bytes()
+    }
+}

@@ -1,0 +1,274 @@
+//! Why a result is as it is. Nothing is guessed from the settings: each suspect is undone, and the run repeated.
+
+use super::simulation::Detail;
+pub use super::suspects::Suspect;
+use super::suspects::{GIVEN_PLACEMENT, HOT_KEY, LUCK, OF_DISTURBANCE, OF_IMBALANCE, OF_LOSS, UNEXPLAINED};
+use super::{Balance, HotKey, Outcome, Simulation, cost_of_a_key, pools};
+use crate::words::{compact, percent};
+use crate::{Model, Scenario, Stop, Stopped};
+
+/// A trial counts keys worth at most this many hashes, so that no cause takes long to find.
+const MOST_WORK: u64 = 2_000_000_000;
+/// Movement and takeover up to this many times the least possible need no excuse.
+pub const NEARLY_LEAST: f64 = 1.5;
+
+/// What became of a figure when one suspect was undone.
+#[derive(Clone)]
+pub struct Trial {
+    /// The suspect.
+    pub suspect: &'static Suspect,
+    /// How it was undone: "with zones off".
+    pub undone: String,
+    /// The figure that is being explained, in percent.
+    pub figure: f64,
+    /// How even the nodes were then.
+    pub balance: Balance,
+}
+
+/// The cause of the nodes' imbalance.
+#[derive(Clone)]
+pub struct Imbalance {
+    /// What is to blame.
+    pub suspect: &'static Suspect,
+    /// Whether every node is inside the luck band.
+    pub is_in_band: bool,
+    /// Whether it is about the emptiest node, since no node is unusually full.
+    pub is_of_emptiest: bool,
+    /// Whether undoing the suspect removes half or more of what luck does not explain.
+    pub is_explained: bool,
+    /// The suspect's trial, if it can be undone, and that of a second one if each cures the imbalance.
+    pub trials: Vec<Trial>,
+}
+
+/// The measured causes of a result.
+#[derive(Clone)]
+pub struct Causes {
+    /// Of the imbalance.
+    pub imbalance: Imbalance,
+    /// Of the lost keys, or else of an uneven takeover, if one suspect explains that.
+    pub failure: Option<Trial>,
+    /// Of more movement than the change needs, if one suspect explains that.
+    pub movement: Option<Trial>,
+}
+
+struct Inquiry<'a> {
+    outcome: &'a Outcome,
+    /// It lends its tables and counts.
+    simulation: &'a Simulation,
+    stop: Stop<'a>,
+    tried: Vec<(&'static str, Outcome)>,
+}
+
+/// Fills in the causes and what `hash mod N` would move. `simulation` is the run that gave `outcome`.
+pub fn explain(outcome: &mut Outcome, simulation: &Simulation, stop: Stop) -> Result<(), Stopped> {
+    count_modulo(outcome, simulation, stop)?;
+    let mut inquiry = Inquiry { outcome, simulation, stop, tried: Vec::new() };
+    let (imbalance, repeated) = inquiry.imbalance()?;
+    let causes = Causes { imbalance, failure: inquiry.failure()?, movement: inquiry.movement()? };
+    (outcome.causes, outcome.hot_key) = (Some(causes), outcome.hot_key.take().or(repeated));
+    Ok(())
+}
+
+impl Outcome {
+    /// This result with its causes measured.
+    pub fn explained(mut self) -> Self {
+        if self.causes.is_none() {
+            let simulation = Simulation::again(&self);
+            Stop::never(|stop| explain(&mut self, &simulation, stop));
+        }
+        self
+    }
+
+    /// Whether every node is inside the luck band.
+    pub fn is_in_luck_band(&self) -> bool {
+        self.outside_luck_band() == [false; 2]
+    }
+
+    /// Whether some node is above the band, and whether some node is below it.
+    fn outside_luck_band(&self) -> [bool; 2] {
+        let (nodes, luck) = (&self.counted.nodes, self.luck());
+        let sides = |node: usize| {
+            let (off, band) = (nodes.deviation_pct(node)?, luck(nodes.fair[node]));
+            Some([off > band.over_pct + 1e-9, -off > band.under_pct + 1e-9])
+        };
+        (0..nodes.load.len()).filter_map(sides).fold([false; 2], |any, node| [any[0] | node[0], any[1] | node[1]])
+    }
+}
+
+/// Runs the same change under the modulo model. A very long run's figure is scaled up from its first keys.
+pub(super) fn count_modulo(outcome: &mut Outcome, simulation: &Simulation, stop: Stop) -> Result<(), Stopped> {
+    let Some(change) = outcome.change.as_ref().filter(|change| change.modulo_would_move.is_none()) else {
+        return Ok(());
+    };
+    let by_modulo = outcome.scenario.with(|settings| {
+        (settings.fail_node, settings.fail_zone) = (None, None);
+        (settings.model, settings.shuffle) = (Some(Model::Modulo), Some(true));
+    });
+    let moved = match by_modulo {
+        _ if outcome.scenario.plan.model == Model::Modulo => Some(change.copies_moved),
+        Err(_) => None,
+        Ok(scenario) => {
+            let other = rerun(&scenario, outcome.keys, simulation, stop)?;
+            other.change.map(|change| {
+                (u128::from(change.copies_moved) * u128::from(outcome.keys) / u128::from(other.keys.max(1))) as u64
+            })
+        }
+    };
+    outcome.change.iter_mut().for_each(|change| change.modulo_would_move = moved);
+    Ok(())
+}
+
+/// A brief run of up to `keys` keys. Counts that can be kept cost nothing, however many they are.
+fn rerun(scenario: &Scenario, keys: u64, from: &Simulation, stop: Stop) -> Result<Outcome, Stopped> {
+    let mut simulation = from.fork(scenario, Detail::Brief, stop)?;
+    let goal = keys.min(scenario.keys.count()).min(MOST_WORK / cost_of_a_key(scenario)).max(1);
+    while simulation.counted() < goal {
+        simulation.step(goal, stop)?;
+    }
+    simulation.outcome(stop)
+}
+
+type Figure<'a> = &'a dyn Fn(&Outcome) -> f64;
+
+impl Inquiry<'_> {
+    fn trial(
+        &mut self,
+        suspect: &'static Suspect,
+        (scenario, mut undone): (Scenario, String),
+        keys: u64,
+        figure: Figure,
+    ) -> Result<Trial, Stopped> {
+        if !self.tried.iter().any(|(name, _)| *name == suspect.name) {
+            self.tried.push((suspect.name, rerun(&scenario, keys, self.simulation, self.stop)?));
+        }
+        let (_, without) = self.tried.iter().find(|(name, _)| *name == suspect.name).expect("it has been run");
+        if without.keys < keys.min(scenario.keys.count()) {
+            undone += &format!(", on the first {} keys,", compact(without.keys as f64));
+        }
+        Ok(Trial { suspect, undone, figure: figure(without), balance: without.counted.nodes.balance })
+    }
+
+    /// The trials of those of `suspects` that apply, the most helpful first.
+    fn trials(&mut self, suspects: &[&'static Suspect], figure: Figure) -> Result<Vec<Trial>, Stopped> {
+        let mut trials = Vec::new();
+        for suspect in suspects {
+            if let Some(undone) = (suspect.undo)(&self.outcome.scenario) {
+                trials.push(self.trial(suspect, undone, self.outcome.keys, figure)?);
+            }
+        }
+        trials.sort_by(|a, b| a.figure.total_cmp(&b.figure));
+        Ok(trials)
+    }
+
+    /// The best suspect, if undoing it removes half of what the figure has above `least`.
+    fn culprit(&mut self, suspects: &[&'static Suspect], least: f64, figure: Figure) -> Result<Option<Trial>, Stopped> {
+        let halfway = (figure(self.outcome) + least) / 2.0;
+        Ok(self.trials(suspects, figure)?.into_iter().next().filter(|trial| trial.figure <= halfway))
+    }
+
+    fn failure(&mut self) -> Result<Option<Trial>, Stopped> {
+        let lost = |outcome: &Outcome| {
+            percent(outcome.counted.failure.as_ref().map_or(0.0, |failure| failure.keys_lost), outcome.keys as f64)
+        };
+        let worst = |outcome: &Outcome| outcome.counted.failure.as_ref().map_or(0.0, |failure| failure.worst_extra_pct);
+        let even = self.outcome.counted.failure.as_ref().map_or(0.0, |failure| failure.even_extra_pct);
+        match () {
+            _ if lost(self.outcome) > 0.0 => self.culprit(&OF_LOSS, 0.0, &lost),
+            _ if worst(self.outcome) > NEARLY_LEAST * even => self.culprit(&OF_DISTURBANCE, even, &worst),
+            _ => Ok(None),
+        }
+    }
+
+    fn movement(&mut self) -> Result<Option<Trial>, Stopped> {
+        let moved = |outcome: &Outcome| {
+            outcome.change.as_ref().map_or(0.0, |change| percent(change.copies_moved as f64, change.copies as f64))
+        };
+        let least =
+            self.outcome.change.as_ref().map_or(0.0, |change| percent(change.fewest_possible, change.copies as f64));
+        if moved(self.outcome) > NEARLY_LEAST * least { self.culprit(&OF_DISTURBANCE, least, &moved) } else { Ok(None) }
+    }
+
+    /// It also gives the key that is on the most lines of a file, if it had to look for that.
+    fn imbalance(&mut self) -> Result<(Imbalance, Option<HotKey>), Stopped> {
+        let (outcome, scenario) = (self.outcome, &self.outcome.scenario);
+        let [over, under] = outcome.outside_luck_band();
+        let (is_of_emptiest, nodes) = (under && !over, &outcome.counted.nodes);
+        let of_balance = |balance: &Balance| if is_of_emptiest { balance.under_pct } else { balance.over_pct };
+        let figure = |outcome: &Outcome| of_balance(&outcome.counted.nodes.balance);
+        let verdict = |suspect, is_explained, trials| Imbalance {
+            suspect,
+            is_in_band: !over && !under,
+            is_of_emptiest,
+            is_explained,
+            trials,
+        };
+        let exact = outcome.exact.as_ref().map(|exact| exact.nodes.balance);
+        let mut luck = exact.map(|balance| Trial {
+            suspect: &LUCK,
+            undone: "with infinitely many keys".into(),
+            figure: of_balance(&balance),
+            balance,
+        });
+        if !over && !under {
+            return Ok((verdict(&LUCK, true, luck.into_iter().collect()), None));
+        }
+        let (now, [fullest, emptiest]) = (
+            figure(outcome),
+            [nodes.balance.fullest, nodes.balance.emptiest].map(|node| outcome.luck()(nodes.fair[node])),
+        );
+        let band = if is_of_emptiest { emptiest.under_pct } else { fullest.over_pct }.min(now);
+        if luck.is_none()
+            && now < 3.0 * band
+            && let Some(more) = scenario.with_numbered_keys(25 * outcome.keys.max(40_000))
+        {
+            let undone = format!("with {} keys", compact(more.keys.count() as f64));
+            luck = Some(self.trial(&LUCK, (more, undone), u64::MAX, &figure)?);
+        }
+
+        let (keys, repeated) = scenario.keys.each_once(self.stop);
+        self.stop.check()?;
+        let mut trials = Vec::new();
+        if scenario.counts_requests() || repeated.is_some() {
+            trials.push(self.trial(
+                &HOT_KEY,
+                (scenario.with_plain_keys(keys), "with every key counted once".into()),
+                outcome.keys,
+                &figure,
+            )?);
+        }
+        // A trial draws its luck anew, so it could seem to cure a placement that has nothing wrong with it.
+        let is_sound =
+            luck.as_ref().is_some_and(|luck| luck.figure <= now / 4.0 || (exact.is_none() && luck.figure <= now / 2.0));
+        let explains = |trial: &Trial| trial.figure < now && trial.figure <= (now + band) / 2.0;
+        for suspects in OF_IMBALANCE.iter().filter(|_| !is_sound) {
+            trials.extend(self.trials(suspects, &figure)?);
+            trials.sort_by(|a, b| a.figure.total_cmp(&b.figure));
+            if trials.first().is_some_and(explains) {
+                break;
+            }
+        }
+        let verdict = match trials.first() {
+            Some(best) if explains(best) => {
+                let both_cure =
+                    trials.get(1).is_some_and(|second| second.figure <= band.max(now / 5.0) && explains(second));
+                verdict(best.suspect, true, trials[..1 + usize::from(both_cure)].to_vec())
+            }
+            _ if is_sound => verdict(&LUCK, true, luck.into_iter().collect()),
+            _ if scenario.swift.is_some() => verdict(&GIVEN_PLACEMENT, true, Vec::new()),
+            _ => match trials
+                .into_iter()
+                .chain(luck)
+                .filter(|trial| trial.figure < now)
+                .min_by(|a, b| a.figure.total_cmp(&b.figure))
+            {
+                Some(best) => verdict(best.suspect, false, vec![best]),
+                None => verdict(&UNEXPLAINED, false, Vec::new()),
+            },
+        };
+        let nodes_of = |hash| outcome.ring.now.replicas(&pools::live(scenario, &outcome.ring), hash);
+        Ok((
+            verdict,
+            repeated.map(|hot| HotKey { requests: hot.requests as f64, nodes: nodes_of(hot.hash), key: hot.key }),
+        ))
+    }
+}
