@@ -71,7 +71,7 @@ fn role_of(heading: &str) -> Option<(Role, usize)> {
 }
 
 pub(super) fn is_number(text: &str) -> bool {
-    text.trim_start_matches(['+', '-', '.']).starts_with(|c: char| c.is_ascii_digit()) && text.matches('.').count() < 3
+    text.trim_start_matches(['+', '-', '.']).starts_with(char::is_numeric) && text.matches('.').count() < 3
 }
 
 /// How a table was read.
@@ -105,7 +105,9 @@ impl fmt::Display for Columns {
 pub(super) struct Header {
     pub separator: Separator,
     pub row: Option<Row>,
-    pub first: Option<Row>,
+    first: Option<Row>,
+    /// The columns in which some early row has a number.
+    numeric: Vec<usize>,
     /// A row above the header that looks more like a node than like a title.
     stray: Option<usize>,
 }
@@ -131,7 +133,10 @@ impl Header {
             let plain = first_from(0).map(|first| {
                 let evidence = if is_regular(first.width()) { 1 + usize::from(first.width() > 1) } else { 0 };
                 let evidence = evidence + usize::from(first.width() > 1);
-                ((false, 0, evidence, 0, 0), Self { separator, row: None, first: Some(first), stray: None })
+                (
+                    (false, 0, evidence, 0, 0),
+                    Self { separator, row: None, first: Some(first), numeric: Vec::new(), stray: None },
+                )
             });
             let headed = top.iter().enumerate().take(HEADER_WITHIN).filter_map(|(at, row)| {
                 let roles: Vec<_> = (0..row.width().min(200)).filter_map(|column| role_of(row.cell(column))).collect();
@@ -159,7 +164,12 @@ impl Header {
                     usize::MAX - row.line,
                     if has_its_shape { row.width() } else { 0 },
                 );
-                may_head.then(|| (rank, Self { separator, row: Some(row.clone()), first, stray }))
+                let numeric = || {
+                    (0..row.width())
+                        .filter(|&column| top[at + 1..].iter().any(|row| is_number(row.cell(column))))
+                        .collect()
+                };
+                may_head.then(|| (rank, Self { separator, row: Some(row.clone()), first, numeric: numeric(), stray }))
             });
             for (rank, header) in plain.into_iter().chain(headed) {
                 if best.as_ref().is_none_or(|(best, _)| rank > *best) {
@@ -191,9 +201,7 @@ impl Header {
         let roles: Vec<_> = (0..row.width()).map(|column| role_of(row.cell(column))).collect();
         let find = |role: Role, noun: &str| {
             // A "size" of "large" is no weight.
-            let is_usable = |at: usize, doubt: usize| {
-                role != Role::Weight || doubt < 2 || self.first.as_ref().is_none_or(|first| is_number(first.cell(at)))
-            };
+            let is_usable = |at: usize, doubt: usize| role != Role::Weight || doubt < 2 || self.numeric.contains(&at);
             let mut found: Vec<(usize, usize)> = (0..roles.len())
                 .filter_map(|at| Some((roles[at].filter(|found| found.0 == role && is_usable(at, found.1))?.1, at)))
                 .collect();

@@ -94,5 +94,5 @@ pub(super) fn rows(text: &str, separator: Separator) -> impl Iterator<Item = Row
         };
         Some(Row { line, cells, is_commented, is_open })
     })
-    .filter(|row| row.cells.as_slice().contains(|c: char| !" -=+:|_~*".contains(c) && !('─'..='╿').contains(&c)))
+    .filter(|row| row.cells.as_slice().contains(|c: char| !" -=+:|_~*`".contains(c) && !('─'..='╿').contains(&c)))
 }

@@ -239,7 +239,7 @@ impl Inquiry<'_> {
         // A trial draws its luck anew, so it could seem to cure a placement that has nothing wrong with it.
         let is_sound =
             luck.as_ref().is_some_and(|luck| luck.figure <= now / 4.0 || (exact.is_none() && luck.figure <= now / 2.0));
-        let explains = |trial: &Trial| trial.figure < now && trial.figure <= (now + band) / 2.0;
+        let explains = |trial: &Trial| trial.figure <= (0.8 * now).min((now + band) / 2.0);
         for suspects in OF_IMBALANCE.iter().filter(|_| !is_sound) {
             trials.extend(self.trials(suspects, &figure)?);
             trials.sort_by(|a, b| a.figure.total_cmp(&b.figure));
