@@ -1,13 +1,21 @@
 //! What can go wrong, as one line that names the cause.
 
-use crate::words::printable;
+use crate::text::printable;
 use camino::Utf8Path;
 use std::fmt::Display;
 
 /// A refusal. Its text is one line and safe to print, whatever the input held.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{0}")]
-pub struct Error(String);
+#[error("{for_options}")]
+pub struct Error {
+    for_options: String,
+    /// The same without dashes, for someone who pressed a key or wrote a file.
+    for_fields: String,
+    /// The setting that is to blame, if one is.
+    pub setting: Option<&'static str>,
+    /// The line of a file that is to blame, if one is.
+    pub line: Option<usize>,
+}
 
 /// The path that stands for standard input.
 pub(crate) const STDIN: &str = "-";
@@ -17,7 +25,22 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     pub(crate) fn new(cause: impl Display) -> Self {
-        Self(printable(&cause.to_string()).into_owned())
+        Self::naming_options(|_| cause.to_string())
+    }
+
+    /// `text` puts the dashes that it is given before each option's name.
+    pub(crate) fn naming_options(text: impl Fn(&str) -> String) -> Self {
+        let [for_options, for_fields] = ["--", ""].map(|dashes| printable(&text(dashes)).into_owned());
+        Self { for_options, for_fields, setting: None, line: None }
+    }
+
+    /// The setting's name, and then `rest`.
+    pub(crate) fn of_setting(setting: &'static str, rest: impl Fn(&str) -> String) -> Self {
+        Self::naming_options(|dashes| format!("{dashes}{setting}{}", rest(dashes))).blaming(setting)
+    }
+
+    pub(crate) fn blaming(self, setting: &'static str) -> Self {
+        Self { setting: Some(setting), ..self }
     }
 
     pub(crate) fn in_file(path: &Utf8Path, cause: impl Display) -> Self {
@@ -25,30 +48,21 @@ impl Error {
     }
 
     pub(crate) fn at_line(path: &Utf8Path, line: usize, cause: impl Display) -> Self {
-        Self::in_file(path, format!("line {line}: {cause}"))
+        Self { line: Some(line), ..Self::in_file(path, format!("line {line}: {cause}")) }
     }
 
-    /// The option that it blames, without its dashes.
-    pub(crate) fn option(&self) -> Option<&str> {
-        self.0.strip_prefix("--")?.split([' ', ':']).next()
-    }
-
-    /// Its text for someone who typed no option, but pressed a key or wrote a file.
-    pub(crate) fn without_dashes(&self) -> String {
-        self.0.strip_prefix("--").unwrap_or(&self.0).replace(" --", " ")
+    pub(crate) fn without_dashes(&self) -> &str {
+        &self.for_fields
     }
 }
 
-impl From<clap::Error> for Error {
-    fn from(error: clap::Error) -> Self {
-        let text = error.to_string();
-        let first_paragraph: Vec<&str> = text.lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
-        Self::new(first_paragraph.join(" ").trim_start_matches("error: "))
-    }
-}
-
-/// Returns early with a formatted [`Error`].
+/// Returns early with a formatted [`Error`]. `refuse!(NAME => ...)` blames a setting, and
+/// `refuse!(NAME, dashes => ...)` also names the dashes, for mentioning other options.
 macro_rules! refuse {
+    ($setting:expr => $($message:tt)*) => { $crate::error::refuse!($setting, _dashes => $($message)*) };
+    ($setting:expr, $dashes:ident => $($message:tt)*) => {
+        return Err($crate::Error::of_setting($setting, |$dashes| format!($($message)*)))
+    };
     ($($message:tt)*) => { return Err($crate::Error::new(format!($($message)*))) };
 }
 pub(crate) use refuse;

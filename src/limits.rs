@@ -20,7 +20,7 @@ pub const ZIPF: f64 = 5.0;
 pub const PROBES: u64 = 1_000;
 /// Bytes in a text file, in one key or in an inflated ring.
 pub const FILE_BYTES: u64 = 256 << 20;
-/// Keys in a file. Each takes four bytes of memory.
+/// Keys in a file. Each takes four bytes of memory. A hash of over 32 bits takes twenty, and allows a fifth.
 pub const LISTED_KEYS: u64 = 250_000_000;
 /// The requests that a key file counts, in all.
 pub const REQUESTS: u64 = 100_000_000_000_000;

@@ -1,9 +1,9 @@
 //! The commands and their options.
 
 use super::options::Options;
-use crate::look::Look;
 use crate::report::Format;
 use crate::sim::sweep::Setting;
+use crate::tui::view_settings::ViewSettings;
 use crate::tui::{Start, Theme};
 use crate::{Error, Scenario};
 use clap::{Args, CommandFactory, Parser, Subcommand};
@@ -31,7 +31,7 @@ pub struct Cli {
 #[derive(Args)]
 pub struct Picture {
     #[command(flatten)]
-    look: Look,
+    look: ViewSettings,
     /// The key that the Ring view follows
     #[arg(long, value_name = "KEY", hide_short_help = true, help_heading = "Screen")]
     follow: Option<String>,

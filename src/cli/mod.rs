@@ -47,7 +47,9 @@ fn parse() -> Result<Cli, Failure> {
         if !matches!(error.kind(), ErrorKind::ValueValidation | ErrorKind::InvalidValue | ErrorKind::ArgumentConflict) {
             error.exit();
         }
-        Error::from(error).into()
+        let text = error.to_string();
+        let first_paragraph: Vec<&str> = text.lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
+        Error::new(first_paragraph.join(" ").trim_start_matches("error: ")).into()
     })
 }
 

@@ -3,15 +3,14 @@
 use super::{Cluster, ZoneId, check_weight};
 use crate::error::{Error, Result, refuse};
 use crate::limits;
-use crate::words::grouped;
-use serde::{Deserialize, Serialize};
+use crate::text::grouped;
+use serde::Serialize;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::fmt;
 
 /// One edit to a cluster. In files it is written like its option: `"add-nodes 3"`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(into = "String")]
 pub enum Change {
     /// Adds this many nodes, each to the zone with the least weight.
     Add(u64),
@@ -22,8 +21,22 @@ pub enum Change {
 }
 
 impl Change {
-    /// Reads the value of the option `add-nodes`, `remove-node` or `reweight`.
-    pub fn parse(option: &str, value: &str) -> Result<Self> {
+    /// Each one's option, with its value's name and its help.
+    pub(crate) const OPTIONS: &[(&str, &str, &str)] = &[
+        ("add-nodes", "N", "Add nodes, each to the zone with the least weight"),
+        ("remove-node", "NAME", "Remove a node (repeatable)"),
+        ("reweight", "NAME=WEIGHT", "Change a node's weight (repeatable); changes apply in the order given"),
+    ];
+
+    pub(crate) fn as_option(&self) -> (&'static str, String) {
+        match self {
+            Self::Add(count) => ("add-nodes", count.to_string()),
+            Self::Remove(name) => ("remove-node", name.clone()),
+            Self::Reweight(name, weight) => ("reweight", format!("{name}={weight}")),
+        }
+    }
+
+    pub(crate) fn parse(option: &str, value: &str) -> Result<Self> {
         match option {
             "add-nodes" => crate::count::parse(value).map(Self::Add),
             "remove-node" => Ok(Self::Remove(value.into())),
@@ -32,16 +45,6 @@ impl Change {
                 _ => refuse!("\"{value}\" is not a name and a weight, such as 7=2.5"),
             },
             _ => refuse!("\"{option}\" is not a change; use add-nodes N, remove-node NAME or reweight NAME=WEIGHT"),
-        }
-    }
-}
-
-impl fmt::Display for Change {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Add(count) => write!(out, "add-nodes {count}"),
-            Self::Remove(name) => write!(out, "remove-node {name}"),
-            Self::Reweight(name, weight) => write!(out, "reweight {name}={weight}"),
         }
     }
 }
@@ -57,7 +60,8 @@ impl TryFrom<String> for Change {
 
 impl From<Change> for String {
     fn from(change: Change) -> Self {
-        change.to_string()
+        let (option, value) = change.as_option();
+        format!("{option} {value}")
     }
 }
 
@@ -66,20 +70,23 @@ impl Cluster {
     pub(crate) fn changed(&self, changes: &[Change]) -> Result<Self> {
         let mut cluster = self.clone();
         for change in changes {
+            let (option, _) = change.as_option();
             match change {
                 Change::Add(count) => cluster.add(*count)?,
                 Change::Remove(name) => {
-                    let node = cluster.require_present("--remove-node", name)?;
+                    let node = cluster.require_present(option, name)?;
                     (cluster.weights[node], cluster.removed[node]) = (0.0, true);
                 }
                 Change::Reweight(name, weight) => {
-                    let node = cluster.require_present("--reweight", name)?;
-                    cluster.weights[node] = check_weight(*weight).or_else(|cause| refuse!("--reweight: {cause}"))?;
+                    let node = cluster.require_present(option, name)?;
+                    cluster.weights[node] = check_weight(*weight).or_else(|cause| refuse!(option => ": {cause}"))?;
                 }
             }
         }
-        if let (Some(last), false) = (changes.last(), cluster.weights.iter().any(|&weight| weight > 0.0)) {
-            refuse!("--{last} leaves no node to hold the keys; keep one, or add one");
+        if let (Some((option, value)), false) =
+            (changes.last().map(Change::as_option), cluster.weights.iter().any(|&weight| weight > 0.0))
+        {
+            refuse!(option => " {value} leaves no node to hold the keys; keep one, or add one");
         }
         let mut before = self.weights.clone();
         before.resize(cluster.node_count(), 0.0);
@@ -87,10 +94,10 @@ impl Cluster {
         Ok(cluster)
     }
 
-    pub(crate) fn require_present(&self, option: &str, name: &str) -> Result<usize> {
+    pub(crate) fn require_present(&self, option: &'static str, name: &str) -> Result<usize> {
         let node = self.nodes.require(option, "node", name)?;
         if self.removed[node] {
-            refuse!("{option}: node \"{name}\" has been removed; name one that is still there");
+            refuse!(option => ": node \"{name}\" has been removed; name one that is still there");
         }
         Ok(node)
     }
@@ -99,7 +106,7 @@ impl Cluster {
         let room = limits::NODES - self.node_count() as u64;
         if count > room {
             refuse!(
-                "--add-nodes {count} passes the limit of {} nodes; at most {} more fit",
+                "add-nodes" => " {count} passes the limit of {} nodes; at most {} more fit",
                 grouped(limits::NODES),
                 grouped(room)
             );

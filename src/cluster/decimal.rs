@@ -1,7 +1,7 @@
 //! Weights with a decimal point or a decimal comma, and with or without thousands marks.
 
 use crate::error::{Result, refuse};
-use crate::words::clipped;
+use crate::text::clipped;
 
 const MARKS: [char; 2] = ['.', ','];
 const SPACERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\'', '’', '_'];

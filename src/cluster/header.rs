@@ -2,7 +2,7 @@
 
 use super::rows::{Row, SEPARATORS, Separator, rows};
 use crate::error::{Result, refuse};
-use crate::words::clipped;
+use crate::text::clipped;
 use serde::Serialize;
 use std::fmt;
 

@@ -5,7 +5,7 @@ mod decimal;
 mod header;
 mod names;
 mod rows;
-mod sheet;
+mod table;
 
 pub use change::Change;
 pub use header::Columns;
@@ -61,11 +61,11 @@ impl Cluster {
         };
         let pattern: Vec<f64> = pattern
             .iter()
-            .map(|&weight| check_weight(weight).or_else(|cause| refuse!("--weights: {cause}")))
+            .map(|&weight| check_weight(weight).or_else(|cause| refuse!("weights" => ": {cause}")))
             .collect::<Result<_>>()?;
         let weights: Vec<f64> = pattern.iter().copied().cycle().take(nodes).collect();
         if !weights.iter().any(|&weight| weight > 0.0) {
-            refuse!("--weights gives no node any weight; make at least one of the first {nodes} above 0");
+            refuse!("weights" => " gives no node any weight; make at least one of the first {nodes} above 0");
         }
         let zone_of = (0..nodes as u64).map(|node| zone(node) as ZoneId).collect();
         let cluster = Self::new(Names::Numbered(nodes), Names::Numbered(zones), zone_of, weights);
@@ -99,6 +99,11 @@ impl Cluster {
     /// The weights before any change.
     pub fn starting_weights(&self) -> &[f64] {
         self.weights_before.as_ref().unwrap_or(&self.weights)
+    }
+
+    /// For each node, the greater of its weights before and after the changes.
+    pub(crate) fn greatest_weights(&self) -> Vec<f64> {
+        self.weights.iter().zip(self.starting_weights()).map(|(now, before)| now.max(*before)).collect()
     }
 
     /// The starting cluster's mean weight.

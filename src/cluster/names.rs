@@ -1,6 +1,6 @@
 //! Names of nodes or zones, which cost nothing while they are only numbers.
 
-use crate::words::shortened;
+use crate::text::shortened;
 use foldhash::HashMap;
 use std::borrow::Cow;
 
@@ -41,6 +41,11 @@ impl Names {
         }
     }
 
+    /// The names at these positions.
+    pub fn names_of(&self, positions: &[u32]) -> Vec<String> {
+        positions.iter().map(|&position| self.name(position as usize).into()).collect()
+    }
+
     /// The name at a position, fit to stand in a sentence on a terminal.
     pub fn label(&self, position: usize) -> String {
         shortened(&self.name(position), 24)
@@ -57,12 +62,12 @@ impl Names {
     }
 
     /// [`Self::find`], or an error that says which option asked and which names exist.
-    pub(crate) fn require(&self, option: &str, noun: &str, name: &str) -> crate::Result<usize> {
+    pub(crate) fn require(&self, option: &'static str, noun: &str, name: &str) -> crate::Result<usize> {
         self.find(name).ok_or_else(|| {
             let (first, last) = (self.label(0), self.label(self.count() - 1));
-            crate::Error::new(format!(
-                "{option}: no {noun} is named \"{name}\"; the {noun}s run from \"{first}\" to \"{last}\""
-            ))
+            crate::Error::of_setting(option, |_| {
+                format!(": no {noun} is named \"{name}\"; the {noun}s run from \"{first}\" to \"{last}\"")
+            })
         })
     }
 

@@ -2,7 +2,7 @@
 
 use super::file::{Chunk, KeyFault};
 use crate::error::{Error, Result};
-use crate::words::clipped;
+use crate::text::clipped;
 
 const KEY_HEADINGS: [&str; 5] = ["key", "keys", "url", "uri", "path"];
 const COUNT_HEADINGS: [&str; 5] = ["count", "counts", "requests", "hits", "frequency"];

@@ -1,12 +1,12 @@
 //! Keys from a file or a pipe. Their hashes are held, so that every toggle can count them again.
 
 use super::file::{Chunk, KeyFile};
-use super::hash_all;
+use super::{Point, Points, Space};
 use crate::error::{Error, Result};
-use crate::words::grouped;
+use crate::text::grouped;
 use crate::{Stop, limits};
 use camino::Utf8Path;
-use fearless_simd::Level;
+
 use rayon::prelude::*;
 use std::hash::BuildHasher;
 use std::sync::{Arc, OnceLock};
@@ -15,23 +15,21 @@ const LONGEST_NAME_KEPT: usize = 2048;
 /// Keys that are searched for repeats at once, at 16 bytes each.
 const MOST_SORTED: usize = 32 << 20;
 
-/// Turns a key into the bytes that are hashed for it.
-pub type Salt<'a> = &'a (dyn Fn(&str) -> Result<Vec<u8>> + Sync);
-
 /// One key of many, with its requests.
 #[derive(Clone, Debug, Default)]
 pub struct Popular {
     /// Its text.
     pub key: String,
-    /// Its hash.
-    pub hash: u32,
+    /// Where it lands.
+    pub point: Point,
     /// Its count, or the lines that it is on.
     pub requests: u64,
 }
 
 /// The keys of a file.
 pub struct Listed {
-    pub(super) hashes: Vec<u32>,
+    pub(super) points: Points,
+    space: Space,
     /// Each key's requests, if the file counts them.
     pub(super) requests: Vec<u64>,
     /// The first of those with the most requests.
@@ -50,7 +48,7 @@ pub struct Repeats {
 
 impl std::fmt::Debug for Listed {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "{} keys of {}", self.hashes.len(), self.file.path)
+        write!(out, "{} keys of {}", self.points.top.len(), self.file.path)
     }
 }
 
@@ -59,54 +57,56 @@ fn name(key: &[u8]) -> String {
 }
 
 impl Listed {
-    pub(crate) fn read(path: &Utf8Path, salt: Option<Salt>) -> Result<Self> {
-        let file = Arc::new(KeyFile::new(path));
-        let (mut hashes, mut requests, mut hottest) = (Vec::new(), Vec::<u64>::new(), None::<Popular>);
+    /// `earlier` lends its text, which a pipe would not give twice.
+    pub(crate) fn read(path: &Utf8Path, earlier: Option<&Self>, space: &Space) -> Result<Self> {
+        let file = earlier.map_or_else(|| Arc::new(KeyFile::new(path)), |earlier| earlier.file.clone());
+        let (mut points, mut requests, mut hottest) = (Points::default(), Vec::<u64>::new(), None::<Popular>);
         let hash_chunk = |chunk: Chunk| {
-            let salt_key = |salt: Salt, (at, key): (usize, &&[u8])| {
-                salt(&String::from_utf8_lossy(key)).map_err(|cause| (at, cause))
-            };
-            let salted: Option<Vec<_>> =
-                salt.map(|salt| chunk.keys.iter().enumerate().map(|key| salt_key(salt, key)).collect()).transpose()?;
-            let salted: Option<Vec<&[u8]>> = salted.as_ref().map(|keys| keys.iter().map(Vec::as_slice).collect());
-            let hashes = hash_all(Level::new(), salted.as_ref().unwrap_or(&chunk.keys));
+            let points = space.of_keys(&chunk.keys)?;
             let count = |at: usize| chunk.requests.get(at).copied().unwrap_or(1);
-            let is_sum = |at: usize| !chunk.requests.is_empty() && crate::words::names_a_sum(&name(chunk.keys[at]));
-            let hottest = (0..hashes.len().min(chunk.requests.len().max(1)))
+            let is_sum = |at: usize| !chunk.requests.is_empty() && crate::text::names_a_sum(&name(chunk.keys[at]));
+            let hottest = (0..chunk.keys.len().min(chunk.requests.len().max(1)))
                 .rev()
                 .filter(|&at| !is_sum(at))
                 .max_by_key(|&at| count(at));
-            let hottest =
-                hottest.map(|at| Popular { key: name(chunk.keys[at]), hash: hashes[at], requests: count(at) });
-            Ok((hashes.len().checked_sub(1).map(is_sum), hashes, chunk.requests, hottest))
+            let hottest = hottest.map(|at| Popular {
+                key: name(chunk.keys[at]),
+                point: points.all().point(at),
+                requests: count(at),
+            });
+            Ok((chunk.keys.len().checked_sub(1).map(is_sum), points, chunk.requests, hottest))
         };
         let mut ends_in_a_sum = false;
         file.scan(hash_chunk, |(last_is_sum, more, counts, hot)| {
             ends_in_a_sum = last_is_sum.unwrap_or(ends_in_a_sum);
-            hashes.extend(more);
+            points.extend(more.all());
             requests.extend(counts);
             hottest = hot.into_iter().chain(hottest.take()).max_by_key(|key| key.requests);
-            match hashes.len() as u64 > limits::LISTED_KEYS {
-                true => Err(Error::in_file(
-                    path,
-                    format!("it has more than the limit of {} keys", grouped(limits::LISTED_KEYS)),
-                )),
+            let limit = if points.exact.is_empty() { limits::LISTED_KEYS } else { limits::LISTED_KEYS / 5 };
+            match points.top.len() as u64 > limit {
+                true => Err(Error::in_file(path, format!("it has more than the limit of {} keys", grouped(limit)))),
                 false => Ok(()),
             }
         })?;
         let sum = |requests: &[u64]| requests.iter().copied().fold(0, u64::saturating_add);
         if ends_in_a_sum && requests.split_last().is_some_and(|(last, others)| *last == sum(others)) {
-            hashes.pop();
             requests.pop();
+            points.truncate(requests.len());
         }
-        hashes.shrink_to_fit();
+        points.top.shrink_to_fit();
         match hottest {
             None => Err(Error::in_file(path, "it has no keys; put one on each line")),
             Some(_) if !requests.is_empty() && !(1..=limits::REQUESTS).contains(&sum(&requests)) => Err(
                 Error::in_file(path, format!("its counts must add up to between 1 and {}", grouped(limits::REQUESTS))),
             ),
-            Some(hottest) => Ok(Self { hashes, requests, hottest, file, repeats: OnceLock::new() }),
+            Some(hottest) => {
+                Ok(Self { points, space: space.clone(), requests, hottest, file, repeats: OnceLock::new() })
+            }
         }
+    }
+
+    pub(crate) fn is_in(&self, space: &Space) -> bool {
+        self.space == *space
     }
 
     /// It reads the text again, once, and tells keys apart by 64-bit fingerprints.
@@ -119,11 +119,11 @@ impl Listed {
 
     fn find_repeats(&self, stop: Stop) -> Result<Option<Repeats>> {
         let (passes, hasher) =
-            (self.hashes.len().div_ceil(MOST_SORTED) as u64, foldhash::quality::FixedState::default());
-        let (mut is_repeat, mut hottest) = (vec![false; self.hashes.len()], (1, u32::MAX));
+            (self.points.top.len().div_ceil(MOST_SORTED) as u64, foldhash::quality::FixedState::default());
+        let (mut is_repeat, mut hottest) = (vec![false; self.points.top.len()], (1, u32::MAX));
         let go_on = || stop.check().map_err(|_| Error::new("stopped"));
         for pass in 0..passes {
-            let (mut prints, mut positions) = (Vec::new(), 0..self.hashes.len() as u32);
+            let (mut prints, mut positions) = (Vec::new(), 0..self.points.top.len() as u32);
             let print_all = |chunk: Chunk| Ok(chunk.keys.iter().map(|key| hasher.hash_one(key)).collect::<Vec<u64>>());
             self.file.scan(print_all, |more| {
                 prints.extend(more.into_iter().zip(positions.by_ref()).filter(|(print, _)| print % passes == pass));
@@ -145,15 +145,23 @@ impl Listed {
                 go_on()
             },
         )?;
-        let hottest = Popular { key: key.unwrap_or_default(), hash: self.hashes[position], requests: lines };
-        let hashes =
-            self.hashes.iter().zip(is_repeat).filter_map(|(&hash, repeat)| (!repeat).then_some(hash)).collect();
-        Ok(Some(Repeats { distinct: self.with_hashes(hashes), hottest }))
+        let hottest =
+            Popular { key: key.unwrap_or_default(), point: self.points.all().point(position), requests: lines };
+        let mut points = Points::default();
+        (0..is_repeat.len()).filter(|&at| !is_repeat[at]).for_each(|at| points.extend(self.points.part(at..at + 1)));
+        Ok(Some(Repeats { distinct: self.with_points(points), hottest }))
     }
 
     /// Some of its keys, each with one request.
-    pub(super) fn with_hashes(&self, hashes: Vec<u32>) -> Arc<Self> {
+    pub(super) fn with_points(&self, points: Points) -> Arc<Self> {
         let (hottest, file) = (self.hottest.clone(), self.file.clone());
-        Arc::new(Self { hashes, requests: Vec::new(), hottest, file, repeats: OnceLock::from(None) })
+        Arc::new(Self {
+            points,
+            space: self.space.clone(),
+            requests: Vec::new(),
+            hottest,
+            file,
+            repeats: OnceLock::from(None),
+        })
     }
 }

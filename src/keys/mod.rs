@@ -6,10 +6,12 @@ mod decimal;
 mod file;
 mod kernel;
 mod listed;
+mod space;
 mod zipf;
 
-pub use batch::hash_all;
 pub use listed::{Listed, Popular};
+pub(crate) use space::{Batch, HashFunction, Points, Preparation};
+pub use space::{Point, Space};
 pub use zipf::Zipf;
 
 use fearless_simd::Level;
@@ -18,17 +20,34 @@ use std::ops::Range;
 use std::sync::Arc;
 
 /// The batch size that hashes fastest.
-pub const BATCH: u64 = decimal::BLOCK;
+pub(crate) const BATCH: u64 = decimal::BLOCK;
 
-/// A key's whole MD5.
-pub fn digest(key: &[u8]) -> [u8; 16] {
-    Md5::digest(key).into()
+crate::registry::registry! {
+    /// A hash function for keys and labels.
+    Hash: &'static HashFunction, std::convert::identity;
+    Md5 => &MD5,
 }
 
-/// A key's place in the hash space: the first four bytes of its MD5, big-endian.
+static MD5: HashFunction = HashFunction {
+    name: "md5",
+    summary: "The first 32 bits of MD5",
+    bits: 32,
+    of_texts: |level, texts, out| out.top = batch::hash_all(level, texts),
+    of_numbers: |level, numbers, out| decimal::hash_range(level, numbers, &mut out.top),
+    explain: |text| {
+        let bits = hash(text).to_be_bytes().map(|byte| format!("{byte:08b}")).join(" ");
+        vec![format!("MD5 {:032x}", digest(text)), format!("32 bits {bits}")]
+    },
+};
+
+/// A text's whole MD5.
+pub(crate) fn digest(text: &[u8]) -> u128 {
+    u128::from_be_bytes(Md5::digest(text).into())
+}
+
+/// The first four bytes of a text's MD5, big-endian.
 pub fn hash(key: &[u8]) -> u32 {
-    let [a, b, c, d, ..] = digest(key);
-    u32::from_be_bytes([a, b, c, d])
+    (digest(key) >> 96) as u32
 }
 
 /// Every SIMD level that this machine runs, best first.
@@ -57,7 +76,7 @@ pub enum Keys {
 
 impl From<Arc<Listed>> for Keys {
     fn from(keys: Arc<Listed>) -> Self {
-        let count = keys.hashes.len() as u64;
+        let count = keys.points.top.len() as u64;
         Self::Listed(keys, count)
     }
 }
@@ -71,9 +90,11 @@ impl Keys {
     }
 
     /// The key with the most requests, or the first, which is the most popular one under a Zipf law.
-    pub fn hottest(&self) -> Popular {
+    pub(crate) fn hottest(&self, space: &Space) -> Popular {
         match self {
-            Self::Numbered(_) => Popular { key: "0".into(), hash: hash(b"0"), requests: 1 },
+            Self::Numbered(_) => {
+                Popular { key: "0".into(), point: space.of_labels(&[b"0"]).all().point(0), requests: 1 }
+            }
             Self::Listed(keys, _) => keys.hottest.clone(),
         }
     }
@@ -90,10 +111,10 @@ impl Keys {
     pub fn each_once(&self, stop: crate::Stop) -> (Self, Option<Popular>) {
         let Self::Listed(keys, count) = self else { return (self.clone(), None) };
         // A file that cannot be read again leaves the repeats unknown.
-        match keys.repeats(stop).ok().flatten().filter(|_| *count == keys.hashes.len() as u64) {
+        match keys.repeats(stop).ok().flatten().filter(|_| *count == keys.points.top.len() as u64) {
             Some(repeats) => (repeats.distinct.clone().into(), Some(repeats.hottest.clone())),
             None if keys.requests.is_empty() => (self.clone(), None),
-            None => (Self::Listed(keys.with_hashes(keys.hashes.clone()), *count), None),
+            None => (Self::Listed(keys.with_points(keys.points.clone()), *count), None),
         }
     }
 
@@ -106,11 +127,17 @@ impl Keys {
         }
     }
 
-    /// Replaces `out` with the hashes of the keys at `positions`.
-    pub fn hashes(&self, level: Level, positions: Range<u64>, out: &mut Vec<u32>) {
+    /// Replaces `out` with the points of the keys at `positions`. Those of a file are in `space` already.
+    pub(crate) fn points(&self, space: &Space, level: Level, positions: Range<u64>, out: &mut Points) {
         match self {
-            Self::Numbered(_) => decimal::hash_range(level, positions, out),
-            Self::Listed(keys, _) => keys.hashes[positions.start as usize..positions.end as usize].clone_into(out),
+            Self::Numbered(_) => space.of_numbers(level, positions, out),
+            Self::Listed(keys, _) => {
+                out.truncate(0);
+                out.extend(keys.points.part(positions.start as usize..positions.end as usize));
+            }
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -2,6 +2,7 @@
 
 use super::figures;
 use crate::error::{Error, Result, refuse};
+use crate::report::figure::Figure;
 use serde::Deserialize;
 use serde_json::Value;
 use std::cmp::Ordering::{self, Equal, Greater, Less};
@@ -46,7 +47,11 @@ impl Claim {
         let number = |side: &String| match side.parse() {
             Ok(number) => Ok(number),
             Err(_) => {
-                figures::require(all, side)?.as_f64().ok_or_else(|| Error::new(format!("{side} is not a number")))
+                let figure = figures::require(all, side)?;
+                figure
+                    .as_f64()
+                    .or(Figure::found_in(figure).map(Figure::value))
+                    .ok_or_else(|| Error::new(format!("{side} is not a number")))
             }
         };
         let (left, right) = (number(&self.sides[0])?, number(&self.sides[1])?);

@@ -2,12 +2,13 @@
 
 use super::Step;
 use crate::error::{Result, refuse};
-use crate::look::{Look, View};
+use crate::report::figure::{Figure, with_units};
 use crate::report::{self, json};
 use crate::sim::Simulation;
 use crate::sim::risk::Curve;
 use crate::sim::study::Findings;
 use crate::sim::trace::Trace;
+use crate::tui::view_settings::ViewSettings;
 use crate::{Outcome, Scenario, Stop, Stopped};
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -62,23 +63,25 @@ impl Results {
         })
     }
 
-    pub(super) fn figures(&self, look: Look) -> Value {
-        let (mut all, scenario) = (json::summary(&self.outcome), &self.outcome.scenario);
+    pub(super) fn figures(&self, look: ViewSettings) -> Value {
+        let (mut all, scenario) = (with_units(&json::summary(&self.outcome)), &self.outcome.scenario);
         if let Some(pinned) = &self.pinned {
-            all["pinned"] = json::summary(pinned);
+            all["pinned"] = with_units(&json::summary(pinned));
         }
-        if let (View::Ring, Some(trace)) = (look.view, &self.trace) {
-            all["trace"] = report::trace::to_json(scenario, trace);
+        if let (true, Some(trace)) = (look.view.entry().follows_a_key, &self.trace) {
+            all["trace"] = with_units(&report::trace::to_json(scenario, trace));
         }
         match &self.findings {
             Some(Findings::Compare(rows, _)) => {
-                all["models"] =
-                    rows.iter().map(|row| (row.model.name(), report::compare::to_json(row, scenario))).collect();
+                all["models"] = rows
+                    .iter()
+                    .map(|row| (row.model.name(), with_units(&report::compare::to_json(row, scenario))))
+                    .collect();
             }
             Some(Findings::Sweep(sweep, 1.0..)) => {
                 let within = look.within_pct();
-                let [first, last] =
-                    [0, sweep.points.len() - 1].map(|at| report::sweep::to_json(sweep, &sweep.points[at], within));
+                let [first, last] = [0, sweep.points.len() - 1]
+                    .map(|at| with_units(&report::sweep::to_json(sweep, &sweep.points[at], within)));
                 all["sweep"] = json!({ "within": within, "smallest_within": sweep.smallest_within(within), "first": first, "last": last });
             }
             Some(Findings::Risk(curves)) if look.risk => {
@@ -98,14 +101,14 @@ pub(super) fn find<'a>(all: &'a Value, name: &str) -> Result<&'a Value> {
         (Value::Null, _) => Ok(group),
         (_, Some(found)) => Ok(found),
         (_, None) if part == "pinned" => refuse!("this step has no figure {name}; give it a pin"),
-        (Value::Object(known), None) => {
+        (Value::Object(known), None) if Figure::found_in(group).is_none() => {
             let known: Vec<&str> = known.keys().map(String::as_str).collect();
             refuse!("this step has no figure {name}; in place of \"{part}\" it has {}", known.join(", "))
         }
         _ => refuse!("this step has no figure {name}; leave out \".{part}\""),
     };
     match name.split('.').try_fold(all, part_of)? {
-        Value::Object(group) => refuse!(
+        found @ Value::Object(group) if Figure::found_in(found).is_none() => refuse!(
             "{name} is a group of figures; name one of {}",
             group.keys().cloned().collect::<Vec<_>>().join(", ")
         ),

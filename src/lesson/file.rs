@@ -4,9 +4,9 @@ use super::claim::Claim;
 use super::text::Template;
 use super::{Lesson, Step, Written};
 use crate::error::{Error, Result, refuse};
-use crate::look::{Look, Spot};
 use crate::scenario::{Document, Version};
-use crate::words::printable;
+use crate::text::printable;
+use crate::tui::view_settings::{Spot, ViewSettings};
 use crate::{Scenario, Settings, files};
 use serde::Deserialize;
 use toml::Spanned;
@@ -31,7 +31,7 @@ struct LessonFile {
 struct StepFile {
     start: Option<Spanned<Settings>>,
     set: Option<Spanned<Settings>>,
-    look: Option<Look>,
+    look: Option<ViewSettings>,
     pin: Option<Spanned<usize>>,
     key: Option<String>,
     point: Option<Spanned<Spot>>,
@@ -102,8 +102,7 @@ fn read_step(document: &Document, step: Spanned<StepFile>, earlier: &[Step], car
     let look = step.look.or(last.map(|last| last.look)).unwrap_or_default();
     let spots = look.spots(&scenario, step.pin.is_some());
     if let Some(point) = step.point.as_ref().filter(|point| is_current && !spots.contains(point.get_ref())) {
-        let names: Vec<String> =
-            spots.iter().map(|spot| crate::scenario::spelling::typed(&serde_json::json!(spot))).collect();
+        let names: Vec<String> = spots.iter().map(|spot| crate::settings::typed(&serde_json::json!(spot))).collect();
         return Err(document.error_at(
             point.span().start,
             format!("this step's screen has no such part; point at {}", names.join(", ")),
@@ -112,7 +111,7 @@ fn read_step(document: &Document, step: Spanned<StepFile>, earlier: &[Step], car
     Ok(Step {
         look,
         pinned: step.pin.map(pinned).transpose()?,
-        key: carried.key.clone().unwrap_or_else(|| scenario.example_key().into()),
+        key: carried.key.clone().unwrap_or_else(|| scenario.about().example_key.into()),
         point: step.point.map(Spanned::into_inner),
         watch: step.watch,
         task: step.r#try.map(|task| text(&task, LONGEST_PROMPT)).transpose()?,

@@ -12,8 +12,8 @@ pub use text::Phrase;
 
 use crate::Scenario;
 use crate::error::{Error, Result, refuse};
-use crate::look::{Look, Spot};
 use crate::scenario::Document;
+use crate::tui::view_settings::{Spot, ViewSettings};
 use camino::{Utf8Path, Utf8PathBuf};
 use claim::Claim;
 use std::sync::{Arc, LazyLock};
@@ -48,7 +48,7 @@ pub struct Step {
     /// What is run.
     pub scenario: Scenario,
     /// How it is shown.
-    pub look: Look,
+    pub look: ViewSettings,
     /// The scenario of an earlier step, to stand beside this one.
     pub pinned: Option<Scenario>,
     /// The key that the Ring view follows.

@@ -2,7 +2,8 @@
 
 use super::figures;
 use crate::error::{Result, refuse};
-use crate::words::{clipped, grouped, share, signed, significant, times, whole};
+use crate::report::figure::Figure;
+use crate::text::{clipped, grouped, significant, whole};
 use serde_json::Value;
 use std::ops::Range;
 
@@ -64,8 +65,7 @@ impl Template {
             match piece {
                 Piece::Words(words) => phrase.text += words,
                 Piece::Figure { name, decimals } => {
-                    phrase.text +=
-                        &spelt(name.rsplit('.').next().unwrap_or(name), figures::require(all, name)?, *decimals);
+                    phrase.text += &spelt(figures::require(all, name)?, decimals.map(usize::from));
                     phrase.figures.push(start..phrase.text.len());
                 }
             }
@@ -74,28 +74,18 @@ impl Template {
     }
 }
 
-/// A figure as the screen writes it, which its name decides.
-fn spelt(name: &str, value: &Value, decimals: Option<u8>) -> String {
-    let number = match value {
-        Value::Number(number) => number.as_f64().unwrap_or_default(),
-        Value::Array(list) => {
-            return clipped(&list.iter().map(|item| spelt(name, item, decimals)).collect::<Vec<_>>().join(", "), 40);
-        }
-        Value::String(text) => return clipped(text, 40),
-        other => return other.to_string(),
-    };
-    let name = name.strip_suffix("_min").or(name.strip_suffix("_max")).unwrap_or(name);
-    let decimals = decimals.or(matches!(name, "balance" | "dispersion").then_some(2));
-    let is_signed = matches!(name, "over_pct" | "under_pct" | "worst_extra_pct");
-    let number = if name == "under_pct" { -number } else { number };
-    match decimals.map(usize::from) {
-        Some(decimals) if is_signed => format!("{number:+.decimals$}%"),
-        Some(decimals) => format!("{number:.decimals$}{}", if name.ends_with("_pct") { "%" } else { "" }),
-        None if is_signed => signed(number),
-        None if name.ends_with("_pct") => share(number, 100.0),
-        None if name == "times_fewest" => times(number),
-        None => {
+/// A figure as the screen writes it.
+fn spelt(value: &Value, decimals: Option<usize>) -> String {
+    match (value, value.as_f64(), decimals) {
+        _ if let Some(figure) = Figure::found_in(value) => figure.text(decimals),
+        (_, Some(number), Some(decimals)) => format!("{number:.decimals$}"),
+        (_, Some(number), None) => {
             value.as_u64().map_or_else(|| if number >= 1e3 { whole(number) } else { significant(number, 3) }, grouped)
         }
+        (Value::Array(list), ..) => {
+            clipped(&list.iter().map(|item| spelt(item, decimals)).collect::<Vec<_>>().join(", "), 40)
+        }
+        (Value::String(text), ..) => clipped(text, 40),
+        (other, ..) => other.to_string(),
     }
 }

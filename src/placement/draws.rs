@@ -3,9 +3,9 @@
 //! The scheme is asked again with a hash that is mixed from the key's hash and the draw's number.
 
 use super::lanes::{self, Column, Orders};
-use super::table::Shortlists;
-use super::{Candidate, Chooser, Placement, Pool, Ranking, SCRAMBLERS, Table, modulo};
+use super::{Candidate, Chooser, Placement, Pool, Ranking, SCRAMBLERS, Shortlists, Table};
 use crate::cluster::NodeId;
+use crate::keys::Point;
 use fearless_simd::{Level, dispatch};
 use std::sync::Arc;
 
@@ -28,18 +28,22 @@ struct Draws {
 }
 
 /// The orders of `table`: by further draws if shuffled, and otherwise by walking on.
-pub(super) fn ordered(table: Table, shuffle: bool) -> Placement {
+pub(crate) fn ordered(table: Table, shuffle: bool) -> Placement {
     let weights: Vec<f64> = table.holders().iter().map(|&holds| f64::from(holds)).collect();
     match shuffle {
-        true => Placement::Ranking(Arc::new(Draws { table: Arc::new(table), nodes: modulo::table(&weights) })),
+        true => Placement::Ranking(Arc::new(Draws {
+            table: Arc::new(table),
+            nodes: crate::models::modulo::table(&weights, 1 << 32),
+        })),
         false => table.into(),
     }
 }
 
 impl Draws {
-    fn slots(&self, hash: u32) -> Vec<u32> {
-        let mut slots: Vec<u32> = (0..DRAWS).map(|draw| drawn(hash, draw)).collect();
-        self.table.cut().slice(Level::new(), &mut slots);
+    fn slots(&self, point: Point) -> Vec<u32> {
+        let mut slots: Vec<u32> = (0..DRAWS).map(|draw| drawn(point.top, draw)).collect();
+        self.table.slots().find_narrow(Level::new(), &mut slots);
+        slots[0] = self.table.slots().slot(point) as u32;
         slots
     }
 
@@ -51,21 +55,27 @@ impl Draws {
 struct InPool<'a> {
     draws: &'a Draws,
     in_turn: &'a Shortlists,
+    exact: Vec<u128>,
 }
 
 impl Orders for InPool<'_> {
-    fn begin(&mut self, _level: Level, _hashes: &Column) -> usize {
+    fn begin(&mut self, _level: Level, _hashes: &Column, exact: &[u128]) -> usize {
+        exact.clone_into(&mut self.exact);
         DRAWS
     }
 
     fn offer(&mut self, level: Level, turn: usize, hashes: &Column, keys: &mut [u32]) {
         keys.iter_mut().for_each(|key| *key = hashes[*key as usize % hashes.len()]);
         dispatch!(level, _ => keys.iter_mut().for_each(|hash| *hash = drawn(*hash, turn)));
-        self.draws.table.find_owners(level, keys);
+        // Every key is there in the first turn, the only one that can use more than 32 bits of its point.
+        let known = if turn == 0 && !self.exact.is_empty() { self.exact.len() } else { 0 };
+        let (wide, narrow) = keys.split_at_mut(known);
+        self.draws.table.find_owners(level, wide, &self.exact);
+        self.draws.table.find_owners(level, narrow, &[]);
     }
 
-    fn enough_of(&self, hash: u32) -> Vec<NodeId> {
-        let (slots, draws) = (self.draws.slots(hash), self.draws);
+    fn enough_of(&self, point: Point) -> Vec<NodeId> {
+        let (slots, draws) = (self.draws.slots(point), self.draws);
         let drawn = slots.iter().map(|&slot| draws.table.owners()[slot as usize]);
         drawn.chain(self.in_turn.of(&draws.nodes, draws.turn_of(slots[0])).iter().copied()).collect()
     }
@@ -76,15 +86,17 @@ impl Ranking for Draws {
         self.table.holders()
     }
 
-    fn order(&self, hash: u32) -> Box<dyn Iterator<Item = Candidate> + '_> {
-        let draws = (0..DRAWS).map(move |draw| self.table.cut().slot(drawn(hash, draw)));
-        let in_turn = self.nodes.lap(self.turn_of(self.table.cut().slot(hash) as u32));
+    fn order(&self, point: Point) -> Box<dyn Iterator<Item = Candidate> + '_> {
+        let slots = self.table.slots();
+        let further = (1..DRAWS).map(move |draw| drawn(point.top, draw)).map(|top| Point { exact: top.into(), top });
+        let draws = [point].into_iter().chain(further).map(|point| slots.slot(point));
+        let in_turn = self.nodes.lap(self.turn_of(slots.slot(point) as u32));
         let drawn = draws.map(|slot| Candidate::in_slot(slot, self.table.owners()[slot]));
         Box::new(drawn.chain(in_turn.map(|(_, node)| Candidate { node, slot: None, score: None })))
     }
 
-    fn explain(&self, hash: u32) -> Vec<String> {
-        self.table.cut().explain(hash)
+    fn explain(&self, point: Point) -> Vec<String> {
+        self.table.slots().explain(point)
     }
 
     fn first_choices(&self) -> Option<&Arc<Table>> {
@@ -94,7 +106,13 @@ impl Ranking for Draws {
     fn chooser(self: Arc<Self>, pool: &Pool) -> Chooser {
         let in_turn = Shortlists::new(pool);
         Arc::new(move |level, hashes, out| {
-            lanes::pick_all(level, &in_turn.pool, hashes, &mut InPool { draws: &self, in_turn: &in_turn }, out)
+            lanes::pick_all(
+                level,
+                &in_turn.pool,
+                hashes,
+                &mut InPool { draws: &self, in_turn: &in_turn, exact: Vec::new() },
+                out,
+            )
         })
     }
 

@@ -5,23 +5,24 @@ use super::rule::{EXCLUDED, NO_RANK, Pool, SIZE_BITS};
 use super::shortlist::Shortlist;
 use super::table::NOBODY;
 use crate::cluster::NodeId;
+use crate::keys::{Batch, Point};
 use fearless_simd::{Level, dispatch, prelude::*};
 
 /// Keys that are placed side by side. Their state stays in the first-level cache.
-pub(super) const BLOCK: usize = 256;
+pub(crate) const BLOCK: usize = 256;
 /// A figure of each key in a block.
-pub(super) type Column = [u32; BLOCK];
+pub(crate) type Column = [u32; BLOCK];
 /// Offered in place of a node, to have a key placed the slow way.
-pub(super) const UNSURE: NodeId = NOBODY - 1;
+pub(crate) const UNSURE: NodeId = NOBODY - 1;
 
 /// A model's orders, a node at a time.
-pub(super) trait Orders {
+pub(crate) trait Orders {
     /// Gets ready for a block of keys, and says for how many turns it can offer nodes.
-    fn begin(&mut self, level: Level, hashes: &Column) -> usize;
+    fn begin(&mut self, level: Level, hashes: &Column, exact: &[u128]) -> usize;
     /// Replaces each of these keys, given by its place in the block, with its next node.
     fn offer(&mut self, level: Level, turn: usize, hashes: &Column, keys: &mut [u32]);
     /// The slow way: one key's order, or enough of it to hold its replicas and heirs.
-    fn enough_of(&self, hash: u32) -> Vec<NodeId>;
+    fn enough_of(&self, point: Point) -> Vec<NodeId>;
 }
 
 /// One copy of every key in a block.
@@ -49,8 +50,8 @@ struct Block<'a> {
 }
 
 /// Replaces `out` with the replicas of each hash.
-pub(super) fn pick_all(level: Level, pool: &Pool, hashes: &[u32], orders: &mut dyn Orders, out: &mut Picks) {
-    let (copies, with_heirs) = (pool.copies(), out.with_heirs);
+pub(crate) fn pick_all(level: Level, pool: &Pool, points: Batch, orders: &mut dyn Orders, out: &mut Picks) {
+    let (hashes, copies, with_heirs) = (points.top, pool.copies(), out.with_heirs);
     out.resize(hashes.len(), copies);
     let none = [0; BLOCK];
     let copy = Copy { node: none, group: none, heir: none, heir_rank: none, best_heir_rank: none };
@@ -68,7 +69,8 @@ pub(super) fn pick_all(level: Level, pool: &Pool, hashes: &[u32], orders: &mut d
     for (first, hashes) in (0..).step_by(BLOCK).zip(hashes.chunks(BLOCK)).filter(|_| copies > 0) {
         let mut padded = [hashes[0]; BLOCK];
         padded[..hashes.len()].copy_from_slice(hashes);
-        let left_over = dispatch!(level, simd => block.play(simd, &padded, orders));
+        let turns = orders.begin(level, &padded, points.exact.get(first..first + hashes.len()).unwrap_or_default());
+        let left_over = dispatch!(level, simd => block.play(simd, &padded, orders, turns));
         for (number, copy) in block.copies.iter().enumerate() {
             for (rows, column) in [(&mut out.nodes, &copy.node), (&mut out.heirs, &copy.heir)] {
                 let rows = rows.get_mut(first * copies..).unwrap_or_default().chunks_exact_mut(copies);
@@ -76,7 +78,10 @@ pub(super) fn pick_all(level: Level, pool: &Pool, hashes: &[u32], orders: &mut d
             }
         }
         for key in left_over.into_iter().map(|key| key as usize).filter(|&key| key < hashes.len()) {
-            out.set(first + key, Shortlist::of(pool, with_heirs, orders.enough_of(hashes[key]).into_iter()).picks());
+            out.set(
+                first + key,
+                Shortlist::of(pool, with_heirs, orders.enough_of(points.point(first + key)).into_iter()).picks(),
+            );
         }
     }
 }
@@ -84,7 +89,7 @@ pub(super) fn pick_all(level: Level, pool: &Pool, hashes: &[u32], orders: &mut d
 impl Block<'_> {
     /// Returns the keys that it could not finish.
     #[inline(always)]
-    fn play<S: Simd>(&mut self, simd: S, hashes: &Column, orders: &mut dyn Orders) -> Vec<u32> {
+    fn play<S: Simd>(&mut self, simd: S, hashes: &Column, orders: &mut dyn Orders, turns: usize) -> Vec<u32> {
         let unfilled = if self.with_heirs { NO_RANK } else { 0 };
         for copy in &mut self.copies {
             (copy.node, copy.group, copy.heir) = ([NOBODY; BLOCK], [EXCLUDED; BLOCK], [NOBODY; BLOCK]);
@@ -93,7 +98,7 @@ impl Block<'_> {
         (self.picked, self.of_last_rank) = ([0; BLOCK], [0; BLOCK]);
         (self.open, self.open_count) = (std::array::from_fn(|key| key as u32), BLOCK);
         let (mut left_over, mut nodes) = (Vec::new(), [0; BLOCK]);
-        for turn in 0..orders.begin(simd.level(), hashes) {
+        for turn in 0..turns {
             let (open, nodes) = (&self.open[..self.open_count], &mut nodes[..self.open_count]);
             nodes.copy_from_slice(open);
             orders.offer(simd.level(), turn, hashes, nodes);

@@ -1,66 +1,55 @@
 //! Models give each hash an order of nodes; one rule picks the replicas from it.
 
-mod anchor;
-mod circle;
-mod draws;
-mod jump;
-mod label;
-mod lanes;
-mod maglev;
-mod model;
-mod modulo;
-mod multi_probe;
-mod partition;
+pub(crate) mod anchors;
+pub(crate) mod circle;
+pub(crate) mod draws;
+pub(crate) mod lanes;
 mod picks;
-mod rendezvous;
 mod rule;
 mod shortlist;
+mod slots;
 mod table;
 
-pub use anchor::anchor_count;
-pub use label::Label;
-pub use maglev::maglev_entries;
-pub use model::{Model, Plan};
-pub(crate) use partition::listed_ring;
-pub use picks::Picks;
-pub use rule::{Pool, Rule};
-pub use table::{Cut, HASH_SPACE, NOBODY, Rows, Table, Walker};
+pub(crate) use picks::Picks;
+pub(crate) use rule::Pool;
+pub use rule::Rule;
+pub(crate) use slots::{Slots, width_of};
+pub(crate) use table::{NOBODY, Rows, Shortlists, Table};
 
 use crate::cluster::{Cluster, NodeId};
+use crate::keys::{Batch, Point};
 use fearless_simd::Level;
 use std::sync::Arc;
 
 /// Odd multipliers that mix 32 bits well (Wellons's "lowbias32").
-const SCRAMBLERS: [u32; 2] = [0x7feb_352d, 0x846c_a68b];
+pub(crate) const SCRAMBLERS: [u32; 2] = [0x7feb_352d, 0x846c_a68b];
 
 /// The fast way from a batch of hashes to their replicas.
-pub type Chooser = Arc<dyn Fn(Level, &[u32], &mut Picks) + Send + Sync>;
+pub(crate) type Chooser = Arc<dyn Fn(Level, Batch, &mut Picks) + Send + Sync>;
 
 /// A node in a key's order.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Candidate {
-    /// The node.
+pub(crate) struct Candidate {
     pub node: NodeId,
     /// The slot that names it, if one does.
     pub slot: Option<usize>,
-    /// Its score, in a model that has scores.
     pub score: Option<f64>,
 }
 
 impl Candidate {
-    fn in_slot(slot: usize, node: NodeId) -> Self {
+    pub(crate) fn in_slot(slot: usize, node: NodeId) -> Self {
         Self { node, slot: Some(slot), score: None }
     }
 }
 
 /// A model in which each key has an order of its own.
-pub trait Ranking: Send + Sync {
+pub(crate) trait Ranking: Send + Sync {
     /// Whether each node takes part.
     fn holders(&self) -> &[bool];
     /// The order of a hash, in which every node that takes part comes at least once.
-    fn order(&self, hash: u32) -> Box<dyn Iterator<Item = Candidate> + '_>;
+    fn order(&self, point: Point) -> Box<dyn Iterator<Item = Candidate> + '_>;
     /// How a hash finds its first node, a short sentence a step.
-    fn explain(&self, hash: u32) -> Vec<String>;
+    fn explain(&self, point: Point) -> Vec<String>;
     /// The table that names each key's first node, if there is one.
     fn first_choices(&self) -> Option<&Arc<Table>>;
     /// The fast way to the replicas that `pool`'s rule picks from [`Self::order`].
@@ -71,6 +60,7 @@ pub trait Ranking: Send + Sync {
 
 /// Where a model sends every hash, for one state of a cluster.
 #[derive(Clone)]
+#[expect(private_interfaces, reason = "scripts only pass a placement on")]
 pub enum Placement {
     /// Keys fall into slots, and all keys of a slot go to the same nodes.
     Table(Arc<Table>),
@@ -80,7 +70,7 @@ pub enum Placement {
 
 impl Placement {
     /// Whether each node can be given any key at all.
-    pub fn holders(&self) -> &[bool] {
+    pub(crate) fn holders(&self) -> &[bool] {
         match self {
             Self::Table(table) => table.holders(),
             Self::Ranking(ranking) => ranking.holders(),
@@ -88,38 +78,38 @@ impl Placement {
     }
 
     /// The first node in each hash's order.
-    pub fn first_owners(&self, cluster: &Cluster, hashes: &[u32]) -> Vec<NodeId> {
+    pub(crate) fn first_owners(&self, cluster: &Cluster, points: Batch) -> Vec<NodeId> {
         if let Some(table) = self.first_choices() {
-            let mut owners = hashes.to_vec();
-            table.find_owners(Level::new(), &mut owners);
+            let mut owners = points.top.to_vec();
+            table.find_owners(Level::new(), &mut owners, points.exact);
             return owners;
         }
         let pool = Pool::new(Rule { replicas: 1, zone_aware: false }, cluster, |node| self.holders()[node]);
         let mut picks = Picks::new(false);
-        self.chooser(&pool, false)(Level::new(), hashes, &mut picks);
+        self.chooser(&pool, false)(Level::new(), points, &mut picks);
         picks.nodes
     }
 
     /// The candidates for one hash, in order.
-    pub fn order(&self, hash: u32) -> Box<dyn Iterator<Item = Candidate> + '_> {
+    pub(crate) fn order(&self, point: Point) -> Box<dyn Iterator<Item = Candidate> + '_> {
         match self {
             Self::Table(table) => {
-                Box::new(table.candidates(table.cut().slot(hash)).map(|(slot, node)| Candidate::in_slot(slot, node)))
+                Box::new(table.candidates(table.slots().slot(point)).map(|(slot, node)| Candidate::in_slot(slot, node)))
             }
-            Self::Ranking(ranking) => ranking.order(hash),
+            Self::Ranking(ranking) => ranking.order(point),
         }
     }
 
     /// The replicas of one hash, by (rank, position).
-    pub fn replicas(&self, pool: &Pool, hash: u32) -> Vec<NodeId> {
+    pub(crate) fn replicas(&self, pool: &Pool, point: Point) -> Vec<NodeId> {
         match self {
-            Self::Table(table) => table.replicas(pool, table.cut().slot(hash)),
-            Self::Ranking(ranking) => pool.pick(ranking.order(hash).map(|candidate| candidate.node)),
+            Self::Table(table) => table.replicas(pool, table.slots().slot(point)),
+            Self::Ranking(ranking) => pool.pick(ranking.order(point).map(|candidate| candidate.node)),
         }
     }
 
     /// The fast way to the replicas of many hashes.
-    pub fn chooser(&self, pool: &Pool, with_heirs: bool) -> Chooser {
+    pub(crate) fn chooser(&self, pool: &Pool, with_heirs: bool) -> Chooser {
         match self {
             Self::Table(table) => table.chooser(pool, with_heirs),
             Self::Ranking(ranking) => ranking.clone().chooser(pool),
@@ -127,15 +117,20 @@ impl Placement {
     }
 
     /// The table that names each key's first node, if there is one.
-    pub fn first_choices(&self) -> Option<&Arc<Table>> {
+    pub(crate) fn first_choices(&self) -> Option<&Arc<Table>> {
         match self {
             Self::Table(table) => Some(table),
             Self::Ranking(ranking) => ranking.first_choices(),
         }
     }
 
+    /// The first node of each slot, if the model has slots.
+    pub fn slot_owners(&self) -> &[NodeId] {
+        self.first_choices().map_or(&[], |table| table.owners())
+    }
+
     /// The table, if it decides each key's whole order.
-    pub fn table(&self) -> Option<&Arc<Table>> {
+    pub(crate) fn table(&self) -> Option<&Arc<Table>> {
         match self {
             Self::Table(table) => Some(table),
             Self::Ranking(_) => None,
@@ -149,18 +144,18 @@ impl From<Table> for Placement {
     }
 }
 
-/// A model built for a cluster.
+/// A model built for a cluster, before and after its changes.
 #[derive(Clone)]
-pub struct Ring {
+pub struct Placements {
     /// The placement for the cluster as it stands.
     pub now: Placement,
     /// If the cluster was changed, the placement before that.
     pub before: Option<Placement>,
 }
 
-impl Ring {
+impl Placements {
     /// For models that keep nothing through a change, and build each side from its weights alone.
-    fn rebuilt<P: Into<Placement> + Send, E: Send>(
+    pub(crate) fn rebuilt<P: Into<Placement> + Send, E: Send>(
         cluster: &Cluster,
         build: impl Fn(&[f64]) -> Result<P, E> + Sync,
     ) -> Result<Self, E> {

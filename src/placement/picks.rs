@@ -5,10 +5,10 @@ use crate::cluster::NodeId;
 
 /// A row of nodes for each key, and perhaps a row of their heirs. Short rows end in [`NOBODY`].
 #[derive(Clone, Default)]
-pub struct Picks {
-    pub(super) with_heirs: bool,
-    pub(super) nodes: Vec<NodeId>,
-    pub(super) heirs: Vec<NodeId>,
+pub(crate) struct Picks {
+    pub(crate) with_heirs: bool,
+    pub(crate) nodes: Vec<NodeId>,
+    pub(crate) heirs: Vec<NodeId>,
     width: usize,
 }
 
@@ -18,13 +18,13 @@ impl Picks {
         Self { with_heirs, ..Self::default() }
     }
 
-    pub(super) fn resize(&mut self, rows: usize, width: usize) {
+    pub(crate) fn resize(&mut self, rows: usize, width: usize) {
         self.width = width;
         self.nodes.resize(rows * width, NOBODY);
         self.heirs.resize(if self.with_heirs { rows * width } else { 0 }, NOBODY);
     }
 
-    pub(super) fn set(&mut self, row: usize, (nodes, heirs): (&[NodeId], &[NodeId])) {
+    pub(crate) fn set(&mut self, row: usize, (nodes, heirs): (&[NodeId], &[NodeId])) {
         for (all, given) in [(&mut self.nodes, nodes), (&mut self.heirs, heirs)] {
             let cells = all.iter_mut().skip(row * self.width).take(self.width);
             cells.zip(given.iter().chain(std::iter::repeat(&NOBODY))).for_each(|(cell, &node)| *cell = node);
@@ -32,7 +32,7 @@ impl Picks {
     }
 
     /// Becomes these rows of `all`.
-    pub(super) fn copy_from(&mut self, all: &Self, rows: &[u32]) {
+    pub(crate) fn copy_from(&mut self, all: &Self, rows: &[u32]) {
         self.resize(rows.len(), all.width);
         for (to, from) in [(&mut self.nodes, &all.nodes), (&mut self.heirs, &all.heirs)] {
             for (cells, &row) in to.chunks_exact_mut(all.width.max(1)).zip(rows) {

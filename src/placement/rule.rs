@@ -17,24 +17,24 @@ pub struct Rule {
 
 /// The nodes among which one is ranked: its zone, or itself alone when zones do not matter. The low
 /// [`SIZE_BITS`] hold how many they are, as far as that can matter.
-pub(super) type Group = u32;
-pub(super) const SIZE_BITS: u32 = 6;
-pub(super) const EXCLUDED: Group = Group::MAX;
+pub(crate) type Group = u32;
+pub(crate) const SIZE_BITS: u32 = 6;
+pub(crate) const EXCLUDED: Group = Group::MAX;
 /// The rank of a node that does not exist.
-pub(super) const NO_RANK: u32 = 1 << 8;
+pub(crate) const NO_RANK: u32 = 1 << 8;
 
 /// The nodes that a rule may pick from. How many of each rank it picks is the same for every key.
 #[derive(Clone, Debug)]
-pub struct Pool {
-    pub(super) group_of: Vec<Group>,
-    pub(super) zone_aware: bool,
+pub(crate) struct Pool {
+    pub(crate) group_of: Vec<Group>,
+    pub(crate) zone_aware: bool,
     /// Every node below this rank is picked, and the first `of_last_rank` that have it.
-    pub(super) last_rank: u32,
-    pub(super) of_last_rank: u32,
+    pub(crate) last_rank: u32,
+    pub(crate) of_last_rank: u32,
     /// The rank of the best node that is not picked.
-    pub(super) next_rank: u32,
+    pub(crate) next_rank: u32,
     /// How many nodes a key's replicas and heirs can be among.
-    pub(super) near: usize,
+    pub(crate) near: usize,
     copies: usize,
 }
 
@@ -81,7 +81,7 @@ impl Pool {
     }
 
     #[inline]
-    pub(super) fn group(&self, node: NodeId) -> Group {
+    pub(crate) fn group(&self, node: NodeId) -> Group {
         self.group_of.get(node as usize).copied().unwrap_or(EXCLUDED)
     }
 

@@ -13,7 +13,7 @@ const MOST_COPIES: usize = limits::REPLICAS as usize;
 const ROOM: usize = 3 * MOST_COPIES + 2;
 
 /// The nodes of an order that are its replicas or may be their heirs, by position.
-pub struct Shortlist<'a> {
+pub(crate) struct Shortlist<'a> {
     pool: &'a Pool,
     with_heirs: bool,
     deepest_rank: u32,

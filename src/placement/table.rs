@@ -1,54 +1,16 @@
-//! Models that cut the hash space into slots, and the walk over their tables.
+//! Models that slots the hash space into slots, and the walk over their tables.
 
 use super::shortlist::Shortlist;
-use super::{Chooser, Picks, Pool};
+use super::{Chooser, Picks, Pool, Slots};
 use crate::cluster::NodeId;
 use fearless_simd::Level;
 use std::sync::{Arc, OnceLock};
 
-/// How many hashes there are.
-pub const HASH_SPACE: u64 = 1 << 32;
 /// No node: the owner of a slot that exists only on the other side of a change, or the heir where none is left.
-pub const NOBODY: NodeId = NodeId::MAX;
-
-/// A model's way from a hash to a slot.
-pub trait Cut: Send + Sync {
-    /// How many slots there are.
-    fn slot_count(&self) -> usize;
-    /// Replaces each hash with its slot.
-    fn slice(&self, level: Level, hashes: &mut [u32]);
-    /// How many of the [`HASH_SPACE`] hashes fall into a slot.
-    fn width(&self, slot: usize) -> u64;
-    /// Equal for cuts that slice alike, so that counts can be kept.
-    fn identity(&self) -> (&'static str, u64);
-    /// How a hash finds its slot, a short sentence a step.
-    fn explain(&self, hash: u32) -> Vec<String>;
-    /// Where on the ring a slot ends, if the model has a ring.
-    fn position(&self, _slot: usize) -> Option<u32> {
-        None
-    }
-    /// The points of the ring from which a hash looks for its slot.
-    fn probes(&self, hash: u32) -> Vec<u32> {
-        vec![hash]
-    }
-    /// The memory that a plain lookup needs for each slot.
-    fn bytes_a_slot(&self) -> usize;
-
-    /// The slot whose arc of the ring holds a hash. Where a key has many probes, that need not be its slot.
-    fn arc(&self, hash: u32) -> usize {
-        self.slot(hash)
-    }
-
-    /// The slot of one hash.
-    fn slot(&self, hash: u32) -> usize {
-        let mut one = [hash];
-        self.slice(Level::new(), &mut one);
-        one[0] as usize
-    }
-}
+pub(crate) const NOBODY: NodeId = NodeId::MAX;
 
 /// The node of each slot, in one row a replica. The last row may be short.
-pub type Rows = Arc<Vec<Vec<NodeId>>>;
+pub(crate) type Rows = Arc<Vec<Vec<NodeId>>>;
 
 enum Owners {
     /// One owner a slot; further copies go to the owners of the following slots.
@@ -58,24 +20,24 @@ enum Owners {
 }
 
 /// Slots and their owners.
-pub struct Table {
-    cut: Arc<dyn Cut>,
+pub(crate) struct Table {
+    slots: Arc<dyn Slots>,
     owners: Owners,
     holders: Vec<bool>,
 }
 
 impl Table {
-    pub(super) fn walked(cut: Arc<dyn Cut>, owners: Vec<NodeId>, nodes: usize) -> Self {
-        Self { cut, holders: holders(&owners, nodes), owners: Owners::Walked(owners) }
+    pub(crate) fn walked(slots: Arc<dyn Slots>, owners: Vec<NodeId>, nodes: usize) -> Self {
+        Self { slots, holders: holders(&owners, nodes), owners: Owners::Walked(owners) }
     }
 
-    pub(super) fn listed(cut: Arc<dyn Cut>, rows: Rows, nodes: usize) -> Self {
-        Self { cut, holders: holders(rows.iter().flatten(), nodes), owners: Owners::Listed(rows) }
+    pub(crate) fn listed(slots: Arc<dyn Slots>, rows: Rows, nodes: usize) -> Self {
+        Self { slots, holders: holders(rows.iter().flatten(), nodes), owners: Owners::Listed(rows) }
     }
 
     /// The way from a hash to a slot.
-    pub fn cut(&self) -> &Arc<dyn Cut> {
-        &self.cut
+    pub fn slots(&self) -> &Arc<dyn Slots> {
+        &self.slots
     }
 
     /// Whether each node owns a slot.
@@ -103,8 +65,8 @@ impl Table {
     }
 
     /// Replaces each hash with the first node in its order.
-    pub fn find_owners(&self, level: Level, hashes: &mut [u32]) {
-        self.cut.slice(level, hashes);
+    pub fn find_owners(&self, level: Level, hashes: &mut [u32], exact: &[u128]) {
+        self.slots.find(level, hashes, exact);
         let owners = self.owners();
         for slot in hashes {
             *slot = Some(owners[*slot as usize])
@@ -140,14 +102,14 @@ impl Table {
 
     /// Looks keys up in the replicas of every slot, which are found once.
     pub fn chooser(&self, pool: &Pool, with_heirs: bool) -> Chooser {
-        let (slots, cut) = (self.cut.slot_count(), self.cut.clone());
-        let (mut walker, mut all) = (self.walker(pool, with_heirs, slots), Picks::new(with_heirs));
-        all.resize(slots, pool.copies());
-        (0..slots).rev().for_each(|slot| all.set(slot, walker.step_back_to(slot)));
-        Arc::new(move |level, hashes, out| {
-            let mut slots = hashes.to_vec();
-            cut.slice(level, &mut slots);
-            out.copy_from(&all, &slots);
+        let (count, slots) = (self.slots.slot_count(), self.slots.clone());
+        let (mut walker, mut all) = (self.walker(pool, with_heirs, count), Picks::new(with_heirs));
+        all.resize(count, pool.copies());
+        (0..count).rev().for_each(|slot| all.set(slot, walker.step_back_to(slot)));
+        Arc::new(move |level, points, out| {
+            let mut found = points.top.to_vec();
+            slots.find(level, &mut found, points.exact);
+            out.copy_from(&all, &found);
         })
     }
 
@@ -159,12 +121,12 @@ impl Table {
 
     /// The memory that a plain lookup needs.
     pub fn bytes(&self) -> usize {
-        self.cut.bytes_a_slot() * self.owners().len()
+        self.slots.bytes_a_slot() * self.owners().len()
     }
 }
 
 /// Visits slots from last to first and gives the replicas of each.
-pub struct Walker<'a> {
+pub(crate) struct Walker<'a> {
     owners: &'a Owners,
     pool: &'a Pool,
     shortlist: Shortlist<'a>,
@@ -194,7 +156,7 @@ impl Walker<'_> {
 }
 
 /// What matters of the walk from each slot of a table. It is found when first needed, which is seldom.
-pub(super) struct Shortlists {
+pub(crate) struct Shortlists {
     pub pool: Pool,
     all: OnceLock<Picks>,
 }

@@ -2,8 +2,8 @@
 
 use crate::cluster::Names;
 use crate::sim::causes::NEARLY_LEAST;
-use crate::sim::{Figures, Outcome, Shares, Takeover, tries_every_death};
-use crate::words::{counted, grouped, share, shortened, signed};
+use crate::sim::{Figures, Outcome, Shares, Takeover, victim_chosen_as};
+use crate::text::{counted, grouped, share, shortened, signed};
 
 /// How good an answer is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,10 +89,11 @@ fn safe(outcome: &Outcome, figures: &Figures) -> Answer {
             brief: "unknown".into(),
         },
         gone if gone > 0.0 => {
-            let (gone, noun) = (share(gone, keys), if scenario.swift.is_some() { "partitions" } else { "keys" });
+            let (gone, noun) =
+                (share(gone, keys), if scenario.about().is_given { scenario.about().slot_noun } else { "key" });
             Answer {
                 verdict: Verdict::Bad,
-                text: format!("{gone} of {noun} are lost already"),
+                text: format!("{gone} of {noun}s are lost already"),
                 brief: format!("{gone} lost"),
             }
         }
@@ -120,7 +121,7 @@ fn node_dies(outcome: &Outcome, figures: &Figures) -> Answer {
             brief: "unknown".into(),
         };
     };
-    let which = if tries_every_death(&outcome.scenario) { "worst" } else { "fullest" };
+    let which = victim_chosen_as(&outcome.scenario);
     let node = format!("{which} is {}", short_name(&outcome.scenario.cluster.nodes, *victim as usize));
     let (takers, worst) = (takeover.nodes_taking_over, signed(takeover.worst_extra_pct));
     let (hit, lost) = (share(takeover.keys_hit, outcome.keys as f64), share(takeover.keys_lost, outcome.keys as f64));

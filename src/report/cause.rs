@@ -2,7 +2,7 @@
 
 use crate::sim::Outcome;
 use crate::sim::causes::{Imbalance, NEARLY_LEAST, Trial};
-use crate::words::{capitalised, clipped, counted, share, signed};
+use crate::text::{capitalised, clipped, counted, share, signed};
 
 /// One sentence that names what shapes the loads most. Until that has been measured there may be none.
 pub fn cause(outcome: &Outcome) -> Option<String> {
@@ -40,8 +40,16 @@ pub fn cause(outcome: &Outcome) -> Option<String> {
             )
         }
         ([only], _) => format!("{}: {}.", suspect.blame, would_be(only)),
-        _ => match outcome.scenario.swift.as_deref() {
-            Some(swift) => format!("The ring's own table. {}", super::swift::sentence(swift)),
+        _ => match outcome.scenario.source.own_figures() {
+            Some((system, figures)) => {
+                let part = |(name, figure, cause): crate::source::OwnFigure| {
+                    format!("{name} {figure}{}", cause.map(|cause| format!(" ({cause})")).unwrap_or_default())
+                };
+                format!(
+                    "The ring's own table. {system}'s {}.",
+                    figures.into_iter().map(part).collect::<Vec<_>>().join(", ")
+                )
+            }
             None => "It is more than luck, but no one change that was tried makes it smaller.".into(),
         },
     })
@@ -62,7 +70,7 @@ fn within_luck(outcome: &Outcome) -> String {
 /// That keys have fewer copies than were asked for, if they do.
 pub fn shortage(outcome: &Outcome) -> Option<String> {
     let (copies, wanted) = (outcome.copies, outcome.scenario.rule.replicas);
-    (outcome.is_short() && copies > 0 && outcome.scenario.swift.is_none()).then(|| {
+    (outcome.is_short() && copies > 0 && outcome.scenario.source.mean_replicas().is_none()).then(|| {
         format!(
             "Keys are short: only {} can hold data, so each has {copies} of {wanted} copies.",
             counted(copies, "node")
@@ -73,7 +81,7 @@ pub fn shortage(outcome: &Outcome) -> Option<String> {
 /// Why a failure did what it did, if there is one.
 pub fn failure_cause(outcome: &Outcome) -> Option<String> {
     let (scenario, failure) = (&outcome.scenario, outcome.counted.failure.as_ref()?);
-    let Some(needs) = scenario.needs else { return Some(super::swift::POLICY_REQUEST.into()) };
+    let Some(needs) = scenario.needs else { return Some(super::POLICY_REQUEST.into()) };
     let trial = outcome.causes.as_ref()?.failure.as_ref();
     let (worst, takers) = (signed(failure.worst_extra_pct), counted(failure.nodes_taking_over, "node"));
     Some(match trial {
@@ -87,9 +95,7 @@ pub fn failure_cause(outcome: &Outcome) -> Option<String> {
         Some(trial) => {
             format!("{}: {} the worst extra load would be {}.", trial.suspect.blame, trial.undone, signed(trial.figure))
         }
-        None if scenario.swift.is_some() => {
-            "Swift would use handoff devices next; ringlab does not model their order.".into()
-        }
+        None if let Some(reason) = scenario.about().no_takeover => reason.into(),
         None if failure.keys_hit == 0.0 => "The failed nodes held no key.".into(),
         None if failure.nodes_taking_over == 0 => "No node is left that could take over a copy.".into(),
         None => format!(
@@ -105,7 +111,7 @@ pub fn movement_cause(outcome: &Outcome) -> Option<String> {
     let (count, copies) = (change.copies_moved as f64, change.copies as f64);
     let (moved, fewest) = (share(count, copies), share(change.fewest_possible, copies));
     let swapped = share(change.swapped() as f64, copies);
-    Some(match (trial, outcome.scenario.plan.model.needless_moves()) {
+    Some(match (trial, outcome.scenario.about().needless_moves) {
         _ if count == 0.0 => format!("No copy moved; the new fair shares ask for {fewest}."),
         (Some(trial), _) => {
             format!("{}: {} {} of copies would move.", trial.suspect.blame, trial.undone, share(trial.figure, 100.0))

@@ -1,15 +1,17 @@
 //! What `ringlab compare` prints, and the columns that the dashboard draws.
 
 use super::answers::{BALANCE_GRADES, MOVEMENT_GRADES, Verdict, graded};
-use super::{Format, json, sheet};
+use super::figure::Figure;
+use super::{Format, json};
 use crate::Scenario;
-use crate::sim::compare::{Moved, Row};
-use crate::words::{compact, signed, significant, times};
-use serde_json::{Value, json};
+use crate::sim::compare::{self, Row};
+use crate::tabular;
+use crate::text::{compact, signed, significant, times};
+use serde::Serialize;
 use std::io::{self, Write};
 
 /// One figure of the comparison. Smaller is better in each.
-pub struct Column {
+pub(crate) struct Column {
     /// Its heading, in two short lines.
     pub title: [&'static str; 2],
     /// Its name in CSV.
@@ -24,7 +26,7 @@ pub struct Column {
 
 /// The figures that set the models apart.
 #[rustfmt::skip]
-pub const COLUMNS: [Column; 8] = [
+pub(crate) const COLUMNS: [Column; 8] = [
     Column { title: ["fullest", "vs fair"], name: "over_pct", text: signed, verdict: |_, off| Some(graded(off, BALANCE_GRADES)),
         value: |row| Some(row.standing.as_ref()?.balance.over_pct) },
     Column { title: ["lowest", "vs fair"], name: "under_pct", text: |under| signed(-under), verdict: |_, off| Some(graded(off, BALANCE_GRADES)),
@@ -47,24 +49,48 @@ pub const COLUMNS: [Column; 8] = [
 /// What the columns of moves mean.
 pub const MOVES_NOTE: &str = "Moves: times the fewest that keep shares fair. Drop 1 removes the middle node.";
 
+#[derive(Serialize)]
+struct Moved {
+    copies_moved: u64,
+    fewest_possible: f64,
+    times_fewest: Option<Figure>,
+}
+
+#[derive(Serialize)]
+struct Report {
+    model: crate::Model,
+    settings: serde_json::Value,
+    node_balance: Option<json::Balance>,
+    add: Option<Moved>,
+    remove: Option<Moved>,
+    worst_extra_pct: Option<Figure>,
+    copysets: Option<usize>,
+    table_bytes: Option<usize>,
+    lookup_ns: Option<f64>,
+    refused: Option<String>,
+}
+
 /// One row as JSON. `base` stands in for the settings of a model that was refused.
-pub fn to_json(row: &Row, base: &Scenario) -> Value {
-    let moved = |moved: Moved| json!({ "copies_moved": moved.copies, "fewest_possible": moved.fewest_possible, "times_fewest": moved.times_fewest });
-    let standing = row.standing.as_ref();
-    let mut settings = json::settings(row.scenario.as_ref().unwrap_or(base));
-    settings["model"] = json!(row.model);
-    json!({
-        "model": row.model,
-        "settings": settings,
-        "node_balance": standing.map(|standing| json::balance(&standing.balance)),
-        "add": row.add.map(moved),
-        "remove": row.remove.map(moved),
-        "worst_extra_pct": standing.map(|standing| standing.death.as_ref().map(|death| death.worst_extra_pct)),
-        "copysets": standing.map(|standing| standing.copysets),
-        "table_bytes": standing.map(|standing| standing.table_bytes),
-        "lookup_ns": standing.map(|standing| standing.lookup_ns),
-        "refused": row.scenario.as_ref().err().map(ToString::to_string),
-    })
+pub fn to_json(row: &Row, base: &Scenario) -> impl Serialize + use<> {
+    let moved = |moved: compare::Moved| Moved {
+        copies_moved: moved.copies,
+        fewest_possible: moved.fewest_possible,
+        times_fewest: moved.times_fewest.map(Figure::Times),
+    };
+    let (standing, mut settings) = (row.standing.as_ref(), json::settings(row.scenario.as_ref().unwrap_or(base)));
+    settings["model"] = row.model.name().into();
+    Report {
+        model: row.model,
+        settings,
+        node_balance: standing.map(|standing| (&standing.balance).into()),
+        add: row.add.map(moved),
+        remove: row.remove.map(moved),
+        worst_extra_pct: standing.and_then(|standing| Some(Figure::Over(standing.death.as_ref()?.worst_extra_pct))),
+        copysets: standing.map(|standing| standing.copysets),
+        table_bytes: standing.map(|standing| standing.table_bytes),
+        lookup_ns: standing.map(|standing| standing.lookup_ns),
+        refused: row.scenario.as_ref().err().map(ToString::to_string),
+    }
 }
 
 /// Writes the comparison.
@@ -81,7 +107,7 @@ pub fn write(out: &mut dyn Write, base: &Scenario, rows: &[Row], format: Format)
         Format::Json => json::write(out, &rows.iter().map(|row| to_json(row, base)).collect::<Vec<_>>()),
         Format::Csv => {
             let body = rows.iter().map(|row| cells(row, &|_, value| value.to_string()));
-            sheet::write_csv(out, [header("model", &|column| column.name)].into_iter().chain(body))
+            tabular::write_csv(out, [header("model", &|column| column.name)].into_iter().chain(body))
         }
         Format::Text => {
             writeln!(out, "{}\n", base.describe_job())?;
@@ -90,7 +116,7 @@ pub fn write(out: &mut dyn Write, base: &Scenario, rows: &[Row], format: Format)
                 .into_iter()
                 .chain(body)
                 .collect();
-            sheet::write_aligned(out, 1, &table)?;
+            tabular::write_aligned(out, 1, &table)?;
             writeln!(out, "\n{MOVES_NOTE}")?;
             rows.iter().try_for_each(|row| writeln!(out, "{}: {}", row.model.name(), remark(row)))
         }
@@ -102,8 +128,8 @@ pub fn remark(row: &Row) -> String {
     match &row.scenario {
         Err(refusal) => refusal.to_string(),
         Ok(scenario) if scenario.ignored().contains(&"weights") => {
-            format!("It ignores the weights. {}", row.model.weakness())
+            format!("It ignores the weights. {}", scenario.about().weakness)
         }
-        Ok(_) => row.model.weakness().into(),
+        Ok(scenario) => scenario.about().weakness.into(),
     }
 }

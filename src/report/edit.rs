@@ -1,7 +1,8 @@
 //! What an edit did: its meaning, and the figure that it changed most beside the old one.
 
+use crate::settings::{CHANGES, FAIL_NODE, FAIL_ZONE, SEED};
 use crate::sim::Outcome;
-use crate::words::{capitalised, counted, grouped, percent, share, signed};
+use crate::text::{capitalised, counted, grouped, percent, share, signed};
 use crate::{Model, Scenario};
 
 /// A figure that an edit may change.
@@ -36,23 +37,22 @@ const FIGURES: [Figure; 6] = [
 /// What the edit means, in a few words that hold by definition.
 fn meaning(old: &Scenario, new: &Scenario) -> Option<String> {
     let differences = new.differences_from(old);
-    let is_event = |name: &&String| {
-        ["fail-", "add-", "remove-", "reweight", "no fail", "no changes"].iter().any(|event| name.starts_with(event))
-    };
+    let same_events =
+        old.in_force.agree_with(&new.in_force, |setting| [&FAIL_NODE, &FAIL_ZONE, &CHANGES].contains(&setting));
     Some(match () {
-        _ if differences.is_empty() || differences.iter().any(|name| is_event(&name)) => return None,
+        _ if differences.is_empty() || !same_events => return None,
         _ if differences.len() > 1 => differences.join(", "),
         _ if old.rule.zone_aware != new.rule.zone_aware => {
             if new.rule.zone_aware { "copies now go to different zones" } else { "zones are now ignored" }.into()
         }
-        _ if old.plan.shuffle != new.plan.shuffle => {
-            if new.plan.shuffle { "neighbours now vary" } else { "neighbours are now fixed" }.into()
+        _ if old.is_shuffled() != new.is_shuffled() => {
+            if new.is_shuffled() { "neighbours now vary" } else { "neighbours are now fixed" }.into()
         }
         _ if old.rule.replicas != new.rule.replicas => {
             format!("now {} of each key", counted(new.rule.replicas, "copy"))
         }
-        _ if old.plan.model != new.plan.model => format!("now the {} model", new.plan.model.name()),
-        _ if old.plan.seed != new.plan.seed => format!("a new draw, seed {}", new.plan.seed),
+        _ if old.in_force.model != new.in_force.model => format!("now the {} model", new.about().name),
+        _ if old.seed() != new.seed() => format!("a new draw, seed {}", new.seed()),
         _ if old.describe_model() != new.describe_model() => format!("now {}", new.describe_model()),
         _ => differences.join(", "),
     })
@@ -78,10 +78,9 @@ pub fn effect(before: &Outcome, now: &Outcome) -> Option<String> {
 fn why_unchanged(before: &Outcome, now: &Outcome) -> &'static str {
     let (old, new) = (&before.scenario, &now.scenario);
     let zones_toggled = old.rule.zone_aware != new.rule.zone_aware;
-    let unless_in = |model, changed: bool| changed && new.plan.model != model;
-    let is_unused = unless_in(Model::Partition, old.plan.partition_power != new.plan.partition_power)
-        || unless_in(Model::Anchor, old.plan.vnodes != new.plan.vnodes)
-        || unless_in(Model::MultiProbe, old.plan.probes != new.plan.probes);
+    let parameters: Vec<_> = Model::ALL.iter().filter_map(|model| Some(model.entry().about().finer?.0)).collect();
+    let is_unused =
+        !old.in_force.agree_with(&new.in_force, |setting| parameters.contains(&setting) && !new.honours(setting));
     match () {
         _ if now.copies == now.counted.nodes.balance.live => "No load changed: every node holds every key.",
         _ if zones_toggled && now.copies == 1 => "Nothing moved: one copy cannot be spread over zones.",
@@ -89,9 +88,7 @@ fn why_unchanged(before: &Outcome, now: &Outcome) -> &'static str {
         _ if zones_toggled && before.counted.safety == now.counted.safety => {
             "No load changed: this order spreads the copies over zones by itself."
         }
-        _ if old.plan.seed != new.plan.seed && !new.uses_seed() => {
-            "No load changed: nothing here is drawn from the seed."
-        }
+        _ if old.seed() != new.seed() && !new.honours(&SEED) => "No load changed: nothing here is drawn from the seed.",
         _ if is_unused => "No load changed: this setting belongs to another model.",
         _ => "No node's load changed.",
     }

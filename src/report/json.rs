@@ -1,11 +1,13 @@
 //! A result as JSON. The names are a public contract, and lessons quote figures by them.
 
+use super::figure::Figure::{self, Over, Percent, Times, Under};
 use crate::Scenario;
-use crate::sim::risk::{Curve, reach};
-use crate::sim::{Balance, Figures, Outcome, Takeover};
-use crate::words::{percent, steers};
+use crate::cluster::Columns;
+use crate::sim::risk::{self, reach};
+use crate::sim::{self, Outcome};
+use crate::source::Extension;
+use crate::text::{percent, steers};
 use serde::Serialize;
-use serde_json::{Map, Value, json};
 use std::borrow::Cow;
 use std::io::{self, Write};
 
@@ -14,145 +16,239 @@ fn whole(count: f64) -> u64 {
     count.round() as u64
 }
 
-/// The fields of several objects in one.
-pub(super) fn joined(objects: impl IntoIterator<Item = Value>) -> Value {
-    objects.into_iter().filter_map(|object| object.as_object().cloned()).flatten().collect::<Map<_, _>>().into()
-}
-
 /// Every setting in force.
-pub fn settings(scenario: &Scenario) -> Value {
-    let mut all: Map<_, _> =
-        scenario.all_settings().into_iter().map(|(name, value)| (name.replace('-', "_"), value)).collect();
-    all.insert("ignored".into(), json!(scenario.ignored()));
-    all.into()
+pub fn settings(scenario: &Scenario) -> serde_json::Value {
+    let all = scenario.all_settings().by_name().into_iter().map(|(name, value)| (name.replace('-', "_"), value));
+    all.chain([("ignored".into(), scenario.ignored().into())]).collect()
 }
 
-/// How even some loads are.
-pub fn balance(balance: &Balance) -> Value {
-    json!({
-        "max": whole(balance.max),
-        "min": whole(balance.min),
-        "over_pct": balance.over_pct,
-        "under_pct": balance.under_pct,
-        "cv_pct": balance.cv_pct,
-    })
+#[derive(Serialize)]
+pub(super) struct Balance {
+    max: u64,
+    min: u64,
+    over_pct: Figure,
+    under_pct: Figure,
+    cv_pct: Figure,
+    #[serde(flatten)]
+    of_nodes: Option<Luck>,
 }
 
-/// A figure about loss, which is not given while it is unknown how many copies a key needs.
-fn of_loss<T>(outcome: &Outcome, figure: T) -> Option<T> {
-    outcome.scenario.needs.map(|_| figure)
+#[derive(Serialize)]
+struct Luck {
+    luck_pct: Figure,
+    luck_under_pct: Figure,
+    empty_nodes: usize,
 }
 
-fn takeover(outcome: &Outcome, takeover: &Takeover) -> Value {
-    json!({
-        "keys_hit": whole(takeover.keys_hit),
-        "keys_lost": of_loss(outcome, whole(takeover.keys_lost)),
-        "keys_hit_pct": percent(takeover.keys_hit, outcome.keys as f64),
-        "keys_lost_pct": of_loss(outcome, percent(takeover.keys_lost, outcome.keys as f64)),
-        "nodes_taking_over": takeover.nodes_taking_over,
-        "worst_extra_pct": takeover.worst_extra_pct,
-    })
+impl From<&sim::Balance> for Balance {
+    fn from(balance: &sim::Balance) -> Self {
+        let (over_pct, under_pct, cv_pct) = (Over(balance.over_pct), Under(balance.under_pct), Percent(balance.cv_pct));
+        Self { max: whole(balance.max), min: whole(balance.min), over_pct, under_pct, cv_pct, of_nodes: None }
+    }
 }
 
-fn figures(outcome: &Outcome, figures: &Figures) -> Value {
-    let (cluster, safety, keys) = (&outcome.scenario.cluster, figures.safety, outcome.keys as f64);
-    let mut all = json!({
-        "node_balance": balance(&figures.nodes.balance),
-        "zone_balance": balance(&figures.zones.balance),
-        "safety": {
-            "keys_sharing_a_zone": whole(safety.keys_sharing_a_zone),
-            "keys_in_one_zone": whole(safety.keys_in_one_zone),
-            "keys_lost_with_worst_zone": of_loss(outcome, whole(safety.keys_lost_with_worst_zone)),
-            "keys_sharing_a_zone_pct": percent(safety.keys_sharing_a_zone, keys),
-            "keys_in_one_zone_pct": percent(safety.keys_in_one_zone, keys),
-            "keys_lost_with_worst_zone_pct": of_loss(outcome, percent(safety.keys_lost_with_worst_zone, keys)),
-            "worst_zone": (safety.keys_lost_with_worst_zone > 0.0).then(|| cluster.zones.name(safety.worst_zone)),
-        },
-    });
-    if let Some((victim, drill)) = &figures.drill {
-        all["if_a_node_dies"] = takeover(outcome, drill);
-        all["if_a_node_dies"]["node"] = json!(cluster.nodes.name(*victim as usize));
-        all["if_a_node_dies"]["chosen_as"] =
-            json!(if crate::sim::tries_every_death(&outcome.scenario) { "worst" } else { "fullest" });
-    }
-    if let Some(failure) = &figures.failure {
-        all["failure"] = takeover(outcome, failure);
-    }
-    all
+/// Figures about loss are null while it is unknown how many copies a key needs.
+#[derive(Serialize)]
+struct Safety {
+    keys_sharing_a_zone: u64,
+    keys_in_one_zone: u64,
+    keys_lost_with_worst_zone: Option<u64>,
+    keys_sharing_a_zone_pct: Figure,
+    keys_in_one_zone_pct: Figure,
+    keys_lost_with_worst_zone_pct: Option<Figure>,
+    worst_zone: Option<String>,
+    #[serde(flatten)]
+    of_the_run: Option<Risk>,
 }
 
-/// Everything but the lists of nodes and zones.
-pub fn summary(outcome: &Outcome) -> Value {
-    let (scenario, nodes) = (&outcome.scenario, &outcome.counted.nodes);
-    let head = json!({
-        "settings": settings(scenario),
-        "keys": outcome.keys,
-        "copies_per_key": outcome.copies,
-        "short_of_replicas": outcome.is_short(),
-        "slots": outcome.ring.now.first_choices().map(|table| table.cut().slot_count()),
-    });
-    let mut all = joined([head, figures(outcome, &outcome.counted)]);
-    all["node_balance"]["luck_pct"] = json!(outcome.luck()(nodes.fair[nodes.balance.fullest]).over_pct);
-    all["node_balance"]["luck_under_pct"] = json!(outcome.luck()(nodes.fair[nodes.balance.emptiest]).under_pct);
-    all["node_balance"]["empty_nodes"] =
-        json!(nodes.load.iter().zip(&nodes.fair).filter(|&(&load, &fair)| load == 0.0 && fair > 0.0).count());
-    all["safety"]["copysets"] = json!(outcome.copysets.count);
-    all["safety"]["copysets_at_limit"] = json!(outcome.copysets.at_limit);
-    all["safety"]["chance_of_loss_pct"] = json!(outcome.chance_of_loss().map(|chance| 100.0 * chance));
-    if scenario.needs.is_none() {
-        all["safety"]["unknown"] = json!(super::swift::POLICY_REQUEST);
-    }
-    all["cause"] = json!(outcome.causes.as_ref().map(|causes| {
-        let trials = &causes.imbalance.trials;
-        json!({
-            "name": causes.imbalance.suspect.name,
-            "text": super::cause(outcome),
-            "fullest_without_pct": trials.first().map(|trial| trial.balance.over_pct),
-            "also": trials.get(1).map(|trial| trial.suspect.name),
-        })
-    }));
-    if let Some(columns) = &scenario.cluster.columns {
-        all["columns"] = json!(columns);
-    }
-    if let Some(exact) = &outcome.exact {
-        all["exact"] = figures(outcome, exact);
-    }
-    if let Some(change) = &outcome.change {
-        let of_copies = |count: f64| percent(count, change.copies as f64);
-        all["change"] = json!({
-            "copies_moved": change.copies_moved,
-            "fewest_possible": change.fewest_possible,
-            "modulo_would_move": change.modulo_would_move,
-            "copies_moved_pct": of_copies(change.copies_moved as f64),
-            "fewest_possible_pct": of_copies(change.fewest_possible),
-            "times_fewest": change.times_fewest(),
-        });
-    }
-    if let Some(hot) = &outcome.hot_key {
-        all["hot_key"] = json!({
-            "key": hot.key,
-            "load": whole(hot.requests),
-            "requests_pct": percent(hot.requests, outcome.requests()),
-            "nodes": hot.nodes.iter().map(|&node| scenario.cluster.nodes.name(node as usize)).collect::<Vec<_>>(),
-        });
-    }
-    if let Some(swift) = &scenario.swift {
-        all["swift"] = super::swift::summary(swift);
-        let safety = outcome.for_safety(&outcome.counted).safety;
-        let partitions = |keys: f64| json!(whole(keys / outcome.keys as f64 * swift.partitions() as f64));
-        all["safety"]["partitions_sharing_a_zone"] = partitions(safety.keys_sharing_a_zone);
-        all["safety"]["partitions_in_one_zone"] = partitions(safety.keys_in_one_zone);
-    }
-    all
+#[serde_with::skip_serializing_none]
+#[derive(Serialize)]
+struct Risk {
+    copysets: usize,
+    copysets_at_limit: bool,
+    #[serialize_always]
+    chance_of_loss_pct: Option<Figure>,
+    unknown: Option<&'static str>,
+    partitions_sharing_a_zone: Option<u64>,
+    partitions_in_one_zone: Option<u64>,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Serialize)]
+struct Takeover {
+    keys_hit: u64,
+    #[serialize_always]
+    keys_lost: Option<u64>,
+    keys_hit_pct: Figure,
+    #[serialize_always]
+    keys_lost_pct: Option<Figure>,
+    nodes_taking_over: usize,
+    worst_extra_pct: Figure,
+    node: Option<String>,
+    chosen_as: Option<&'static str>,
+    risk: Option<Vec<Curve>>,
 }
 
 /// The chance of losing data for each number of failed nodes, from none on.
-pub(super) fn risk(curves: &[Curve]) -> Value {
-    let curve = |curve: &Curve| {
-        let chance_pct: Vec<f64> = (0..=reach(curves)).map(|failed| 100.0 * curve.at(failed)).collect();
-        json!({ "shuffled": curve.shuffled, "copysets": curve.copysets, "exact_to": curve.exact_to, "trials": curve.trials, "chance_pct": chance_pct })
+#[derive(Serialize)]
+struct Curve {
+    shuffled: Option<bool>,
+    copysets: usize,
+    exact_to: usize,
+    trials: usize,
+    chance_pct: Vec<f64>,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Serialize)]
+struct Figures {
+    node_balance: Balance,
+    zone_balance: Balance,
+    safety: Safety,
+    if_a_node_dies: Option<Takeover>,
+    failure: Option<Takeover>,
+}
+
+impl Figures {
+    fn new(outcome: &Outcome, figures: &sim::Figures) -> Self {
+        let (scenario, safety) = (&outcome.scenario, figures.safety);
+        let of_keys = |keys: f64| Percent(percent(keys, outcome.keys as f64));
+        let takeover = |takeover: &sim::Takeover| Takeover {
+            keys_hit: whole(takeover.keys_hit),
+            keys_lost: scenario.needs.map(|_| whole(takeover.keys_lost)),
+            keys_hit_pct: of_keys(takeover.keys_hit),
+            keys_lost_pct: scenario.needs.map(|_| of_keys(takeover.keys_lost)),
+            nodes_taking_over: takeover.nodes_taking_over,
+            worst_extra_pct: Over(takeover.worst_extra_pct),
+            node: None,
+            chosen_as: None,
+            risk: None,
+        };
+        let lost = safety.keys_lost_with_worst_zone;
+        Self {
+            node_balance: (&figures.nodes.balance).into(),
+            zone_balance: (&figures.zones.balance).into(),
+            safety: Safety {
+                keys_sharing_a_zone: whole(safety.keys_sharing_a_zone),
+                keys_in_one_zone: whole(safety.keys_in_one_zone),
+                keys_lost_with_worst_zone: scenario.needs.map(|_| whole(lost)),
+                keys_sharing_a_zone_pct: of_keys(safety.keys_sharing_a_zone),
+                keys_in_one_zone_pct: of_keys(safety.keys_in_one_zone),
+                keys_lost_with_worst_zone_pct: scenario.needs.map(|_| of_keys(lost)),
+                worst_zone: (lost > 0.0).then(|| scenario.cluster.zones.name(safety.worst_zone).into()),
+                of_the_run: None,
+            },
+            if_a_node_dies: figures.drill.as_ref().map(|(victim, death)| Takeover {
+                node: Some(scenario.cluster.nodes.name(*victim as usize).into()),
+                chosen_as: Some(sim::victim_chosen_as(scenario)),
+                ..takeover(death)
+            }),
+            failure: figures.failure.as_ref().map(takeover),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Cause {
+    name: &'static str,
+    text: Option<String>,
+    fullest_without_pct: Option<Figure>,
+    also: Option<&'static str>,
+}
+
+#[derive(Serialize)]
+struct Change {
+    copies_moved: u64,
+    fewest_possible: f64,
+    modulo_would_move: Option<u64>,
+    copies_moved_pct: Figure,
+    fewest_possible_pct: Figure,
+    times_fewest: Option<Figure>,
+}
+
+#[derive(Serialize)]
+struct HotKey {
+    key: String,
+    load: u64,
+    requests_pct: Figure,
+    nodes: Vec<String>,
+}
+
+/// Everything but the lists of nodes and zones.
+#[serde_with::skip_serializing_none]
+#[derive(Serialize)]
+pub struct Summary {
+    settings: serde_json::Value,
+    keys: u64,
+    copies_per_key: usize,
+    short_of_replicas: bool,
+    #[serialize_always]
+    slots: Option<usize>,
+    #[serde(flatten)]
+    counted: Figures,
+    #[serialize_always]
+    cause: Option<Cause>,
+    columns: Option<Columns>,
+    exact: Option<Figures>,
+    change: Option<Change>,
+    hot_key: Option<HotKey>,
+    #[serde(flatten)]
+    system: Extension,
+}
+
+/// The figures of a result.
+pub fn summary(outcome: &Outcome) -> Summary {
+    let (scenario, nodes, luck) = (&outcome.scenario, &outcome.counted.nodes, outcome.luck());
+    let slots = outcome.ring.now.first_choices().map(|table| table.slots().slot_count());
+    let of_slots = |keys: f64| {
+        slots.filter(|_| scenario.about().is_given).map(|slots| whole(keys / outcome.keys as f64 * slots as f64))
     };
-    curves.iter().map(curve).collect()
+    let (mut counted, by_slots) =
+        (Figures::new(outcome, &outcome.counted), outcome.for_safety(&outcome.counted).safety);
+    counted.node_balance.of_nodes = Some(Luck {
+        luck_pct: Percent(luck(nodes.fair[nodes.balance.fullest]).over_pct),
+        luck_under_pct: Percent(luck(nodes.fair[nodes.balance.emptiest]).under_pct),
+        empty_nodes: nodes.load.iter().zip(&nodes.fair).filter(|&(&load, &fair)| load == 0.0 && fair > 0.0).count(),
+    });
+    counted.safety.of_the_run = Some(Risk {
+        copysets: outcome.copysets.count,
+        copysets_at_limit: outcome.copysets.at_limit,
+        chance_of_loss_pct: outcome.chance_of_loss().map(|chance| Percent(100.0 * chance)),
+        unknown: scenario.needs.is_none().then_some(super::POLICY_REQUEST),
+        partitions_sharing_a_zone: of_slots(by_slots.keys_sharing_a_zone),
+        partitions_in_one_zone: of_slots(by_slots.keys_in_one_zone),
+    });
+    Summary {
+        settings: settings(scenario),
+        keys: outcome.keys,
+        copies_per_key: outcome.copies,
+        short_of_replicas: outcome.is_short(),
+        slots,
+        counted,
+        cause: outcome.causes.as_ref().map(|causes| &causes.imbalance).map(|imbalance| Cause {
+            name: imbalance.suspect.name,
+            text: super::cause(outcome),
+            fullest_without_pct: imbalance.trials.first().map(|trial| Over(trial.balance.over_pct)),
+            also: imbalance.trials.get(1).map(|trial| trial.suspect.name),
+        }),
+        columns: scenario.cluster.columns.clone(),
+        exact: outcome.exact.as_ref().map(|exact| Figures::new(outcome, exact)),
+        change: outcome.change.as_ref().map(|change| Change {
+            copies_moved: change.copies_moved,
+            fewest_possible: change.fewest_possible,
+            modulo_would_move: change.modulo_would_move,
+            copies_moved_pct: Percent(percent(change.copies_moved as f64, change.copies as f64)),
+            fewest_possible_pct: Percent(percent(change.fewest_possible, change.copies as f64)),
+            times_fewest: change.times_fewest().map(Times),
+        }),
+        hot_key: outcome.hot_key.as_ref().map(|hot| HotKey {
+            key: hot.key.clone(),
+            load: whole(hot.requests),
+            requests_pct: Percent(percent(hot.requests, outcome.requests())),
+            nodes: scenario.cluster.nodes.names_of(&hot.nodes),
+        }),
+        system: scenario.source.extend_run(false),
+    }
 }
 
 /// One node's figures, for JSON and CSV alike.
@@ -191,8 +287,8 @@ pub(super) fn node_rows(outcome: &Outcome) -> impl Iterator<Item = NodeRow<'_>> 
     })
 }
 
-/// Writes `summary` with the lists of nodes and zones, which can be too long to build as a [`Value`].
-pub(super) fn write_with_lists(out: &mut dyn Write, outcome: &Outcome, mut summary: Value) -> io::Result<()> {
+/// Writes the whole report of a run, and with a failure the `curves` of risk.
+pub(super) fn write_run(out: &mut dyn Write, outcome: &Outcome, curves: &[risk::Curve]) -> io::Result<()> {
     #[derive(Serialize)]
     struct ZoneRow<'a> {
         name: Cow<'a, str>,
@@ -202,13 +298,22 @@ pub(super) fn write_with_lists(out: &mut dyn Write, outcome: &Outcome, mut summa
     #[derive(Serialize)]
     struct Report<'a> {
         #[serde(flatten)]
-        summary: Value,
+        summary: Summary,
         zones: Vec<ZoneRow<'a>>,
         nodes: Vec<NodeRow<'a>>,
     }
-    if let Some(swift) = &outcome.scenario.swift {
-        super::swift::add_lists(&mut summary["swift"], swift);
-    }
+    let curve = |curve: &risk::Curve| {
+        let (&risk::Curve { shuffled, copysets, exact_to, trials, .. }, failures) = (curve, 0..=reach(curves));
+        Curve {
+            shuffled,
+            copysets,
+            exact_to,
+            trials,
+            chance_pct: failures.map(|failed| 100.0 * curve.at(failed)).collect(),
+        }
+    };
+    let mut summary = Summary { system: outcome.scenario.source.extend_run(true), ..summary(outcome) };
+    summary.counted.failure.iter_mut().for_each(|failure| failure.risk = Some(curves.iter().map(curve).collect()));
     let (names, zones) = (&outcome.scenario.cluster.zones, &outcome.counted.zones);
     let zone = |zone| ZoneRow { name: names.name(zone), load: whole(zones.load[zone]), fair: zones.fair[zone] };
     write(out, &Report { summary, zones: (0..names.count()).map(zone).collect(), nodes: node_rows(outcome).collect() })

@@ -1,15 +1,17 @@
 //! Results as words, text, JSON and CSV.
 
-pub mod answers;
+pub(crate) mod answers;
 mod cause;
 pub mod compare;
 mod edit;
+pub(crate) mod figure;
 pub mod json;
 mod run;
-mod sheet;
 pub mod sweep;
-pub mod swift;
 pub mod trace;
+
+/// What to say in place of any figure about loss, while it is unknown how many copies a key needs.
+pub(crate) const POLICY_REQUEST: &str = "Its rows may be erasure-coded: give --needs, or the policy's --swift-conf.";
 
 pub use cause::{cause, failure_cause, movement_cause, shortage};
 pub use edit::effect;

@@ -2,12 +2,13 @@
 
 use super::answers::{QUESTIONS, answers};
 use super::json::{self, NodeRow};
-use super::{Format, cause, failure_cause, movement_cause, sheet, shortage};
+use super::{Format, cause, failure_cause, movement_cause, shortage};
 use crate::cluster::Names;
+use crate::tabular;
 
 use crate::sim::risk::{Curve, reach};
 use crate::sim::{Outcome, Shares};
-use crate::words::{counted, grouped, share, signed, times, whole};
+use crate::text::{counted, grouped, share, signed, times, whole};
 use std::io::{self, Write};
 
 /// Longer lists are left to JSON and CSV.
@@ -19,18 +20,12 @@ pub fn write_run(out: &mut dyn Write, outcome: &Outcome, risk: &[Curve], format:
     let outcome = explained.as_ref().unwrap_or(outcome);
     match format {
         Format::Text => write_text(out, outcome, risk),
-        Format::Json => {
-            let mut summary = json::summary(outcome);
-            if let Some(failure) = summary.get_mut("failure") {
-                failure["risk"] = json::risk(risk);
-            }
-            json::write_with_lists(out, outcome, summary)
-        }
+        Format::Json => json::write_run(out, outcome, risk),
         Format::Csv => {
             let rows = json::node_rows(outcome);
-            sheet::write_csv(
+            tabular::write_csv(
                 out,
-                rows.map(|row| NodeRow { name: sheet::inert(&row.name), zone: sheet::inert(&row.zone), ..row }),
+                rows.map(|row| NodeRow { name: tabular::inert(&row.name), zone: tabular::inert(&row.zone), ..row }),
             )
         }
     }
@@ -47,7 +42,7 @@ fn write_text(out: &mut dyn Write, outcome: &Outcome, risk: &[Curve]) -> io::Res
         writeln!(out, "{label:<13} {text}")?;
     }
     write_risk(out, risk)?;
-    scenario.swift.iter().try_for_each(|swift| super::swift::write_text(out, swift))?;
+    scenario.source.write_text(out)?;
     write_shares(out, "zone", &scenario.cluster.zones, &figures.zones, |_| "")?;
     write_shares(out, "node", &scenario.cluster.nodes, &figures.nodes, |node| match scenario.state_of(node) {
         "live" => "",
@@ -81,11 +76,12 @@ fn details(outcome: &Outcome) -> Vec<(&'static str, String)> {
         let (over, under) = (signed(exact.over_pct), signed(-exact.under_pct));
         lines.push(("Exact shares", format!("fullest node {over}, emptiest {under}, at infinitely many keys")));
     }
-    let (safety, swift) = (outcome.for_safety(figures).safety, &outcome.scenario.swift);
-    let (all, noun) = swift.as_ref().map_or((keys, "keys"), |swift| (swift.partitions() as f64, "partitions"));
+    let (safety, about) = (outcome.for_safety(figures).safety, outcome.scenario.about());
+    let (all, noun) =
+        if about.is_given { (outcome.ring.now.slot_owners().len() as f64, about.slot_noun) } else { (keys, "key") };
     let [sharing, confined] = [safety.keys_sharing_a_zone, safety.keys_in_one_zone]
         .map(|part| format!("{} ({})", whole(part * (all / keys)), share(part, keys)));
-    lines.push(("Safety", format!("{sharing} {noun} share a zone, {confined} are in one zone")));
+    lines.push(("Safety", format!("{sharing} {noun}s share a zone, {confined} are in one zone")));
     let (at_least, sets) =
         (if outcome.copysets.at_limit { "at least " } else { "" }, grouped(outcome.copysets.count as u64));
     lines.push((
@@ -93,13 +89,13 @@ fn details(outcome: &Outcome) -> Vec<(&'static str, String)> {
         format!("{at_least}{sets}{}", chance_of_loss(outcome).map(|text| format!("; {text}")).unwrap_or_default()),
     ));
     let knows_needs = outcome.scenario.needs.is_some();
-    lines.extend((!knows_needs && figures.failure.is_none()).then(|| ("", super::swift::POLICY_REQUEST.into())));
+    lines.extend((!knows_needs && figures.failure.is_none()).then(|| ("", super::POLICY_REQUEST.into())));
     if let Some(failure) = &figures.failure {
         let lost = if knows_needs { of_keys(failure.keys_lost) } else { "an unknown number".into() };
         lines.push(("Failure", format!("{} keys hit, {lost} lost", of_keys(failure.keys_hit))));
         let takeover =
             format!("by {}, worst {}", counted(failure.nodes_taking_over, "node"), signed(failure.worst_extra_pct));
-        lines.extend(swift.is_none().then_some(("Takeover", takeover)));
+        lines.extend(about.no_takeover.is_none().then_some(("Takeover", takeover)));
     }
     if let Some(change) = &outcome.change {
         let of_copies = |count: f64| format!("{} ({})", whole(count), share(count, change.copies as f64));
@@ -138,7 +134,7 @@ fn write_shares(
         vec![names.label(at), whole(shares.load[at]), whole(shares.fair[at]), deviation, state(at).into()]
     };
     let header = [noun, "load", "fair", "vs fair", ""].map(String::from).to_vec();
-    sheet::write_aligned(out, 1, &[header].into_iter().chain((0..names.count()).map(row)).collect::<Vec<_>>())
+    tabular::write_aligned(out, 1, &[header].into_iter().chain((0..names.count()).map(row)).collect::<Vec<_>>())
 }
 
 fn write_risk(out: &mut dyn Write, curves: &[Curve]) -> io::Result<()> {
@@ -156,5 +152,5 @@ fn write_risk(out: &mut dyn Write, curves: &[Curve]) -> io::Result<()> {
     };
     let header = ["nodes failing"].into_iter().chain(curves.iter().map(Curve::name)).map(String::from).collect();
     writeln!(out, "\nChance that random failures lose data, starting from the whole cluster with no node down:")?;
-    sheet::write_aligned(out, 0, &[header].into_iter().chain(counts().map(row)).collect::<Vec<_>>())
+    tabular::write_aligned(out, 0, &[header].into_iter().chain(counts().map(row)).collect::<Vec<_>>())
 }

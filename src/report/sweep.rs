@@ -1,14 +1,17 @@
 //! What `ringlab sweep` prints.
 
-use super::{Format, json, sheet};
+use super::figure::Figure::{self, Over, Percent};
+use super::{Format, json};
 use crate::sim::sweep::{Point, Sweep};
-use crate::words::{grouped, signed, significant};
-use serde_json::{Value, json};
+use crate::tabular;
+use crate::text::{grouped, signed, significant};
+use serde::Serialize;
+use serde_json::Value;
 use std::io::{self, Write};
 
 /// The answer to "how many are enough?".
 pub fn answer(sweep: &Sweep, within_pct: f64) -> String {
-    let noun = sweep.setting.noun();
+    let noun = sweep.setting.entry().noun;
     match sweep.smallest_within(within_pct) {
         Some(value) => {
             format!("Smallest tried with the fullest node within +{within_pct}%: {noun} = {}", grouped(value))
@@ -17,25 +20,37 @@ pub fn answer(sweep: &Sweep, within_pct: f64) -> String {
     }
 }
 
-/// The figures of a point that has been run, without its settings.
-fn figures(sweep: &Sweep, point: &Point, within_pct: f64) -> Value {
-    let (over, cv) = (point.spread(|balance| balance.over_pct).unzip(), point.spread(|balance| balance.cv_pct).unzip());
-    json!({
-        "theory_cv_pct": point.theory_cv_pct,
-        "seeds": point.balances.len(),
-        "over_pct_min": over.0,
-        "over_pct_max": over.1,
-        "cv_pct_min": cv.0,
-        "cv_pct_max": cv.1,
-        "within": point.is_within(within_pct),
-        "smallest_within": sweep.smallest_within(within_pct) == Some(point.value),
-    })
+#[derive(Serialize)]
+struct Report {
+    value: u64,
+    settings: Value,
+    node_balance: Option<json::Balance>,
+    theory_cv_pct: Option<Figure>,
+    seeds: usize,
+    over_pct_min: Option<Figure>,
+    over_pct_max: Option<Figure>,
+    cv_pct_min: Option<Figure>,
+    cv_pct_max: Option<Figure>,
+    within: bool,
+    smallest_within: bool,
 }
 
 /// A point as JSON.
-pub fn to_json(sweep: &Sweep, point: &Point, within_pct: f64) -> Value {
-    let head = json!({ "value": point.value, "settings": json::settings(&sweep.scenario_of(point)), "node_balance": point.balances.first().map(json::balance) });
-    json::joined([head, figures(sweep, point, within_pct)])
+pub fn to_json(sweep: &Sweep, point: &Point, within_pct: f64) -> impl Serialize + use<> {
+    let (over, cv) = (point.spread(|balance| balance.over_pct).unzip(), point.spread(|balance| balance.cv_pct).unzip());
+    Report {
+        value: point.value,
+        settings: json::settings(&sweep.scenario_of(point)),
+        node_balance: point.balances.first().map(Into::into),
+        theory_cv_pct: point.theory_cv_pct.map(Percent),
+        seeds: point.balances.len(),
+        over_pct_min: over.0.map(Over),
+        over_pct_max: over.1.map(Over),
+        cv_pct_min: cv.0.map(Percent),
+        cv_pct_max: cv.1.map(Percent),
+        within: point.is_within(within_pct),
+        smallest_within: sweep.smallest_within(within_pct) == Some(point.value),
+    }
 }
 
 /// Writes a sweep that has been run.
@@ -45,18 +60,26 @@ pub fn write(out: &mut dyn Write, sweep: &Sweep, within_pct: f64, format: Format
             json::write(out, &sweep.points.iter().map(|point| to_json(sweep, point, within_pct)).collect::<Vec<_>>())
         }
         Format::Csv => {
-            let flat = |point: &Point| {
-                json::joined([
-                    json!({ "value": point.value }),
-                    json::balance(&point.balances[0]),
-                    figures(sweep, point, within_pct),
-                ])
+            // The balance's figures get columns of their own, and the settings none.
+            let flat = |point: &Point| -> Vec<(String, Value)> {
+                let fields = |value: Value| serde_json::from_value::<serde_json::Map<_, _>>(value).unwrap_or_default();
+                let spread = |(name, value): (String, Value)| {
+                    if value.is_object() { fields(value).into_iter().collect() } else { vec![(name, value)] }
+                };
+                fields(serde_json::json!(to_json(sweep, point, within_pct)))
+                    .into_iter()
+                    .filter(|(name, _)| name != "settings")
+                    .flat_map(spread)
+                    .collect()
             };
-            let rows: Vec<Value> = sweep.points.iter().map(flat).collect();
-            let objects = || rows.iter().filter_map(Value::as_object);
-            let header = objects().take(1).map(|row| row.keys().cloned().collect::<Vec<_>>());
-            let cell = |value: &Value| if value.is_null() { String::new() } else { value.to_string() };
-            sheet::write_csv(out, header.chain(objects().map(|row| row.values().map(cell).collect())))
+            let header: Vec<String> = flat(&sweep.points[0]).into_iter().map(|(name, _)| name).collect();
+            let cell = |(_, value): (String, Value)| if value.is_null() { String::new() } else { value.to_string() };
+            tabular::write_csv(
+                out,
+                [header]
+                    .into_iter()
+                    .chain(sweep.points.iter().map(|point| flat(point).into_iter().map(cell).collect())),
+            )
         }
         Format::Text => {
             let percent = |value: f64| format!("{}%", significant(value, 3));
@@ -76,10 +99,11 @@ pub fn write(out: &mut dyn Write, sweep: &Sweep, within_pct: f64, format: Format
                 ]
             };
             let seeds = if sweep.points[0].balances.len() > 1 { "fullest over seeds" } else { "" };
-            let theory = format!("theory ({})", sweep.setting.theory());
-            let header = [sweep.setting.noun(), "fullest", "emptiest", "cv", &theory, seeds].map(String::from).to_vec();
+            let theory = format!("theory ({})", sweep.setting.entry().theory.0);
+            let header =
+                [sweep.setting.entry().noun, "fullest", "emptiest", "cv", &theory, seeds].map(String::from).to_vec();
             writeln!(out, "First row: {}\n", sweep.scenario_of(&sweep.points[0]).describe())?;
-            sheet::write_aligned(
+            tabular::write_aligned(
                 out,
                 0,
                 &[header].into_iter().chain(sweep.points.iter().map(row)).collect::<Vec<_>>(),

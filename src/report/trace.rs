@@ -1,11 +1,12 @@
 //! What `ringlab trace` prints.
 
-use super::{Format, json, sheet};
+use super::{Format, json};
 use crate::Scenario;
 use crate::sim::trace::{Step, StepKind, Trace};
-use crate::words::printable;
+use crate::tabular;
+use crate::text::printable;
 use serde::Serialize;
-use serde_json::{Value, json};
+
 use std::borrow::Cow;
 use std::io::{self, Write};
 
@@ -26,25 +27,31 @@ fn step_rows<'a>(scenario: &'a Scenario, trace: &'a Trace) -> impl Iterator<Item
     })
 }
 
-fn replica_names<'a>(scenario: &'a Scenario, trace: &Trace) -> Vec<Cow<'a, str>> {
-    trace.replicas.iter().map(|&node| scenario.cluster.nodes.name(node as usize)).collect()
+#[derive(Serialize)]
+struct Report<'a> {
+    key: &'a str,
+    md5: &'a str,
+    hash: u128,
+    partition: Option<usize>,
+    slot: Option<usize>,
+    replicas: Vec<String>,
+    steps: Vec<StepRow<'a>>,
+    #[serde(flatten)]
+    system: crate::source::Extension,
 }
 
 /// One key's journey as JSON.
-pub fn to_json(scenario: &Scenario, trace: &Trace) -> Value {
-    let mut report = json!({
-        "key": trace.key,
-        "md5": trace.md5,
-        "hash": trace.hash,
-        "partition": trace.slot.filter(|_| scenario.plan.model == crate::Model::Partition),
-        "slot": trace.slot,
-        "replicas": replica_names(scenario, trace),
-        "steps": step_rows(scenario, trace).collect::<Vec<_>>(),
-    });
-    if let Some(swift) = &scenario.swift {
-        report["device_ids"] = trace.replicas.iter().map(|&node| swift.devices[node as usize].id).collect();
+pub fn to_json<'a>(scenario: &'a Scenario, trace: &'a Trace) -> impl Serialize {
+    Report {
+        key: &trace.key,
+        md5: &trace.md5,
+        hash: trace.point.exact,
+        partition: trace.slot.filter(|_| scenario.about().slot_noun == "partition"),
+        slot: trace.slot,
+        replicas: scenario.cluster.nodes.names_of(&trace.replicas),
+        steps: step_rows(scenario, trace).collect(),
+        system: scenario.source.extend_trace(trace),
     }
-    report
 }
 
 /// Writes one key's journey.
@@ -53,17 +60,20 @@ pub fn write(out: &mut dyn Write, scenario: &Scenario, trace: &Trace, format: Fo
         Format::Text => {
             writeln!(out, "key \"{}\"", printable(&trace.key))?;
             for step in &trace.steps {
-                let device = step.node.zip(scenario.swift.as_ref()).map(|(node, swift)| &swift.devices[node as usize]);
-                let address = device.map(|device| format!(" ({})", device.address())).unwrap_or_default();
+                let address = step
+                    .node
+                    .and_then(|node| scenario.source.address(node))
+                    .map(|address| format!(" ({address})"))
+                    .unwrap_or_default();
                 writeln!(out, "  {}{}", step.text, printable(&address))?;
             }
-            let replicas = replica_names(scenario, trace).join(", ");
+            let replicas = scenario.cluster.nodes.names_of(&trace.replicas).join(", ");
             writeln!(out, "replicas: {}", if replicas.is_empty() { "none".into() } else { printable(&replicas) })
         }
         Format::Json => json::write(out, &to_json(scenario, trace)),
         Format::Csv => {
             let rows = step_rows(scenario, trace);
-            sheet::write_csv(out, rows.map(|row| StepRow { node: row.node.as_deref().map(sheet::inert), ..row }))
+            tabular::write_csv(out, rows.map(|row| StepRow { node: row.node.as_deref().map(tabular::inert), ..row }))
         }
     }
 }

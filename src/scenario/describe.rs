@@ -1,32 +1,25 @@
 //! A scenario in words.
 
-use super::{Scenario, spelling};
-use crate::placement::{Model, maglev_entries};
-use crate::words::{counted, grouped, on_off, significant};
+use super::Scenario;
+use crate::settings::{CHANGES, MODEL, SHUFFLE, ZONE_AWARE, typed};
+use crate::text::{counted, grouped, on_off, significant};
 use serde_json::Value;
 
 impl Scenario {
     /// The whole scenario in two lines.
     pub fn describe(&self) -> String {
-        if self.swift.is_some() {
+        let name = self.about().name;
+        if self.fixer_of(&MODEL).is_some() {
             return format!(
-                "{}\nSwift ring ({}); its file fixes the placement",
+                "{}\n{name} ({}); its file fixes the placement",
                 self.describe_job(),
                 self.describe_model()
             );
         }
-        let shuffle = match self.plan.model.shuffles() {
-            true => on_off(self.plan.shuffle),
-            false => "does not apply",
-        };
+        let shuffle = if self.honours(&SHUFFLE) { on_off(self.is_shuffled()) } else { "does not apply" };
         let weights: String =
             self.ignored().iter().filter(|name| **name != "shuffle").map(|name| format!(", {name} ignored")).collect();
-        format!(
-            "{}\n{} model ({}), shuffle {shuffle}{weights}",
-            self.describe_job(),
-            self.plan.model.name(),
-            self.describe_model()
-        )
+        format!("{}\n{name} model ({}), shuffle {shuffle}{weights}", self.describe_job(), self.describe_model())
     }
 
     /// What any model would be asked to do, in one line.
@@ -47,26 +40,18 @@ impl Scenario {
             Some(crate::cluster::Layout::Racks) => "rack",
             _ => "zone",
         };
-        let node = if self.swift.is_some() { "device" } else { "node" };
+        let node = self.about().node_noun;
         format!("{} in {}", counted(self.cluster.present(), node), counted(self.cluster.zones_present(), zone))
     }
 
     /// The model in a few words: "4,096 partitions".
     pub fn describe_model(&self) -> String {
-        match self.plan.model {
-            Model::Partition => counted(1u64 << self.plan.partition_power, "partition"),
-            Model::Anchor => format!("{} a node", counted(self.plan.vnodes, "anchor")),
-            Model::Modulo => "hash mod N".into(),
-            Model::Jump => "no table".into(),
-            Model::Rendezvous => "a score a node".into(),
-            Model::Maglev => counted(maglev_entries(self.cluster.starting_len), "entry"),
-            Model::MultiProbe => format!("{} a key", counted(self.plan.probes, "probe")),
-        }
+        self.source.describe(self)
     }
 
     /// The replica count in words. A Swift ring's can be fractional.
     pub fn describe_replicas(&self) -> String {
-        match self.swift.as_ref().map(|swift| swift.audit.replicas).filter(|replicas| replicas.fract() > 0.0) {
+        match self.source.mean_replicas().filter(|replicas| replicas.fract() > 0.0) {
             Some(replicas) => format!("{} replicas", significant(replicas, 4)),
             None if self.needs > Some(1) => {
                 format!("{} of {} needed", self.needs.unwrap_or(1), counted(self.rule.replicas, "replica"))
@@ -78,14 +63,17 @@ impl Scenario {
     /// This scenario's side of each setting in which the two differ: "shuffle off", "replicas 4".
     pub fn differences_from(&self, other: &Self) -> Vec<String> {
         let (own, others) = (self.all_settings(), other.all_settings());
-        let describe = |name: &String| match own.get(name) {
-            None => format!("no {name}"),
-            Some(Value::Bool(on)) => format!("{} {}", name.replace("zone-aware", "zones"), on_off(*on)),
-            Some(Value::String(model)) if name == "model" => model.clone(),
-            Some(value) if name == "changes" => spelling::typed(value),
-            Some(value) => format!("{name} {}", value.as_u64().map_or_else(|| spelling::typed(value), grouped)),
+        let mut differing: Vec<_> =
+            own.fields().filter(|(setting, field)| field.json() != setting.of(&others).json()).collect();
+        differing.sort_by_key(|(_, field)| !field.is_given());
+        let describe = |(setting, field): (&crate::settings::Setting, &dyn crate::settings::Field)| match field.json() {
+            None => format!("no {}", setting.name),
+            Some(Value::Bool(on)) => {
+                format!("{} {}", if setting == &ZONE_AWARE { "zones" } else { setting.name }, on_off(on))
+            }
+            Some(value) if [&MODEL, &CHANGES].contains(&setting) => typed(&value),
+            Some(value) => format!("{} {}", setting.name, value.as_u64().map_or_else(|| typed(&value), grouped)),
         };
-        let names = own.keys().chain(others.keys().filter(|name| !own.contains_key(*name)));
-        names.filter(|name| own.get(*name) != others.get(*name)).map(describe).collect()
+        differing.into_iter().map(describe).collect()
     }
 }

@@ -1,8 +1,10 @@
 //! The TOML files that people keep: scenarios and lessons.
 
-use super::{Scenario, Settings};
+use super::Scenario;
+use crate::Settings;
 use crate::error::{Error, Result};
 use crate::files;
+use crate::models::label::ANCHOR_LABEL;
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::de::DeserializeOwned;
 use toml::Spanned;
@@ -25,8 +27,8 @@ impl Version {
             return settings;
         }
         let model = settings.model.or(settings.preset.and_then(|preset| preset.settings().model));
-        let has_anchors = model.is_some_and(crate::Model::has_anchors);
-        let label = settings.swift_ring.is_none().then(|| "{name}{-i}".into());
+        let has_anchors = model.is_some_and(|model| model.entry().about().uses.contains(&&ANCHOR_LABEL));
+        let label = (!settings.given().any(|file| (file.decides)(&ANCHOR_LABEL))).then(|| "{name}{-i}".into());
         Settings {
             seed: if has_anchors { overrides.seed } else { settings.seed },
             anchor_label: settings.anchor_label.clone().or(label),
@@ -35,7 +37,7 @@ impl Version {
     }
 }
 /// Fields whose values are our own words, in which letter case means nothing.
-const WORD_FIELDS: [&str; 7] = ["preset", "layout", "model", "view", "order", "sweep", "point"];
+const WORD_FIELDS: [&str; 2] = ["order", "point"];
 
 /// A file's text, which can say on which line something went wrong.
 pub(crate) struct Document {
@@ -62,7 +64,7 @@ impl Document {
         Ok(table)
     }
 
-    /// Lets `Partition_Power` stand for `partition-power`, and `"Anchor"` for `"anchor"`.
+    /// Lets `Partition_Power` stand for `partition-power`, and `"Chart"` for `"chart"`.
     fn respell(&self, table: &mut DeTable) -> Result<()> {
         let plain = |word: &str| word.to_lowercase().replace('_', "-");
         for (key, mut value) in std::mem::take(table) {
@@ -112,7 +114,7 @@ impl Scenario {
         let (saved, version) = document.parse::<Settings>()?;
         Self::new(version.migrate(overrides.clone().over(saved.relative_to(&document.path)), &overrides)).map_err(
             |error| {
-                let option = error.option().filter(|option| !overridden.contains_key(*option));
+                let option = error.setting.filter(|option| !overridden.contains_key(*option));
                 match option.and_then(|option| Some(document.table().ok()?.get_ref().get(option)?.span().start)) {
                     Some(offset) => document.error_at(offset, error.without_dashes()),
                     None => error,

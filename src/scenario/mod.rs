@@ -2,29 +2,31 @@
 
 mod describe;
 mod document;
-mod preset;
 mod resolve;
-mod settings;
-pub(crate) mod spelling;
 
 pub(crate) use document::{Document, Version};
-pub use preset::Preset;
-pub use settings::Settings;
+pub(crate) use resolve::Draft;
 
 use crate::cluster::Cluster;
-use crate::keys::{Keys, Zipf};
-use crate::placement::{Model, Plan, Ring, Rule};
-use crate::swift::Swift;
-use crate::{Result, Stopped, Watch};
+use crate::keys::{Keys, Space, Zipf};
+use crate::placement::{Placements, Rule};
+use crate::settings::{KEYS_FILE, SEED, SHUFFLE, Setting, WEIGHTS};
+use crate::source::{About, Source};
+use crate::{Result, Settings, Stopped, Watch};
 use std::sync::Arc;
 
 /// Settings that hold together. It cannot be edited in place, and is cheap to clone.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Scenario(Arc<Resolved>);
 
+impl std::fmt::Debug for Scenario {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(&self.to_toml())
+    }
+}
+
 /// What a [`Scenario`] says.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
+#[derive(Clone)]
 pub struct Resolved {
     /// The settings as they were given.
     pub given: Settings,
@@ -34,8 +36,7 @@ pub struct Resolved {
     pub cluster: Arc<Cluster>,
     /// Whether each node has failed.
     pub failed: Vec<bool>,
-    /// The model and its parameters.
-    pub plan: Plan,
+
     /// The replica rule.
     pub rule: Rule,
     /// The copies that a key needs to survive. A Swift ring of many rows does not say.
@@ -44,8 +45,10 @@ pub struct Resolved {
     pub keys: Keys,
     /// The keys' popularity, if they differ in it.
     pub zipf: Option<Zipf>,
-    /// The Swift ring that fixes the cluster and the placement, if there is one.
-    pub swift: Option<Arc<Swift>>,
+    pub(crate) space: Space,
+    /// The system, or else the model.
+    pub(crate) source: Arc<dyn Source>,
+    system: Option<Arc<dyn Source>>,
     /// The cluster before any changes.
     start: Arc<Cluster>,
 }
@@ -81,7 +84,7 @@ impl Scenario {
     pub fn with_key_count(&self, count: u64) -> Result<Self> {
         let Keys::Listed(listed, all) = &self.keys else { return self.with(|settings| settings.keys = Some(count)) };
         if !(1..=*all).contains(&count) {
-            crate::error::refuse!("--keys-file has {all} keys, not {count}; use 1 to {all}");
+            crate::error::refuse!(KEYS_FILE.name => " has {all} keys, not {count}; use 1 to {all}");
         }
         let zipf = self.zipf.map(|zipf| Zipf::new(zipf.exponent(), count));
         Ok(Self(Arc::new(Resolved { keys: Keys::Listed(listed.clone(), count), zipf, ..Resolved::clone(self) })))
@@ -113,45 +116,61 @@ impl Scenario {
         self.zipf.is_some() || !self.keys.requests().is_empty()
     }
 
-    /// Whether another seed would place keys differently.
-    pub fn uses_seed(&self) -> bool {
-        let deals = self.plan.model == Model::Partition && (self.plan.shuffle || self.cluster.weights_before.is_some());
-        self.swift.is_none() && (deals || self.plan.model.has_anchors())
+    /// This scenario with a suspect undone by `edit`, and `words` for that, unless it changes nothing or is refused.
+    pub(crate) fn undone(&self, words: &str, edit: impl FnOnce(&mut Settings)) -> Option<(Self, String)> {
+        Some((self.with(edit).ok().filter(|edited| edited != self)?, words.into()))
+    }
+
+    pub(crate) fn about(&self) -> &'static About {
+        self.source.about()
+    }
+
+    /// Whether another value of `setting` could change the placement.
+    pub(crate) fn honours(&self, setting: &Setting) -> bool {
+        self.source.honours(setting, self)
+    }
+
+    /// The option whose file decides `setting`, if one does.
+    pub(crate) fn fixer_of(&self, setting: &Setting) -> Option<&'static str> {
+        self.in_force.given().find(|file| (file.decides)(setting)).map(|file| file.name)
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.in_force.seed.unwrap_or(1)
+    }
+
+    pub(crate) fn is_shuffled(&self) -> bool {
+        self.in_force.shuffle.unwrap_or(true)
+    }
+
+    /// Roughly the work for one key, in units of one hash.
+    pub(crate) fn cost(&self) -> u64 {
+        self.source.cost(self)
     }
 
     /// Builds the placement. `watch` can be a plain [`Stop`](crate::Stop).
-    pub fn ring<'a>(&self, watch: impl Into<Watch<'a>>) -> Result<Ring, Stopped> {
-        self.swift.as_ref().map_or_else(|| self.plan.build(&self.cluster, watch.into()), |swift| Ok(swift.ring.clone()))
+    pub fn ring<'a>(&self, watch: impl Into<Watch<'a>>) -> Result<Placements, Stopped> {
+        self.source.build(self, watch.into())
     }
 
     /// Whether [`Self::ring`] gives the same for both.
-    pub fn has_ring_of(&self, other: &Self) -> bool {
-        self.plan == other.plan && Arc::ptr_eq(&self.cluster, &other.cluster)
+    pub(crate) fn has_ring_of(&self, other: &Self) -> bool {
+        let same_settings = self.in_force.agree_with(&other.in_force, |setting| self.about().uses.contains(&setting));
+        same_settings
+            && std::ptr::eq(self.about(), other.about())
+            && Arc::ptr_eq(&self.cluster, &other.cluster)
+            && self.space == other.space
     }
 
-    /// Every setting in force by its option's name, with those that a file decides.
-    pub fn all_settings(&self) -> spelling::Fields {
-        let from_files = Settings {
-            nodes: Some(self.swift.as_ref().map_or(self.cluster.starting_len, |swift| swift.audit.devices.len()) as u64),
-            zones: Some(self.cluster.zones.count() as u64),
-            model: Some(self.plan.model),
-            replicas: Some(self.rule.replicas as u64),
-            partition_power: Some(self.plan.partition_power.into()),
+    /// Every setting in force, with those that a file decides.
+    pub fn all_settings(&self) -> Settings {
+        let [nodes, zones] = [self.cluster.starting_len, self.cluster.zones.count()].map(|count| Some(count as u64));
+        self.in_force.clone().or(self.source.implied()).or(Settings {
+            nodes,
+            zones,
             keys: Some(self.keys.count()),
-            needs: self.needs.map(|needs| needs as u64),
-            ..self.in_force.clone()
-        };
-        from_files.by_name()
-    }
-
-    /// Whether shuffling is a choice here.
-    pub fn can_shuffle(&self) -> bool {
-        self.plan.model.shuffles() && self.swift.is_none()
-    }
-
-    /// A key to follow until the user types one.
-    pub fn example_key(&self) -> &'static str {
-        if self.swift.is_some() { "/AUTH_demo/photos/mom.png" } else { "mom.png" }
+            ..Settings::default()
+        })
     }
 
     /// Whether a node has neither failed nor been removed.
@@ -176,12 +195,11 @@ impl Scenario {
 
     /// The settings that the model cannot honour.
     pub fn ignored(&self) -> Vec<&'static str> {
-        let model = self.plan.model;
-        let ignored = [
-            ("shuffle", !model.shuffles()),
-            ("seed", self.plan.seed != 1 && !self.uses_seed()),
-            ("weights", self.cluster.is_weighted() && !model.honours_weights()),
-        ];
-        ignored.into_iter().filter_map(|(name, ignored)| ignored.then_some(name)).collect()
+        let matter = [(&SHUFFLE, true), (&SEED, self.seed() != 1), (&WEIGHTS, self.cluster.is_weighted())];
+        matter
+            .into_iter()
+            .filter(|&(setting, matters)| matters && !self.honours(setting) && self.fixer_of(setting).is_none())
+            .map(|(setting, _)| setting.name)
+            .collect()
     }
 }

@@ -1,10 +1,10 @@
 //! Why a result is as it is. Nothing is guessed from the settings: each suspect is undone, and the run repeated.
 
 use super::simulation::Detail;
-pub use super::suspects::Suspect;
-use super::suspects::{GIVEN_PLACEMENT, HOT_KEY, LUCK, OF_DISTURBANCE, OF_IMBALANCE, OF_LOSS, UNEXPLAINED};
-use super::{Balance, HotKey, Outcome, Simulation, cost_of_a_key, pools};
-use crate::words::{compact, percent};
+
+use super::suspects::{GIVEN_PLACEMENT, HOT_KEY, LUCK, OF_LOSS, Suspect, UNEXPLAINED, of_disturbance, of_imbalance};
+use super::{Balance, HotKey, Outcome, Simulation, states};
+use crate::text::{compact, percent};
 use crate::{Model, Scenario, Stop, Stopped};
 
 /// A trial counts keys worth at most this many hashes, so that no cause takes long to find.
@@ -105,7 +105,7 @@ pub(super) fn count_modulo(outcome: &mut Outcome, simulation: &Simulation, stop:
         (settings.model, settings.shuffle) = (Some(Model::Modulo), Some(true));
     });
     let moved = match by_modulo {
-        _ if outcome.scenario.plan.model == Model::Modulo => Some(change.copies_moved),
+        _ if outcome.scenario.in_force.model == Some(Model::Modulo) => Some(change.copies_moved),
         Err(_) => None,
         Ok(scenario) => {
             let other = rerun(&scenario, outcome.keys, simulation, stop)?;
@@ -121,7 +121,7 @@ pub(super) fn count_modulo(outcome: &mut Outcome, simulation: &Simulation, stop:
 /// A brief run of up to `keys` keys. Counts that can be kept cost nothing, however many they are.
 fn rerun(scenario: &Scenario, keys: u64, from: &Simulation, stop: Stop) -> Result<Outcome, Stopped> {
     let mut simulation = from.fork(scenario, Detail::Brief, stop)?;
-    let goal = keys.min(scenario.keys.count()).min(MOST_WORK / cost_of_a_key(scenario)).max(1);
+    let goal = keys.min(scenario.keys.count()).min(MOST_WORK / scenario.cost()).max(1);
     while simulation.counted() < goal {
         simulation.step(goal, stop)?;
     }
@@ -174,7 +174,9 @@ impl Inquiry<'_> {
         let even = self.outcome.counted.failure.as_ref().map_or(0.0, |failure| failure.even_extra_pct);
         match () {
             _ if lost(self.outcome) > 0.0 => self.culprit(&OF_LOSS, 0.0, &lost),
-            _ if worst(self.outcome) > NEARLY_LEAST * even => self.culprit(&OF_DISTURBANCE, even, &worst),
+            _ if worst(self.outcome) > NEARLY_LEAST * even => {
+                self.culprit(&of_disturbance(&self.outcome.scenario), even, &worst)
+            }
             _ => Ok(None),
         }
     }
@@ -185,7 +187,11 @@ impl Inquiry<'_> {
         };
         let least =
             self.outcome.change.as_ref().map_or(0.0, |change| percent(change.fewest_possible, change.copies as f64));
-        if moved(self.outcome) > NEARLY_LEAST * least { self.culprit(&OF_DISTURBANCE, least, &moved) } else { Ok(None) }
+        if moved(self.outcome) > NEARLY_LEAST * least {
+            self.culprit(&of_disturbance(&self.outcome.scenario), least, &moved)
+        } else {
+            Ok(None)
+        }
     }
 
     /// It also gives the key that is on the most lines of a file, if it had to look for that.
@@ -240,8 +246,8 @@ impl Inquiry<'_> {
         let is_sound =
             luck.as_ref().is_some_and(|luck| luck.figure <= now / 4.0 || (exact.is_none() && luck.figure <= now / 2.0));
         let explains = |trial: &Trial| trial.figure <= (0.8 * now).min((now + band) / 2.0);
-        for suspects in OF_IMBALANCE.iter().filter(|_| !is_sound) {
-            trials.extend(self.trials(suspects, &figure)?);
+        for last_resort in [false, true].into_iter().filter(|_| !is_sound) {
+            trials.extend(self.trials(&of_imbalance(scenario, last_resort), &figure)?);
             trials.sort_by(|a, b| a.figure.total_cmp(&b.figure));
             if trials.first().is_some_and(explains) {
                 break;
@@ -254,7 +260,7 @@ impl Inquiry<'_> {
                 verdict(best.suspect, true, trials[..1 + usize::from(both_cure)].to_vec())
             }
             _ if is_sound => verdict(&LUCK, true, luck.into_iter().collect()),
-            _ if scenario.swift.is_some() => verdict(&GIVEN_PLACEMENT, true, Vec::new()),
+            _ if scenario.about().is_given => verdict(&GIVEN_PLACEMENT, true, Vec::new()),
             _ => match trials
                 .into_iter()
                 .chain(luck)
@@ -265,10 +271,10 @@ impl Inquiry<'_> {
                 None => verdict(&UNEXPLAINED, false, Vec::new()),
             },
         };
-        let nodes_of = |hash| outcome.ring.now.replicas(&pools::live(scenario, &outcome.ring), hash);
+        let nodes_of = |hash| outcome.ring.now.replicas(&states::live(scenario, &outcome.ring), hash);
         Ok((
             verdict,
-            repeated.map(|hot| HotKey { requests: hot.requests as f64, nodes: nodes_of(hot.hash), key: hot.key }),
+            repeated.map(|hot| HotKey { requests: hot.requests as f64, nodes: nodes_of(hot.point), key: hot.key }),
         ))
     }
 }

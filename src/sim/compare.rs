@@ -5,7 +5,7 @@ use crate::cluster::Change;
 use crate::error::refuse;
 use crate::placement::Placement;
 use crate::{Model, Result, Scenario, Stop, Stopped};
-use clap::ValueEnum;
+
 use std::time::{Duration, Instant};
 
 /// What one model does with the scenario as it stands.
@@ -51,8 +51,8 @@ pub struct Row {
 
 /// Rows with nothing run yet.
 pub fn plan(scenario: &Scenario) -> Result<Vec<Row>> {
-    if scenario.swift.is_some() {
-        refuse!("--swift-ring fixes the placement, so there are no models to compare; use --cluster or --nodes");
+    if let Some(file) = scenario.fixer_of(&crate::settings::MODEL) {
+        refuse!(file, dashes => " fixes the placement, so there are no models to compare; use {dashes}cluster or {dashes}nodes");
     }
     let row = |&model: &Model| Row {
         model,
@@ -61,39 +61,55 @@ pub fn plan(scenario: &Scenario) -> Result<Vec<Row>> {
         add: None,
         remove: None,
     };
-    Ok(Model::value_variants().iter().map(row).collect())
+    Ok(Model::ALL.iter().map(row).collect())
 }
 
 /// Fills in the rows. `so_far` sees them now and then, with the fraction of the work that is done.
 pub fn run(rows: &mut [Row], stop: Stop, so_far: &dyn Fn(&[Row], f64)) -> Result<(), Stopped> {
-    let runs = 3 * rows.len();
-    for run in 0..runs {
-        let (at, stage) = (run % rows.len(), run / rows.len());
-        let Ok(scenario) = rows[at].scenario.clone() else { continue };
-        let cluster = &scenario.cluster;
-        let change =
-            [None, Some(Change::Add(1)), Some(Change::Remove(cluster.nodes.name(cluster.starting_len / 2).into()))];
-        let scenario = match &change[stage] {
-            None => Ok(scenario.clone()),
-            Some(change) => scenario.with(|settings| {
-                (settings.fail_node, settings.fail_zone, settings.zipf) = (None, None, None);
-                settings.changes = Some(vec![change.clone()]);
-            }),
+    // All models go through one question before the next, so that a column can be read early.
+    let runs: Vec<_> = [Question::Standing, Question::Add, Question::Remove]
+        .iter()
+        .flat_map(|question| (0..rows.len()).map(move |at| (question, at)))
+        .collect();
+    for (done, &(question, at)) in runs.iter().enumerate() {
+        let Ok(scenario) = rows[at].scenario.clone().and_then(|scenario| question.asked_of(scenario)) else { continue };
+        let progress = |counted: u64| {
+            so_far(rows, (done as f64 + counted as f64 / scenario.keys.count() as f64) / runs.len() as f64)
         };
-        let Ok(scenario) = scenario else { continue };
-        let progress =
-            |counted: u64| so_far(rows, (run as f64 + counted as f64 / scenario.keys.count() as f64) / runs as f64);
-        let mut simulation =
-            if stage == 0 { Simulation::new(&scenario, stop)? } else { Simulation::brief(&scenario, stop)? };
-        let outcome = simulation.finish(stop, progress)?;
-        match stage {
-            0 => rows[at].standing = Some(standing(&outcome)),
-            1 => rows[at].add = outcome.change.as_ref().map(moved),
-            _ => rows[at].remove = outcome.change.as_ref().map(moved),
+        match question {
+            Question::Standing => {
+                rows[at].standing = Some(standing(&Simulation::new(&scenario, stop)?.finish(stop, progress)?))
+            }
+            Question::Add => {
+                rows[at].add = Simulation::brief(&scenario, stop)?.finish(stop, progress)?.change.as_ref().map(moved)
+            }
+            Question::Remove => {
+                rows[at].remove = Simulation::brief(&scenario, stop)?.finish(stop, progress)?.change.as_ref().map(moved)
+            }
         }
-        so_far(rows, (run + 1) as f64 / runs as f64);
+        so_far(rows, (done + 1) as f64 / runs.len() as f64);
     }
     Ok(())
+}
+
+enum Question {
+    Standing,
+    Add,
+    Remove,
+}
+
+impl Question {
+    fn asked_of(&self, scenario: Scenario) -> Result<Scenario> {
+        let change = match self {
+            Self::Standing => return Ok(scenario),
+            Self::Add => Change::Add(1),
+            Self::Remove => Change::Remove(scenario.cluster.nodes.name(scenario.cluster.starting_len / 2).into()),
+        };
+        scenario.with(|settings| {
+            (settings.fail_node, settings.fail_zone, settings.zipf, settings.changes) =
+                (None, None, None, Some(vec![change]))
+        })
+    }
 }
 
 fn moved(change: &Movement) -> Moved {
@@ -115,16 +131,12 @@ fn standing(outcome: &Outcome) -> Standing {
 
 /// The best of a few batches, each of fresh hashes, since other work can only make one slower.
 fn lookup_ns(outcome: &Outcome) -> f64 {
-    let batch = super::stream::batch_for(super::cost_of_a_key(&outcome.scenario));
-    let (began, mut best, mut hashes) = (Instant::now(), Duration::MAX, Vec::new());
+    let batch = super::stream::batch_for(outcome.scenario.cost());
+    let (began, mut best, mut hashes) = (Instant::now(), Duration::MAX, Default::default());
     for round in (0..8).take_while(|&round| round == 0 || began.elapsed() < Duration::from_millis(10)) {
-        crate::keys::Keys::Numbered(u64::MAX).hashes(
-            fearless_simd::Level::new(),
-            round * batch..(round + 1) * batch,
-            &mut hashes,
-        );
+        outcome.scenario.space.of_numbers(fearless_simd::Level::new(), round * batch..(round + 1) * batch, &mut hashes);
         let round_began = Instant::now();
-        std::hint::black_box(outcome.ring.now.first_owners(&outcome.scenario.cluster, &hashes));
+        std::hint::black_box(outcome.ring.now.first_owners(&outcome.scenario.cluster, hashes.all()));
         best = best.min(round_began.elapsed());
     }
     best.as_secs_f64() * 1e9 / batch as f64

@@ -87,7 +87,7 @@ impl Copysets {
 
     /// Those of every partition of a Swift ring, whether or not a key fell into it.
     pub(super) fn of_listed(table: &Table, pool: &Pool, needs: usize, stop: Stop) -> Result<Self, Stopped> {
-        let slots = table.cut().slot_count();
+        let slots = table.slots().slot_count();
         let (mut walker, mut sets) = (table.walker(pool, false, slots), Vec::with_capacity(slots));
         for slot in (0..slots).rev() {
             stop.check_at(slot)?;

@@ -1,8 +1,10 @@
 //! Keys a slot. The work for a key is hash, slice, add one.
 
-use super::stream::{Sink, Source, Stream};
+use super::stream::{Sink, Stream};
 use super::tally::Mass;
-use crate::placement::Cut;
+use crate::Scenario;
+use crate::keys::Points;
+use crate::placement::Slots;
 use crate::{Stop, Stopped};
 use fearless_simd::Level;
 use std::sync::Arc;
@@ -10,7 +12,7 @@ use std::sync::Arc;
 /// One thread's counters. They are single bytes, so that millions of them still fit the cache.
 #[derive(Clone)]
 struct Bins {
-    cut: Arc<dyn Cut>,
+    slots: Arc<dyn Slots>,
     low_bytes: Vec<u8>,
     /// The slots whose byte has wrapped since the last advance.
     carries: Vec<u32>,
@@ -18,17 +20,17 @@ struct Bins {
 }
 
 impl Sink for Bins {
-    fn take(&mut self, level: Level, hashes: &mut [u32], popularity: &[u64]) {
-        self.cut.slice(level, hashes);
+    fn take(&mut self, level: Level, points: &mut Points, popularity: &[u64]) {
+        self.slots.find(level, &mut points.top, &points.exact);
         let low_bytes = self.low_bytes.as_mut_slice();
-        for &slot in &*hashes {
+        for &slot in &points.top {
             let count = &mut low_bytes[slot as usize];
             *count = count.wrapping_add(1);
             if *count == 0 {
                 self.carries.push(slot);
             }
         }
-        hashes.iter().zip(popularity).for_each(|(&slot, popularity)| self.popularity[slot as usize] += popularity);
+        points.top.iter().zip(popularity).for_each(|(&slot, popularity)| self.popularity[slot as usize] += popularity);
     }
 }
 
@@ -42,25 +44,29 @@ pub(super) struct SlotCounts {
 const _: () = assert!(crate::limits::KEYS / 256 <= u32::MAX as u64);
 
 impl SlotCounts {
-    pub fn new(cut: &Arc<dyn Cut>, by_popularity: bool, cost: u64) -> Self {
-        let slots = cut.slot_count();
-        let weighed = if by_popularity { slots } else { 0 };
-        let bins =
-            || Bins { cut: cut.clone(), low_bytes: vec![0; slots], carries: Vec::new(), popularity: vec![0; weighed] };
-        Self { stream: Stream::new(slots + 8 * weighed, cost, bins), carried: vec![0; slots] }
+    pub fn new(slots: &Arc<dyn Slots>, by_popularity: bool, cost: u64) -> Self {
+        let count = slots.slot_count();
+        let weighed = if by_popularity { count } else { 0 };
+        let bins = || Bins {
+            slots: slots.clone(),
+            low_bytes: vec![0; count],
+            carries: Vec::new(),
+            popularity: vec![0; weighed],
+        };
+        Self { stream: Stream::new(count + 8 * weighed, cost, bins), carried: vec![0; count] }
     }
 
-    /// Whether these counts hold for `cut` too.
-    pub fn fit(&self, cut: &dyn Cut) -> bool {
-        self.stream.sinks[0].cut.identity() == cut.identity()
+    /// Whether these counts hold for `slots` too.
+    pub fn fit(&self, slots: &dyn Slots) -> bool {
+        self.stream.sinks[0].slots.identity() == slots.identity()
     }
 
     pub fn counted(&self) -> u64 {
         self.stream.counted
     }
 
-    pub fn advance(&mut self, source: Source, target: u64, stop: Stop) -> Result<(), Stopped> {
-        let result = self.stream.advance(source, target, stop);
+    pub fn advance(&mut self, scenario: &Scenario, level: Level, target: u64, stop: Stop) -> Result<(), Stopped> {
+        let result = self.stream.advance(scenario, level, target, stop);
         for slot in self.stream.sinks.iter_mut().flat_map(|bins| bins.carries.drain(..)) {
             self.carried[slot as usize] += 1;
         }

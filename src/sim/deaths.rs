@@ -13,6 +13,11 @@ pub fn tries_every_death(scenario: &Scenario) -> bool {
     scenario.cluster.node_count() <= 2 * MOST_TRIED && scenario.cluster.present() <= MOST_TRIED
 }
 
+/// Which node's death a run of `scenario` reports: the "worst" or the "fullest".
+pub fn victim_chosen_as(scenario: &Scenario) -> &'static str {
+    if tries_every_death(scenario) { "worst" } else { "fullest" }
+}
+
 /// Whose deaths are looked at.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Victims {

@@ -4,7 +4,7 @@ use super::deaths::Deaths;
 use super::tally::{Flow, Mass, Tally};
 use crate::Scenario;
 use crate::cluster::NodeId;
-use crate::words::percent;
+use crate::text::percent;
 
 /// Loads beside fair shares, for nodes or for zones.
 #[derive(Clone, Debug, PartialEq)]

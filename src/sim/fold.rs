@@ -2,7 +2,7 @@
 
 use super::counts::SlotCounts;
 use super::deaths::Victims;
-use super::pools::Pools;
+use super::states::States;
 use super::stream::threads_within_memory;
 use super::tally::{Copies, Extras, Tally};
 use crate::placement::{NOBODY, Table};
@@ -16,7 +16,7 @@ const WARMED_AT_ONCE: usize = 256;
 
 pub(super) struct Fold<'a> {
     pub scenario: &'a Scenario,
-    pub pools: &'a Pools,
+    pub states: &'a States,
     pub table: &'a Table,
     /// The table before a change, if it has the same slots.
     pub before: Option<&'a Table>,
@@ -26,7 +26,7 @@ pub(super) struct Fold<'a> {
 
 impl Fold<'_> {
     pub fn run(&self, stop: Stop) -> Result<Tally, Stopped> {
-        let slots = self.table.cut().slot_count();
+        let slots = self.table.slots().slot_count();
         // A part may have to look a whole lap ahead before it starts, so parts stay few.
         let parts = threads_within_memory(Tally::bytes(&self.scenario.cluster))
             .min(8)
@@ -42,7 +42,7 @@ impl Fold<'_> {
 
     /// Reads what these slots' owners will need. Here the cache misses overlap; in the fold each would wait.
     fn warm(&self, tally: &Tally, slots: Range<usize>) {
-        let Pools { live, intact, before } = self.pools;
+        let States { live, intact, before } = self.states;
         let pools = [Some(live), intact.as_ref(), before.as_ref()];
         let owners = || self.table.owners()[slots.clone()].iter().copied().filter(|&node| node != NOBODY);
         let loads = owners().map(|node| tally.loads[node as usize].keys ^ tally.loads[node as usize].width);
@@ -52,13 +52,13 @@ impl Fold<'_> {
     }
 
     fn part(&self, slots: Range<usize>, stop: Stop) -> Result<Tally, Stopped> {
-        let Self { scenario, pools, table, extras, .. } = *self;
+        let Self { scenario, states, table, extras, .. } = *self;
         let cluster = &*scenario.cluster;
-        let mut tally = Tally::new(scenario, pools, extras, table.cut().slot_count() as u64);
-        let mut live = table.walker(&pools.live, extras.victims != Victims::None, slots.end);
-        let mut intact = pools.intact.as_ref().map(|pool| table.walker(pool, false, slots.end));
+        let mut tally = Tally::new(scenario, states, extras, table.slots().slot_count() as u64);
+        let mut live = table.walker(&states.live, extras.victims != Victims::None, slots.end);
+        let mut intact = states.intact.as_ref().map(|pool| table.walker(pool, false, slots.end));
         let mut before =
-            self.before.zip(pools.before.as_ref()).map(|(table, pool)| table.walker(pool, false, slots.end));
+            self.before.zip(states.before.as_ref()).map(|(table, pool)| table.walker(pool, false, slots.end));
         for slot in slots.rev() {
             stop.check_at(slot)?;
             if slot % WARMED_AT_ONCE == 0 && cluster.node_count() > NODES_IN_CACHE {
@@ -67,7 +67,7 @@ impl Fold<'_> {
             let (live, heirs) = live.step_back_to(slot);
             let [intact, before] =
                 [&mut intact, &mut before].map(|walker| walker.as_mut().map(|walker| walker.step_back_to(slot).0));
-            tally.record(Copies { live, heirs, intact, before }, self.counts.mass(slot, table.cut().width(slot)));
+            tally.record(Copies { live, heirs, intact, before }, self.counts.mass(slot, table.slots().width(slot)));
         }
         tally.settle();
         Ok(tally)

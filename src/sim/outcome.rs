@@ -5,11 +5,11 @@ use super::copysets::Copysets;
 use super::deaths::{Deaths, Victims};
 use super::figures::{Figures, Measure, fair_shares};
 use super::luck::{self, Band};
-use super::pools::Pools;
+use super::states::States;
 use super::tally::{Copies, Extras, Flow, Mass, Tally};
 use crate::Scenario;
 use crate::cluster::NodeId;
-use crate::placement::Ring;
+use crate::placement::Placements;
 
 /// The result of a scenario on its first [`keys`](Self::keys) keys.
 #[derive(Clone)]
@@ -17,7 +17,7 @@ pub struct Outcome {
     /// What was run.
     pub scenario: Scenario,
     /// The placement that it built.
-    pub ring: Ring,
+    pub ring: Placements,
     /// Keys counted.
     pub keys: u64,
     /// The figures of those keys. Where keys differ in popularity the loads are requests.
@@ -98,11 +98,11 @@ fn measures(scenario: &Scenario, all: Mass) -> [Measure<Scale, Scale>; 2] {
 }
 
 /// Widths in place of keys, where every key has one copy on the node that a table names.
-fn first_choices_only(scenario: &Scenario, ring: &Ring, pools: &Pools, keys: u64) -> Option<Tally> {
+fn first_choices_only(scenario: &Scenario, ring: &Placements, states: &States, keys: u64) -> Option<Tally> {
     let table = ring.now.first_choices().filter(|_| scenario.rule.replicas == 1 && !scenario.has_failure())?;
-    let mut tally = Tally::new(scenario, pools, Extras { victims: Victims::None, copysets: false }, 0);
+    let mut tally = Tally::new(scenario, states, Extras { victims: Victims::None, copysets: false }, 0);
     for (slot, node) in table.lap(0) {
-        let mass = Mass { width: table.cut().width(slot), ..Mass::default() };
+        let mass = Mass { width: table.slots().width(slot), ..Mass::default() };
         tally.record(Copies { live: &[node], heirs: &[], intact: None, before: None }, mass);
     }
     tally.all.keys = keys;
@@ -110,9 +110,9 @@ fn first_choices_only(scenario: &Scenario, ring: &Ring, pools: &Pools, keys: u64
 }
 
 impl Outcome {
-    pub(super) fn new(scenario: &Scenario, ring: &Ring, pools: &Pools, tally: &Tally) -> Self {
+    pub(super) fn new(scenario: &Scenario, ring: &Placements, states: &States, tally: &Tally) -> Self {
         let (keys, [as_counted, _]) = (tally.all.keys, measures(scenario, tally.all));
-        let stand_in = (tally.all.width == 0).then(|| first_choices_only(scenario, ring, pools, keys)).flatten();
+        let stand_in = (tally.all.width == 0).then(|| first_choices_only(scenario, ring, states, keys)).flatten();
         let widths = stand_in.as_ref().or((tally.all.width > 0).then_some(tally));
         let (counted, exact) = rayon::join(
             || as_counted.figures(scenario, tally),
@@ -136,7 +136,7 @@ impl Outcome {
                 gave: keys_of(&flow.shed).collect(),
             }
         });
-        let (copies, hottest) = (pools.live.copies(), scenario.keys.hottest());
+        let (copies, hottest) = (states.live.copies(), scenario.keys.hottest(&scenario.space));
         let popularity = scenario.zipf.map_or(hottest.requests, |zipf| zipf.hottest());
         let mut outcome = Self {
             scenario: scenario.clone(),
@@ -149,7 +149,7 @@ impl Outcome {
             change,
             hot_key: scenario.counts_requests().then(|| HotKey {
                 requests: (as_counted.load)(&Mass { popularity, ..Mass::default() }),
-                nodes: ring.now.replicas(&pools.live, hottest.hash),
+                nodes: ring.now.replicas(&states.live, hottest.point),
                 key: hottest.key,
             }),
             causes: None,
@@ -173,7 +173,7 @@ impl Outcome {
 
     /// The figures to judge safety by. Those of a Swift ring cover every partition, even one without a key.
     pub fn for_safety<'a>(&'a self, figures: &'a Figures) -> &'a Figures {
-        self.exact.as_ref().filter(|_| self.scenario.swift.is_some()).unwrap_or(figures)
+        self.exact.as_ref().filter(|_| self.scenario.about().is_given).unwrap_or(figures)
     }
 
     /// Whether keys have fewer copies than were asked for.

@@ -1,10 +1,11 @@
 //! Feeds the tally one key at a time, where no one table of slots decides everything.
 
 use super::deaths::Victims;
-use super::pools::Pools;
-use super::stream::{Sink, Source, Stream};
+use super::states::States;
+use super::stream::{Sink, Stream};
 use super::tally::{Copies, Extras, Mass, Tally};
-use crate::placement::{Chooser, Picks, Ring};
+use crate::keys::Points;
+use crate::placement::{Chooser, Picks, Placements};
 use crate::{Scenario, Stop, Stopped};
 use fearless_simd::Level;
 use rayon::prelude::*;
@@ -20,13 +21,14 @@ struct KeySink {
 }
 
 impl Sink for KeySink {
-    fn take(&mut self, level: Level, hashes: &mut [u32], popularity: &[u64]) {
-        for (first, hashes) in (0..).step_by(KEYS_AT_ONCE).zip(hashes.chunks(KEYS_AT_ONCE)) {
-            self.states.iter_mut().flatten().for_each(|(choose, picks)| choose(level, hashes, picks));
+    fn take(&mut self, level: Level, points: &mut Points, popularity: &[u64]) {
+        for first in (0..points.top.len()).step_by(KEYS_AT_ONCE) {
+            let points = points.part(first..points.top.len().min(first + KEYS_AT_ONCE));
+            self.states.iter_mut().flatten().for_each(|(choose, picks)| choose(level, points, picks));
             let [live, intact, before] = self.states.each_ref().map(|state| state.as_ref().map(|(_, picks)| picks));
             let (live, popularity) =
                 (live.expect("there is a cluster as it stands"), popularity.get(first..).unwrap_or_default());
-            for key in 0..hashes.len() {
+            for key in 0..points.top.len() {
                 let (intact, before) = (intact.map(|picks| picks.of(key)), before.map(|picks| picks.of(key)));
                 let copies = Copies { live: live.of(key), heirs: live.heirs_of(key), intact, before };
                 // The usual three replicas get a copy of the recorder without inner loops.
@@ -44,40 +46,40 @@ impl Sink for KeySink {
 pub(super) struct KeyTally(Stream<KeySink>, Extras);
 
 impl KeyTally {
-    pub fn new(scenario: &Scenario, ring: &Ring, pools: &Pools, extras: Extras) -> Self {
+    pub fn new(scenario: &Scenario, ring: &Placements, states: &States, extras: Extras) -> Self {
         let with_heirs = extras.victims != Victims::None;
-        let states = [
-            Some((ring.now.chooser(&pools.live, with_heirs), Picks::new(with_heirs))),
-            pools.intact.as_ref().map(|pool| (ring.now.chooser(pool, false), Picks::new(false))),
+        let choosers = [
+            Some((ring.now.chooser(&states.live, with_heirs), Picks::new(with_heirs))),
+            states.intact.as_ref().map(|pool| (ring.now.chooser(pool, false), Picks::new(false))),
             ring.before
                 .as_ref()
-                .zip(pools.before.as_ref())
+                .zip(states.before.as_ref())
                 .map(|(before, pool)| (before.chooser(pool, false), Picks::new(false))),
         ];
         let sink = || KeySink {
-            tally: Tally::new(scenario, pools, extras, scenario.keys.count()),
-            copies: pools.live.copies(),
-            states: states.clone(),
+            tally: Tally::new(scenario, states, extras, scenario.keys.count()),
+            copies: states.live.copies(),
+            states: choosers.clone(),
         };
-        Self(Stream::new(Tally::bytes(&scenario.cluster), super::cost_of_a_key(scenario).max(5), sink), extras)
+        Self(Stream::new(Tally::bytes(&scenario.cluster), scenario.cost().max(5), sink), extras)
     }
 
     pub fn counted(&self) -> u64 {
         self.0.counted
     }
 
-    pub fn advance(&mut self, source: Source, target: u64, stop: Stop) -> Result<(), Stopped> {
-        self.0.advance(source, target, stop)
+    pub fn advance(&mut self, scenario: &Scenario, level: Level, target: u64, stop: Stop) -> Result<(), Stopped> {
+        self.0.advance(scenario, level, target, stop)
     }
 
     /// Gathers every thread's sums into the first one's.
-    pub fn tally(&mut self, scenario: &Scenario, pools: &Pools) -> &mut Tally {
+    pub fn tally(&mut self, scenario: &Scenario, states: &States) -> &mut Tally {
         self.0.sinks.par_iter_mut().for_each(|sink| sink.tally.settle());
         let (first, others) = self.0.sinks.split_first_mut().expect("there is a thread");
         for other in others {
             first.tally.absorb(std::mem::replace(
                 &mut other.tally,
-                Tally::new(scenario, pools, self.1, scenario.keys.count()),
+                Tally::new(scenario, states, self.1, scenario.keys.count()),
             ));
         }
         &mut first.tally

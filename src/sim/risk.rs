@@ -1,10 +1,12 @@
 //! The price of scattering: the chance that some simultaneous random failures lose some key.
 
 use super::copysets::{SetBits, count_fatal_sets, fingerprint};
-use super::pools;
-use super::stream::{Sink, Source, Stream};
+use super::states;
+use super::stream::{Sink, Stream};
 use crate::cluster::NodeId;
+use crate::keys::Points;
 use crate::placement::{Chooser, Picks, Placement};
+use crate::settings::SHUFFLE;
 use crate::{Outcome, Scenario, Stop, Stopped};
 use fearless_simd::{Level, dispatch};
 use foldhash::HashSet;
@@ -63,7 +65,7 @@ pub fn chance_of_a_copyset(copysets: usize, size: usize, nodes: usize) -> f64 {
 
 /// What the curves of `scenario` depend on: everything but its failures and its own side of the shuffle.
 pub fn subject(scenario: &Scenario) -> Scenario {
-    let shuffle = if scenario.can_shuffle() { Some(true) } else { scenario.given.shuffle };
+    let shuffle = if scenario.honours(&SHUFFLE) { Some(true) } else { scenario.given.shuffle };
     let edited =
         scenario.with(|settings| (settings.fail_node, settings.fail_zone, settings.shuffle) = (None, None, shuffle));
     edited.expect("a scenario without its failures holds together")
@@ -73,7 +75,7 @@ pub fn subject(scenario: &Scenario) -> Scenario {
 /// copysets has none, and nor has one whose keys need an unknown number of copies. `built` lends its ring
 /// where that is the one needed.
 pub fn curves(scenario: &Scenario, built: &Outcome, stop: Stop) -> Result<Vec<Curve>, Stopped> {
-    let sides = if scenario.can_shuffle() { vec![Some(true), Some(false)] } else { vec![None] };
+    let sides = if scenario.honours(&SHUFFLE) { vec![Some(true), Some(false)] } else { vec![None] };
     let mut curves = Vec::new();
     let Some(needs) = scenario.needs else { return Ok(curves) };
     for shuffled in sides {
@@ -123,42 +125,41 @@ struct SetSink<'a> {
 }
 
 impl Sink for SetSink<'_> {
-    fn take(&mut self, level: Level, hashes: &mut [u32], _: &[u64]) {
+    fn take(&mut self, level: Level, points: &mut Points, _: &[u64]) {
         let sets = || self.sets.lock().expect("no thread has panicked");
         if sets().has_room() {
             let mut chosen = Picks::new(false);
-            (self.choose)(level, hashes, &mut chosen);
+            (self.choose)(level, points.all(), &mut chosen);
             let mut sets = sets();
-            (0..hashes.len()).all(|key| sets.add(chosen.of(key)));
+            (0..points.top.len()).all(|key| sets.add(chosen.of(key)));
         }
     }
 }
 
 /// Every copyset of a table, or for a model without one, those of the scenario's keys.
 fn copysets(scenario: &Scenario, placement: &Placement, stop: Stop) -> Result<Option<SetList>, Stopped> {
-    let (pool, mut sets) = (pools::whole(scenario, placement), SetList::default());
+    let (pool, mut sets) = (states::whole(scenario, placement), SetList::default());
     match placement {
         Placement::Table(table) => {
-            let slots = table.cut().slot_count();
+            let slots = table.slots().slot_count();
             let mut walker = table.walker(&pool, false, slots);
             for slot in (0..slots).rev() {
                 stop.check_at(slot)?;
                 let (set, _) = walker.step_back_to(slot);
-                if table.cut().width(slot) > 0 && !sets.add(set) {
+                if table.slots().width(slot) > 0 && !sets.add(set) {
                     return Ok(None);
                 }
             }
         }
         Placement::Ranking(_) => {
-            let (keys, cost) = (scenario.keys.count(), super::cost_of_a_key(scenario));
+            let (keys, cost) = (scenario.keys.count(), scenario.cost());
             if keys.saturating_mul(cost) > 20 * BUDGET as u64 {
                 return Ok(None);
             }
             sets.bits = SetBits::new(scenario.cluster.node_count(), pool.copies(), keys);
             let (choose, shared) = (placement.chooser(&pool, false), Mutex::new(sets));
             let sink = || SetSink { choose: choose.clone(), sets: &shared };
-            let source = Source { keys: &scenario.keys, zipf: None, level: Level::new() };
-            Stream::new(0, cost, sink).advance(source, keys, stop)?;
+            Stream::new(0, cost, sink).advance(scenario, Level::new(), keys, stop)?;
             sets = shared.into_inner().expect("no thread has panicked");
         }
     }

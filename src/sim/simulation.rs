@@ -4,12 +4,12 @@ use super::counts::SlotCounts;
 use super::deaths::{Deaths, Victims, tries_every_death};
 use super::fold::Fold;
 use super::per_key::KeyTally;
-use super::pools::Pools;
-use super::stream::Source;
+use super::states::States;
+
 use super::tally::{Extras, Tally};
-use super::{Copysets, Outcome, cost_of_a_key};
+use super::{Copysets, Outcome};
 use crate::cluster::NodeId;
-use crate::placement::{Ring, Table};
+use crate::placement::{Placements, Table};
 use crate::{Scenario, Stop, Stopped, Watch};
 use fearless_simd::Level;
 use std::sync::Arc;
@@ -34,8 +34,8 @@ enum Counter {
 /// A scenario with some of its keys counted.
 pub struct Simulation {
     scenario: Scenario,
-    ring: Ring,
-    pools: Pools,
+    ring: Placements,
+    states: States,
     counter: Counter,
     extras: Extras,
     detail: Detail,
@@ -63,11 +63,11 @@ impl Simulation {
     /// `earlier_counts` gives those that hold for a table, if there are any.
     fn assemble(
         scenario: &Scenario,
-        ring: Ring,
+        ring: Placements,
         detail: Detail,
         earlier_counts: impl FnOnce(&Table) -> Option<SlotCounts>,
     ) -> Self {
-        let (pools, cost) = (Pools::new(scenario, &ring), cost_of_a_key(scenario));
+        let (states, cost) = (States::new(scenario, &ring), scenario.cost());
         let is_listed = ring.now.table().is_some_and(|table| table.is_listed());
         let extras = Extras {
             victims: if detail == Detail::Full && tries_every_death(scenario) { Victims::All } else { Victims::None },
@@ -78,23 +78,23 @@ impl Simulation {
             true => placement.first_choices().cloned(),
             false => placement.table().cloned(),
         };
-        let has_slots_of = |table: &Arc<Table>, other: &Arc<Table>| Arc::ptr_eq(table.cut(), other.cut());
+        let has_slots_of = |table: &Arc<Table>, other: &Arc<Table>| Arc::ptr_eq(table.slots(), other.slots());
         let serves_before = |table: &Arc<Table>| {
             ring.before.iter().all(|before| before.table().is_some_and(|before| has_slots_of(table, before)))
         };
         let counter = match table_of(&ring.now).filter(serves_before) {
             Some(table) => {
                 let counts = earlier_counts(&table);
-                let counts = counts.unwrap_or_else(|| SlotCounts::new(table.cut(), scenario.counts_requests(), cost));
+                let counts = counts.unwrap_or_else(|| SlotCounts::new(table.slots(), scenario.counts_requests(), cost));
                 Counter::Slots(table, counts)
             }
-            None => Counter::Keys(KeyTally::new(scenario, &ring, &pools, extras)),
+            None => Counter::Keys(KeyTally::new(scenario, &ring, &states, extras)),
         };
         let (level, keys_a_step) = (Level::new(), (4_000_000 / cost).max(128));
         Self {
             scenario: scenario.clone(),
             ring,
-            pools,
+            states,
             counter,
             extras,
             detail,
@@ -111,11 +111,13 @@ impl Simulation {
 
     /// Whether its counts can serve `scenario` on `table`.
     fn counts_hold(&self, scenario: &Scenario, table: &Table) -> bool {
-        let same_keys = self.scenario.keys.agree_with(&scenario.keys) && self.scenario.zipf == scenario.zipf;
-        matches!(&self.counter, Counter::Slots(_, counts) if same_keys && counts.counted() <= scenario.keys.count() && counts.fit(&**table.cut()))
+        let same_keys = self.scenario.keys.agree_with(&scenario.keys)
+            && self.scenario.zipf == scenario.zipf
+            && self.scenario.space == scenario.space;
+        matches!(&self.counter, Counter::Slots(_, counts) if same_keys && counts.counted() <= scenario.keys.count() && counts.fit(&**table.slots()))
     }
 
-    fn ring_for(&self, scenario: &Scenario, watch: Watch) -> Result<Ring, Stopped> {
+    fn ring_for(&self, scenario: &Scenario, watch: Watch) -> Result<Placements, Stopped> {
         if self.scenario.has_ring_of(scenario) { Ok(self.ring.clone()) } else { scenario.ring(watch) }
     }
 
@@ -177,10 +179,10 @@ impl Simulation {
     pub fn step(&mut self, goal: u64, stop: Stop) -> Result<(), Stopped> {
         let (began, full_step) = (Instant::now(), self.counted() + self.keys_a_step);
         let target = goal.min(full_step).min(self.scenario.keys.count());
-        let source = Source { keys: &self.scenario.keys, zipf: self.scenario.zipf, level: self.level };
+
         match &mut self.counter {
-            Counter::Slots(_, counts) => counts.advance(source, target, stop)?,
-            Counter::Keys(tally) => tally.advance(source, target, stop)?,
+            Counter::Slots(_, counts) => counts.advance(&self.scenario, self.level, target, stop)?,
+            Counter::Keys(tally) => tally.advance(&self.scenario, self.level, target, stop)?,
         }
         if began.elapsed() > 2 * STEP_TIME {
             self.keys_a_step = (self.keys_a_step / 2).max(128);
@@ -208,30 +210,30 @@ impl Simulation {
         &self,
         table: &Table,
         counts: &SlotCounts,
-        pools: &Pools,
+        states: &States,
         extras: Extras,
         stop: Stop,
     ) -> Result<Tally, Stopped> {
         let before = self.ring.before.as_ref().and_then(|before| before.table()).map(|table| &**table);
-        Fold { scenario: &self.scenario, pools, table, before, counts, extras }.run(stop)
+        Fold { scenario: &self.scenario, states, table, before, counts, extras }.run(stop)
     }
 
     /// The result for the keys counted so far.
     pub fn outcome(&mut self, stop: Stop) -> Result<Outcome, Stopped> {
         let mut folded;
         let tally = match &mut self.counter {
-            Counter::Keys(tally) => tally.tally(&self.scenario, &self.pools),
+            Counter::Keys(tally) => tally.tally(&self.scenario, &self.states),
             Counter::Slots(..) => {
                 let Counter::Slots(table, counts) = &self.counter else { unreachable!("it was just matched") };
                 if table.is_listed() && self.detail == Detail::Full && self.listed_copysets.is_none() {
                     self.listed_copysets =
-                        Some(Copysets::of_listed(table, &self.pools.live, self.scenario.needs.unwrap_or(1), stop)?);
+                        Some(Copysets::of_listed(table, &self.states.live, self.scenario.needs.unwrap_or(1), stop)?);
                 }
-                folded = self.fold(table, counts, &self.pools, self.extras, stop)?;
+                folded = self.fold(table, counts, &self.states, self.extras, stop)?;
                 &mut folded
             }
         };
-        let mut outcome = Outcome::new(&self.scenario, &self.ring, &self.pools, tally);
+        let mut outcome = Outcome::new(&self.scenario, &self.ring, &self.states, tally);
         outcome.copysets = self.listed_copysets.unwrap_or(outcome.copysets);
         if self.detail == Detail::Full && self.extras.victims == Victims::None && outcome.copies > 0 {
             let (all, loads) = (tally.all, tally.loads.clone());
@@ -245,19 +247,15 @@ impl Simulation {
     /// A pass of its own, since the fullest node is known only afterwards. Without slots it waits for the last key.
     fn death_of(&self, victim: NodeId, stop: Stop) -> Result<Option<Deaths>, Stopped> {
         let (scenario, extras) = (&self.scenario, Extras { victims: Victims::One(victim), copysets: false });
-        let pools = Pools { live: self.pools.live.clone(), intact: None, before: None };
+        let states = States { live: self.states.live.clone(), intact: None, before: None };
         match &self.counter {
-            Counter::Slots(table, counts) => Ok(Some(self.fold(table, counts, &pools, extras, stop)?.deaths)),
+            Counter::Slots(table, counts) => Ok(Some(self.fold(table, counts, &states, extras, stop)?.deaths)),
             Counter::Keys(_) if self.counted() < scenario.keys.count() => Ok(None),
             Counter::Keys(_) => {
-                let mut again = KeyTally::new(scenario, &self.ring, &pools, extras);
-                again.advance(
-                    Source { keys: &scenario.keys, zipf: scenario.zipf, level: self.level },
-                    self.counted(),
-                    stop,
-                )?;
+                let mut again = KeyTally::new(scenario, &self.ring, &states, extras);
+                again.advance(scenario, self.level, self.counted(), stop)?;
                 Ok(Some(std::mem::replace(
-                    &mut again.tally(scenario, &pools).deaths,
+                    &mut again.tally(scenario, &states).deaths,
                     Deaths::new(scenario, Victims::None),
                 )))
             }

@@ -1,23 +1,15 @@
 //! Feeds keys to counters on every core.
 
-use crate::keys::{BATCH, Keys, Zipf};
-use crate::{Stop, Stopped};
+use crate::keys::{BATCH, Points};
+use crate::{Scenario, Stop, Stopped};
 use fearless_simd::Level;
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// Where hashes come from.
-#[derive(Clone, Copy)]
-pub(super) struct Source<'a> {
-    pub keys: &'a Keys,
-    pub zipf: Option<Zipf>,
-    pub level: Level,
-}
-
 /// One thread's share of the counting.
 pub(super) trait Sink: Send {
-    /// `popularity` is empty when all keys are alike. The sink may overwrite the hashes.
-    fn take(&mut self, level: Level, hashes: &mut [u32], popularity: &[u64]);
+    /// `popularity` is empty when all keys are alike. The sink may overwrite the points.
+    fn take(&mut self, level: Level, points: &mut Points, popularity: &[u64]);
 }
 
 /// Sinks that between them have seen exactly the first `counted` keys.
@@ -47,24 +39,24 @@ impl<S: Sink> Stream<S> {
     }
 
     /// Counts on to `target`. A batch that is begun is finished, so nothing is lost by stopping.
-    pub fn advance(&mut self, source: Source, target: u64, stop: Stop) -> Result<(), Stopped> {
+    pub fn advance(&mut self, scenario: &Scenario, level: Level, target: u64, stop: Stop) -> Result<(), Stopped> {
         let (start, batch) = (self.counted, self.batch);
         if start >= target {
             return Ok(());
         }
         let next_batch = AtomicU64::new(start / batch);
         self.sinks.par_iter_mut().for_each(|sink| {
-            let (mut hashes, mut popularity) = (Vec::new(), Vec::new());
+            let (mut points, mut popularity) = (Points::default(), Vec::new());
             while stop.check().is_ok() {
                 let first = next_batch.fetch_add(1, Relaxed) * batch;
                 if first >= target {
                     break;
                 }
                 let positions = first.max(start)..(first + batch).min(target);
-                source.keys.hashes(source.level, positions.clone(), &mut hashes);
-                let counted = source.keys.requests().get(positions.start as usize..positions.end as usize);
-                source.zipf.inspect(|zipf| zipf.popularity(positions, &mut popularity));
-                sink.take(source.level, &mut hashes, counted.unwrap_or(&popularity));
+                scenario.keys.points(&scenario.space, level, positions.clone(), &mut points);
+                let counted = scenario.keys.requests().get(positions.start as usize..positions.end as usize);
+                scenario.zipf.inspect(|zipf| zipf.popularity(positions, &mut popularity));
+                sink.take(level, &mut points, counted.unwrap_or(&popularity));
             }
         });
         self.counted = (next_batch.into_inner() * batch).clamp(start, target);

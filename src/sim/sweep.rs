@@ -3,94 +3,101 @@
 use super::simulation::Detail;
 use super::{Balance, Outcome, Simulation, theory};
 use crate::error::refuse;
-use crate::{Model, Result, Scenario, Settings, Stop, Stopped, limits};
-use serde::{Deserialize, Serialize};
+use crate::models::{anchor, partition};
+use crate::settings::{self, KEYS, MODEL, NODES, REPLICAS, SEED};
+use crate::{Model, Result, Scenario, Settings, Stop, Stopped};
 
 /// Seeds tried where the seed matters.
 const SEEDS: u64 = 5;
 const MOST_VALUES: usize = 200;
 
-/// A setting that can be swept.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Setting {
-    /// Anchors a node, in the anchor model
-    #[value(alias = "anchors")]
-    Vnodes,
-    /// The partition power, in the partition model
-    #[value(alias = "power")]
-    PartitionPower,
-    /// The number of keys
-    Keys,
-    /// The number of nodes
-    Nodes,
-    /// The number of replicas
-    Replicas,
+/// How a setting is swept.
+pub(crate) struct Axis {
+    pub setting: &'static settings::Setting,
+    pub name: &'static str,
+    pub summary: &'static str,
+    /// What its values count, and its tab in the Compare view.
+    pub noun: &'static str,
+    pub tab: &'static str,
+    pub is_logarithmic: bool,
+    /// The model that it belongs to.
+    pub model: Option<Model>,
+    pub usual_values: fn(&Scenario) -> Vec<u64>,
+    /// What theory accounts for, and the spread that it expects from the live nodes and the spread of luck alone.
+    pub theory: (&'static str, ExpectedSpread),
+}
+
+type ExpectedSpread = fn(&Outcome, usize, f64) -> f64;
+
+impl Axis {
+    pub const fn new(
+        setting: &'static settings::Setting,
+        name: &'static str,
+        noun: &'static str,
+        summary: &'static str,
+        usual_values: fn(&Scenario) -> Vec<u64>,
+    ) -> Self {
+        Self {
+            setting,
+            name,
+            summary,
+            noun,
+            tab: "",
+            is_logarithmic: true,
+            model: None,
+            usual_values,
+            theory: ("luck alone", |_, _, luck| luck),
+        }
+    }
+}
+
+static OF_KEYS: Axis = Axis {
+    tab: "Keys",
+    ..Axis::new(&KEYS, "keys", "keys", "The number of keys", |scenario| {
+        let (all, nodes) = (scenario.keys.count(), scenario.cluster.starting_len as u64);
+        let rounds = (0..12).flat_map(|zeros| [1, 3].map(|digit| digit * 10u64.pow(zeros)));
+        rounds.filter(|&keys| keys < all && keys >= nodes.min(all / 100)).chain([all]).collect()
+    })
+};
+static OF_NODES: Axis = Axis {
+    tab: "Nodes",
+    ..Axis::new(&NODES, "nodes", "nodes", "The number of nodes", |_| (2..=10).map(|power| 1 << power).collect())
+};
+static OF_REPLICAS: Axis = Axis {
+    tab: "Replicas",
+    is_logarithmic: false,
+    ..Axis::new(&REPLICAS, "replicas", "replicas", "The number of replicas", |scenario| {
+        (1..=scenario.cluster.starting_len.min(8) as u64).collect()
+    })
+};
+
+crate::registry::registry! {
+    /// A setting that can be swept.
+    Setting: &'static Axis, std::convert::identity;
+    Vnodes => &anchor::SWEEP,
+    PartitionPower => &partition::SWEEP,
+    Keys => &OF_KEYS,
+    Nodes => &OF_NODES,
+    Replicas => &OF_REPLICAS,
 }
 
 impl Setting {
-    /// What its values count.
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Vnodes => "anchors a node",
-            Self::PartitionPower => "partition power",
-            Self::Keys => "keys",
-            Self::Nodes => "nodes",
-            Self::Replicas => "replicas",
-        }
-    }
-
-    /// What the theory curve accounts for.
-    pub fn theory(self) -> &'static str {
-        match self {
-            Self::Vnodes => "1 replica",
-            Self::PartitionPower => "rounding + luck",
-            _ => "luck alone",
-        }
-    }
-
-    fn usual_values(self, scenario: &Scenario) -> Vec<u64> {
-        let nodes = scenario.cluster.starting_len as u64;
-        match self {
-            Self::Vnodes => vec![1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000],
-            Self::PartitionPower => {
-                (u64::from(nodes.next_power_of_two().ilog2())..=limits::PARTITION_POWER).take(13).collect()
-            }
-            Self::Keys => {
-                let all = scenario.keys.count();
-                let rounds = (0..12).flat_map(|zeros| [1, 3].map(|digit| digit * 10u64.pow(zeros)));
-                rounds.filter(|&keys| keys < all && keys >= nodes.min(all / 100)).chain([all]).collect()
-            }
-            Self::Nodes => (2..=10).map(|power| 1 << power).collect(),
-            Self::Replicas => (1..=nodes.min(8)).collect(),
-        }
-    }
-
     fn applied_to(self, base: &Scenario, value: u64) -> Result<Scenario> {
-        let (count, power) = (Some(value), base.in_force.partition_power);
-        let given = match self {
-            Self::Keys => return base.with_key_count(value),
-            Self::Vnodes => Settings { model: Some(Model::Anchor), vnodes: count, ..base.given.clone() },
-            Self::PartitionPower => {
-                Settings { model: Some(Model::Partition), partition_power: count, ..base.given.clone() }
-            }
-            Self::Replicas => Settings { replicas: count, ..base.given.clone() },
-            Self::Nodes => Settings { nodes: count, partition_power: power, ..base.given.clone() },
-        };
-        base.with(|settings| *settings = given)
+        if self == Self::Keys {
+            return base.with_key_count(value);
+        }
+        let varied = Settings { model: self.entry().model, ..self.entry().setting.given_as(&value.to_string())? };
+        // The table keeps its size, which would otherwise follow the nodes.
+        let kept = Settings { partition_power: base.in_force.partition_power, ..Settings::default() };
+        base.with(|settings| *settings = varied.or(base.given.clone()).or(kept))
     }
 
     fn theory_cv_pct(self, outcome: &Outcome) -> Option<f64> {
         let (scenario, nodes) = (&outcome.scenario, outcome.counted.nodes.balance.live);
         let luck =
             theory::sampling_cv_pct((outcome.keys * outcome.copies as u64) as f64 / nodes as f64, outcome.keys as f64);
-        (nodes > 0 && !scenario.cluster.is_weighted() && !scenario.counts_requests()).then(|| match self {
-            Self::Vnodes => theory::anchor_cv_pct(nodes, scenario.plan.vnodes),
-            Self::PartitionPower => {
-                libm::hypot(luck, theory::rounding_cv_pct(nodes, 1 << scenario.plan.partition_power))
-            }
-            _ => luck,
-        })
+        (nodes > 0 && !scenario.cluster.is_weighted() && !scenario.counts_requests())
+            .then(|| (self.entry().theory.1)(outcome, nodes, luck))
     }
 }
 
@@ -131,10 +138,10 @@ pub struct Sweep {
 impl Sweep {
     /// A sweep with nothing run yet. Without `values` it takes those of the usual ones that fit the scenario.
     pub fn plan(scenario: &Scenario, setting: Setting, values: Option<&[u64]>) -> Result<Self> {
-        if scenario.swift.is_some() && setting != Setting::Keys {
-            refuse!("--swift-ring fixes the placement, so only the keys can be swept");
+        if let Some(file) = scenario.fixer_of(&MODEL).filter(|_| setting != Setting::Keys) {
+            refuse!(file => " fixes the placement, so only the keys can be swept");
         }
-        let mut all = values.map_or_else(|| setting.usual_values(scenario), <[u64]>::to_vec);
+        let mut all = values.map_or_else(|| (setting.entry().usual_values)(scenario), <[u64]>::to_vec);
         all.sort_unstable();
         all.dedup();
         if all.len() > MOST_VALUES {
@@ -161,8 +168,8 @@ impl Sweep {
         let (mut running, points) = (None, self.points.len() as f64);
         for at in 0..self.points.len() {
             let scenario = self.scenario_of(&self.points[at]);
-            for extra in 0..if scenario.uses_seed() { SEEDS } else { 1 } {
-                let reseed = |settings: &mut Settings| settings.seed = Some(scenario.plan.seed.wrapping_add(extra));
+            for extra in 0..if scenario.honours(&SEED) { SEEDS } else { 1 } {
+                let reseed = |settings: &mut Settings| settings.seed = Some(scenario.seed().wrapping_add(extra));
                 let seeded =
                     if extra == 0 { scenario.clone() } else { scenario.with(reseed).expect("any seed will do") };
                 let progress =

@@ -2,7 +2,7 @@
 
 use super::copysets::{SeenSets, for_each_subset, subsets};
 use super::deaths::{Deaths, Victims};
-use super::pools::Pools;
+use super::states::States;
 use crate::Scenario;
 use crate::cluster::{Cluster, NodeId};
 use std::ops::AddAssign;
@@ -127,8 +127,8 @@ pub(super) struct Tally {
 
 impl Tally {
     /// `sets` is about how many replica sets will come.
-    pub fn new(scenario: &Scenario, pools: &Pools, extras: Extras, sets: u64) -> Self {
-        let (cluster, needs, copies) = (&scenario.cluster, scenario.needs.unwrap_or(1), pools.live.copies());
+    pub fn new(scenario: &Scenario, states: &States, extras: Extras, sets: u64) -> Self {
+        let (cluster, needs, copies) = (&scenario.cluster, scenario.needs.unwrap_or(1), states.live.copies());
         let (nodes, zones) = (cluster.node_count(), cluster.zones.count());
         let flow_if = |needed: bool| Flow::new(if needed { nodes } else { 0 });
         let has_fatal_parts = (2..=copies).contains(&needs) && subsets(copies, needs - 1) <= MOST_FATAL_PARTS;
@@ -141,8 +141,8 @@ impl Tally {
             copysets: extras.copysets.then(|| SeenSets::new(nodes, copies, sets)),
             fatal_sets: (extras.copysets && has_fatal_parts).then(|| SeenSets::new(nodes, copies + 1 - needs, sets)),
             deaths: Deaths::new(scenario, extras.victims),
-            failure: flow_if(pools.intact.is_some()),
-            change: flow_if(pools.before.is_some()),
+            failure: flow_if(states.intact.is_some()),
+            change: flow_if(states.before.is_some()),
             cluster: cluster.clone(),
             needs,
             seen_in: vec![0; zones],

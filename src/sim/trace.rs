@@ -1,10 +1,10 @@
 //! One key's journey, step by step.
 
-use super::pools;
+use super::states;
 use crate::cluster::NodeId;
-use crate::error::refuse;
-use crate::placement::{Candidate, Placement, Ring};
-use crate::words::{grouped, significant};
+
+use crate::placement::{Candidate, Placement, Placements};
+use crate::text::{grouped, significant};
 use crate::{Scenario, keys};
 use foldhash::HashSet;
 use serde::Serialize;
@@ -60,8 +60,8 @@ pub struct Trace {
     pub key: String,
     /// Its MD5, in hexadecimal.
     pub md5: String,
-    /// Its hash.
-    pub hash: u32,
+    /// Where it lands.
+    pub point: keys::Point,
     /// Its slot, in a model that has slots.
     pub slot: Option<usize>,
     /// The nodes that hold it, by (rank, position).
@@ -74,31 +74,23 @@ pub struct Trace {
 
 impl Trace {
     /// Follows `key` through `ring`, which must be that of `scenario`.
-    pub fn new(scenario: &Scenario, ring: &Ring, key: &str) -> crate::Result<Self> {
-        let hashed = match scenario.swift.as_ref().map(|swift| &swift.secrets) {
-            None => key.into(),
-            Some(Some(secrets)) => secrets.salted(key)?,
-            Some(None) => refuse!(
-                "--swift-conf is needed to find a path on a Swift ring: the hash prefix and suffix are in swift.conf"
-            ),
-        };
-        let digest = u128::from_be_bytes(keys::digest(&hashed));
-        let (md5, hash) = (format!("{digest:032x}"), (digest >> 96) as u32);
-        let bits = hash.to_be_bytes().map(|byte| format!("{byte:08b}")).join(" ");
-        let steps = vec![
-            Step::plain(StepKind::Md5, format!("MD5 {md5}")),
-            Step::plain(StepKind::Hash, format!("32 bits {bits}")),
-        ];
-        let replicas = ring.now.replicas(&pools::live(scenario, ring), hash);
-        let mut trace = Self { key: key.into(), md5, hash, slot: None, replicas, best_scores: Vec::new(), steps };
+    pub fn new(scenario: &Scenario, ring: &Placements, key: &str) -> crate::Result<Self> {
+        scenario.source.can_trace()?;
+        let hashed = scenario.space.prepared(key.as_bytes())?;
+        let (md5, point) =
+            (format!("{:032x}", keys::digest(&hashed)), scenario.space.of_labels(&[&hashed]).all().point(0));
+        let steps = [StepKind::Md5, StepKind::Hash].into_iter().zip((scenario.space.function.explain)(&hashed));
+        let steps = steps.map(|(kind, text)| Step::plain(kind, text)).collect();
+        let replicas = ring.now.replicas(&states::live(scenario, ring), point);
+        let mut trace = Self { key: key.into(), md5, point, slot: None, replicas, best_scores: Vec::new(), steps };
         let lookup = match &ring.now {
-            Placement::Table(table) => table.cut().explain(hash),
-            Placement::Ranking(ranking) => ranking.explain(hash),
+            Placement::Table(table) => table.slots().explain(point),
+            Placement::Ranking(ranking) => ranking.explain(point),
         };
         trace.steps.extend(lookup.into_iter().map(|text| Step::plain(StepKind::Lookup, text)));
-        trace.slot = ring.now.first_choices().map(|table| table.cut().slot(hash));
-        trace.best_scores = ring.now.order(hash).take(64).map_while(|each| Some((each.node, each.score?))).collect();
-        trace.walk(scenario, ring.now.order(hash), ring.now.table().is_some_and(|table| table.is_listed()));
+        trace.slot = ring.now.first_choices().map(|table| table.slots().slot(point));
+        trace.best_scores = ring.now.order(point).take(64).map_while(|each| Some((each.node, each.score?))).collect();
+        trace.walk(scenario, ring.now.order(point), ring.now.table().is_some_and(|table| table.is_listed()));
         Ok(trace)
     }
 

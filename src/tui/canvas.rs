@@ -1,20 +1,32 @@
 //! Drawing that cannot leave the screen, and that remembers what a click on each part means.
 
-use super::command::Command;
 use super::theme::Theme;
-use crate::look::Spot;
+use crate::tui::view_settings::Spot;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Modifier, Style};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
+/// What a click on a part of the screen means.
+#[derive(Clone, Copy)]
+pub enum Click {
+    /// The same as pressing the key of this name.
+    Key(&'static str),
+    /// Puts the cursor on a node.
+    Node(usize),
+    /// A numbered part of the overlay, or else of the view.
+    Item(usize),
+    /// Closes the overlay.
+    Close,
+}
+
 pub struct Canvas<'a> {
     pub buffer: &'a mut Buffer,
     pub theme: Theme,
     pub ascii: bool,
     /// Later entries lie on top.
-    pub clicks: Vec<(Rect, Command)>,
+    pub clicks: Vec<(Rect, Click)>,
     /// What a lesson points at, and the rows on which that was drawn.
     pub pointed: Option<Spot>,
     pub pointed_rows: Vec<Rect>,
@@ -72,7 +84,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// [`Self::text`] that can be clicked.
-    pub fn button<'t>(&mut self, area: Rect, line: impl Into<Line<'t>>, command: Command) -> Rect {
+    pub fn button<'t>(&mut self, area: Rect, line: impl Into<Line<'t>>, command: Click) -> Rect {
         let rest = self.text(area, line);
         self.clicks.push((Rect { width: area.width - rest.width, ..row(area, 0) }, command));
         rest

@@ -42,7 +42,7 @@ impl Headless {
 
     /// Waits until the worker has done all that was asked.
     pub fn settle(&mut self) -> &mut Self {
-        while !self.app.settled {
+        while !self.app.session.results.is_settled {
             self.woken.recv().expect("the worker lives as long as the app");
             self.app.receive();
         }
@@ -51,7 +51,7 @@ impl Headless {
 
     /// Waits only until the figures of every key are on screen. Their causes may come later.
     pub fn await_figures(&mut self) -> &mut Self {
-        while !self.app.is_finished() && !self.app.settled {
+        while !self.app.session.is_finished() && !self.app.session.results.is_settled {
             self.woken.recv().expect("the worker lives as long as the app");
             self.app.receive();
         }
@@ -67,7 +67,7 @@ impl Headless {
 
     /// The scenario that the keys so far have made.
     pub fn scenario(&self) -> &Scenario {
-        &self.app.scenario
+        &self.app.session.scenario
     }
 
     /// The theme in use.
@@ -77,6 +77,6 @@ impl Headless {
 
     /// The result on screen.
     pub fn outcome(&self) -> Option<&Outcome> {
-        self.app.shown.as_ref().map(|shown| &*shown.outcome)
+        self.app.session.results.live.as_ref().map(|live| &*live.outcome)
     }
 }

@@ -33,6 +33,9 @@ pub fn name_of(key: KeyEvent) -> Option<String> {
 
 /// The key that has this name in the table. The arrows also go by "Left", "Right", "Up" and "Down".
 pub fn key_named(name: &str) -> Option<KeyEvent> {
+    if let Some(letter) = name.strip_prefix("Ctrl-") {
+        return Some(KeyEvent::new(KeyCode::Char(letter.to_lowercase().parse().ok()?), KeyModifiers::CONTROL));
+    }
     let named = NAMED_KEYS.iter().find(|(known, code)| *known == name || code.to_string() == name);
     named.map(|(_, code)| *code).or_else(|| name.parse().ok().map(KeyCode::Char)).map(KeyEvent::from)
 }

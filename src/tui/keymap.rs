@@ -1,181 +1,135 @@
-//! The one table behind dispatch, the footer, the help and the manual's key list.
+//! The one table behind dispatch, the footer, the help and the manual's key list. It is made of the app's own
+//! keys and each view's.
 
-use super::command::Command::{self, *};
-use crate::look::View;
+use super::App;
+use super::commands::{CHART_KEYS, LAST_GROUPS, LESSON_KEYS, LESSONS, SCENARIO_KEYS};
+use super::views::{Act, View};
+use std::any::Any;
+use std::fmt;
+use std::sync::LazyLock;
 
-/// Where a binding works.
+/// A key by its name, and what it does. In a sentence it stands for its name.
+#[derive(Clone, Copy)]
+pub struct Key<A>(pub &'static str, pub A);
+
+impl<A> fmt::Display for Key<A> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(self.0)
+    }
+}
+
+/// Keys that belong together, with their help and their word in the footer. Either may be empty.
+pub struct Binding<A: 'static>(pub &'static [Key<A>], pub &'static str, pub &'static str);
+
+/// Where a row works.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scope {
-    Everywhere,
-    In(&'static [View]),
     InLesson,
+    In(View),
+    Everywhere,
 }
 
-/// Where the user is.
-#[derive(Clone, Copy)]
-pub struct Place {
-    pub view: View,
-    pub in_lesson: bool,
-}
-
-impl std::fmt::Display for Scope {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+impl fmt::Display for Scope {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Everywhere => write!(out, "everywhere"),
-            Self::InLesson => write!(out, "in a lesson: press {}", key_for(Lessons)),
-            Self::In(views) => write!(out, "in the {:?} view: press {}", views[0], key_for(Show(views[0]))),
+            Self::InLesson => write!(out, "in a lesson: press {LESSONS}"),
+            Self::In(view) => write!(out, "in the {view:?} view: press {}", view.key()),
         }
     }
 }
 
-pub struct Binding {
-    /// Each key by its name, with its command.
-    pub keys: &'static [(&'static str, Command)],
+type Action = Box<dyn Fn(&mut App) + Send + Sync>;
+
+/// A binding in the table.
+pub struct Row {
+    pub group: String,
+    pub keys: Vec<Key<Action>>,
     pub scope: Scope,
-    /// Its word in the footer, if it belongs there.
-    pub hint: Option<&'static str>,
-    /// Empty for a binding that only gives a key another word in the footer.
     pub help: &'static str,
+    pub hint: &'static str,
 }
 
-const fn bind(keys: &'static [(&'static str, Command)], help: &'static str) -> Binding {
-    Binding { keys, scope: Scope::Everywhere, hint: None, help }
+fn rows<A: Copy>(group: &str, scope: Scope, bindings: &[Binding<A>], action: fn(A) -> Action) -> Vec<Row> {
+    let row = |&Binding(keys, help, hint): &Binding<A>| Row {
+        group: group.into(),
+        keys: keys.iter().map(|key| Key(key.0, action(key.1))).collect(),
+        scope,
+        help,
+        hint,
+    };
+    bindings.iter().map(row).collect()
 }
 
-impl Binding {
-    const fn only(self, views: &'static [View]) -> Self {
-        Self { scope: Scope::In(views), ..self }
-    }
+pub fn rows_of_view<P: Any>(view: View, bindings: &[Binding<Act<P>>]) -> Vec<Row> {
+    rows(&format!("{view:?}"), Scope::In(view), bindings, |act| {
+        Box::new(move |app| {
+            let (page, session) = app.page_mut();
+            act((page as &mut dyn Any).downcast_mut().expect("a view's keys work only in it"), session);
+        })
+    })
+}
 
-    const fn in_lesson(self) -> Self {
-        Self { scope: Scope::InLesson, ..self }
-    }
+pub static TABLE: LazyLock<Vec<Row>> = LazyLock::new(|| {
+    let own = |group, scope, bindings: &[Binding<fn(&mut App)>]| rows(group, scope, bindings, |act| Box::new(act));
+    let tabs = View::ALL.iter().map(|&view| Key(view.key(), Box::new(move |app: &mut App| app.show(view)) as Action));
+    let groups = [
+        own("Lessons", Scope::Everywhere, &[Binding(&[LESSONS], "pick a guided lesson", "")]),
+        own("Lessons", Scope::InLesson, LESSON_KEYS),
+        own("Scenario", Scope::Everywhere, SCENARIO_KEYS),
+        vec![Row { group: "Charts".into(), keys: tabs.collect(), scope: Scope::Everywhere, help: "views", hint: "" }],
+        own("Charts", Scope::Everywhere, CHART_KEYS),
+    ];
+    let of_views = View::ALL.iter().map(|&view| (view.entry().keys)(view));
+    let last = LAST_GROUPS.iter().map(|(group, bindings)| own(group, Scope::Everywhere, bindings));
+    groups.into_iter().chain(of_views).chain(last).flatten().collect()
+});
 
-    const fn hint(self, hint: &'static str) -> Self {
-        Self { hint: Some(hint), ..self }
-    }
-
+impl Row {
     pub fn key_names(&self) -> String {
-        match self.keys {
-            [("1", _), .., (last, _)] => format!("1-{last}"),
-            keys => keys.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(" "),
+        match &self.keys[..] {
+            [Key("1", _), .., last] => format!("1-{last}"),
+            keys => keys.iter().map(|key| key.0).collect::<Vec<_>>().join(" "),
         }
     }
 
-    pub fn applies(&self, place: Place) -> bool {
+    pub fn applies(&self, app: &App) -> bool {
         match self.scope {
             Scope::Everywhere => true,
-            Scope::In(views) => views.contains(&place.view),
-            Scope::InLesson => place.in_lesson,
+            Scope::In(view) => view == app.session.view_settings.view,
+            Scope::InLesson => app.lesson.is_some(),
         }
     }
 }
 
-/// Groups of bindings. Of two that apply, the earlier wins.
-#[rustfmt::skip]
-pub static GROUPS: &[(&str, &[Binding])] = &[
-    ("Lessons", &[
-        bind(&[("l", Lessons)], "pick a guided lesson"),
-        bind(&[("←", Turn(-1)), ("→", Turn(1))], "step back, on").in_lesson().hint("steps"),
-        bind(&[("PgUp", Turn(-1)), ("PgDn", Turn(1))], "the same, for clickers").in_lesson(),
-        bind(&[("Home", BackToScript), ("Backspace", BackToScript)], "return to the script").in_lesson(),
-        bind(&[("Esc", Dismiss)], "").in_lesson().hint("leave"),
-    ]),
-    ("Scenario", &[
-        bind(&[("s", Shuffle)], "shuffle on, off"),
-        bind(&[("z", ZoneRule)], "zone rule on, off"),
-        bind(&[("r", Replicas(1)), ("R", Replicas(-1))], "one replica more, fewer"),
-        bind(&[("a", FlipModel)], "anchors or partition table"),
-        bind(&[("m", PickModel)], "pick one of seven models"),
-        bind(&[("v", Finer(1)), ("V", Finer(-1))], "finer, coarser ring"),
-        bind(&[("N", NextSeed)], "next seed: draw again"),
-        bind(&[("h", HotKeys)], "hot keys on, off"),
-        bind(&[("c", OpenSettings)], "nodes, keys and all settings").hint("settings"),
-    ]),
-    ("Charts", &[
-        bind(&[("1", Show(View::Load)), ("2", Show(View::Ring)), ("3", Show(View::Failure)), ("4", Show(View::Growth)), ("5", Show(View::Compare))], "views"),
-        bind(&[("←", Cursor(-1)), ("→", Cursor(1))], "").only(&[View::Compare]).hint("sweeps"),
-        bind(&[("↑", Leap(-1)), ("↓", Leap(1))], "").only(&[View::Compare]).hint("model"),
-        bind(&[("←", Cursor(-1)), ("→", Cursor(1)), (",", Cursor(-1)), (".", Cursor(1))], "move the cursor"),
-        bind(&[("↑", Leap(-1)), ("↓", Leap(1))], "move it far"),
-        bind(&[("d", Deviation)], "scale: from zero, from fair").only(&[View::Load]).hint("scale"),
-        bind(&[("p", Pin)], "pin a result, side by side").hint("pin"),
-        bind(&[("i", Exact)], "infinitely many keys"),
-        bind(&[("o", Order)], "order: zone, load, node").only(&[View::Load]).hint("order"),
-        bind(&[("g", Distribution)], "distribution of the loads").only(&[View::Load]).hint("distribution"),
-    ]),
-    ("Ring", &[
-        bind(&[("k", TypeKey)], "type a key to follow").only(&[View::Ring]).hint("type a key"),
-        bind(&[("Enter", NextJourneyStep)], "next step of its journey").only(&[View::Ring]).hint("step"),
-        bind(&[("o", ColourBy)], "colour by zone, by node").only(&[View::Ring]).hint("colours"),
-    ]),
-    ("Failure", &[
-        bind(&[("f", FailNode), ("F", FailZone)], "fail or revive node, zone").only(&[View::Failure]).hint("fail node, zone"),
-        bind(&[("x", FailAtRandom)], "fail several at random").only(&[View::Failure]).hint("random"),
-        bind(&[("u", ReviveAll)], "revive all").only(&[View::Failure]).hint("revive"),
-        bind(&[("g", Risk)], "chance of losing data").only(&[View::Failure]).hint("risk"),
-    ]),
-    ("Growth", &[
-        bind(&[("+", AddNode), ("-", RemoveNode)], "add, remove a node").only(&[View::Growth]).hint("add, remove"),
-        bind(&[("w", Reweight(1)), ("W", Reweight(-1))], "double, halve its weight").only(&[View::Growth]).hint("weight"),
-        bind(&[("u", Undo)], "undo the last change").only(&[View::Growth]).hint("undo"),
-    ]),
-    ("Compare", &[
-        bind(&[("Enter", OpenHighlighted)], "open the chosen model").only(&[View::Compare]).hint("open"),
-        bind(&[("w", NextTarget)], "a sweep's target percentage").only(&[View::Compare]).hint("target"),
-    ]),
-    ("Run", &[
-        bind(&[("Space", Pause)], "pause, go on"),
-        bind(&[("n", Step)], "step: twice the keys"),
-        bind(&[("b", Replay)], "replay from the beginning").hint("replay"),
-        bind(&[("e", FullSpeed)], "full speed to the end"),
-    ]),
-    ("Keep", &[
-        bind(&[("S", SaveScenario)], "save the scenario"),
-        bind(&[("E", SavePicture)], "export the screen as SVG"),
-        bind(&[("C", ShowOptions)], "this screen's command line"),
-    ]),
-    ("App", &[
-        bind(&[("t", NextTheme), ("T", Ascii)], "next theme, ASCII mode"),
-        bind(&[("Esc", Dismiss)], "close, leave a lesson"),
-        bind(&[("Ctrl-Z", Suspend)], "suspend"),
-        bind(&[("?", Help)], "this list of keys"),
-        bind(&[("q", Quit), ("Ctrl-C", Quit)], "quit"),
-    ]),
-];
-
-pub fn bindings() -> impl Iterator<Item = &'static Binding> {
-    GROUPS.iter().flat_map(|(_, bindings)| *bindings)
+/// The rows that have a key, each with its action there.
+pub fn lookup(name: &str) -> impl Iterator<Item = (&'static Row, &'static Action)> {
+    TABLE.iter().filter_map(move |row| Some((row, &row.keys.iter().find(|key| key.0 == name)?.1)))
 }
 
-/// The bindings that the help and the manual list.
-pub fn documented(bindings: &[Binding]) -> impl Iterator<Item = &Binding> {
-    bindings.iter().filter(|binding| !binding.help.is_empty())
+/// What a key does now. A lesson's keys come before a view's, and those before the rest.
+pub fn in_force(name: &str, app: &App) -> Option<(&'static Row, &'static Action)> {
+    lookup(name).filter(|(row, _)| row.applies(app)).min_by_key(|(row, _)| row.scope == Scope::Everywhere)
 }
 
-/// The bindings of a key, each with the command that it gives there.
-pub fn lookup(name: &str) -> impl Iterator<Item = (&'static Binding, Command)> {
-    bindings().filter_map(move |binding| Some((binding, binding.keys.iter().find(|(key, _)| *key == name)?.1)))
+/// The rows that the help and the manual list, in their groups.
+pub fn documented(wanted: impl Fn(&Row) -> bool) -> Vec<Vec<&'static Row>> {
+    let rows: Vec<&Row> = TABLE.iter().filter(|row| !row.help.is_empty() && wanted(row)).collect();
+    rows.chunk_by(|a, b| a.group == b.group).map(<[_]>::to_vec).collect()
 }
 
-/// The binding that a key has in a place, with its command.
-pub fn in_force(name: &str, place: Place) -> Option<(&'static Binding, Command)> {
-    lookup(name).find(|(binding, _)| binding.applies(place))
+/// Every key that does something.
+pub fn bound_keys() -> impl Iterator<Item = crossterm::event::KeyEvent> {
+    TABLE.iter().flat_map(|row| &row.keys).filter_map(|key| super::key_names::key_named(key.0))
 }
 
-/// The first key that gives a command.
-pub fn key_for(command: Command) -> &'static str {
-    bindings().flat_map(|binding| binding.keys).find(|(_, bound)| *bound == command).map_or("", |(name, _)| name)
-}
-
-/// The key table as Markdown, for the README.
+/// The key table as Markdown, for the manual.
 pub fn key_manual() -> String {
-    let row = |(title, bindings): &(&str, &[Binding])| {
-        let entries: Vec<_> =
-            documented(bindings).map(|binding| format!("`{}` {}", binding.key_names(), binding.help)).collect();
-        format!("| {title} | {} |\n", entries.join(" · "))
+    let line = |rows: Vec<&Row>| {
+        let entries: Vec<_> = rows.iter().map(|row| format!("`{}` {}", row.key_names(), row.help)).collect();
+        format!("| {} | {} |\n", rows[0].group, entries.join(" · "))
     };
-    format!("| | Keys |\n|---|---|\n{}", GROUPS.iter().map(row).collect::<String>())
+    format!("| | Keys |\n|---|---|\n{}", documented(|_| true).into_iter().map(line).collect::<String>())
 }
 
 #[cfg(test)]
@@ -184,14 +138,10 @@ mod tests {
     use crate::tui::key_names::{key_named, name_of};
 
     #[test]
-    fn no_key_needs_altgr() {
-        assert!(["[", "]", "{", "}", "\\"].iter().all(|name| lookup(name).next().is_none()));
-    }
-
-    #[test]
-    fn every_name_in_the_table_is_a_key() {
-        for (name, _) in bindings().flat_map(|binding| binding.keys).filter(|(name, _)| !name.starts_with("Ctrl-")) {
-            assert_eq!(key_named(name).and_then(name_of).as_deref(), Some(*name));
+    fn every_name_in_the_table_is_a_key_that_needs_no_altgr() {
+        for name in TABLE.iter().flat_map(|row| &row.keys).map(|key| key.0) {
+            assert_eq!(key_named(name).and_then(name_of).as_deref(), Some(name));
+            assert!(!"[]{}\\".contains(name));
         }
     }
 }

@@ -2,28 +2,36 @@
 
 mod app;
 mod canvas;
-mod command;
+mod commands;
 mod events;
 mod headless;
 mod key_names;
 mod keymap;
+mod lesson_player;
+mod overlays;
 mod pace;
+mod panels;
+mod screen;
+mod session;
 mod start;
 mod svg;
 mod terminal;
 mod theme;
+pub(crate) mod view_settings;
 mod views;
 mod widgets;
 mod worker;
 
 pub use headless::Headless;
-pub use keymap::key_manual;
+pub use keymap::{bound_keys, key_manual};
 pub use start::{Opening, Start};
 pub use svg::to_svg;
 pub use terminal::Terminal;
 pub use theme::Theme;
+pub use view_settings::{Order, ViewSettings};
+pub use views::View;
 
-use app::{App, Errand};
+use app::{App, TerminalTask};
 use events::Event;
 use std::io;
 use std::time::{Duration, Instant};
@@ -51,13 +59,13 @@ pub fn run(start: Start) -> io::Result<()> {
                     Event::Suspend => terminal.suspend().map(|()| true)?,
                     Event::End => return Ok(()),
                 };
-                match app.take_errand() {
-                    Some(Errand::Quit) => return Ok(()),
-                    Some(Errand::Suspend) => terminal.suspend()?,
-                    Some(Errand::SavePicture) => {
+                match app.task.take() {
+                    Some(TerminalTask::Quit) => return Ok(()),
+                    Some(TerminalTask::Suspend) => terminal.suspend()?,
+                    Some(TerminalTask::SavePicture) => {
                         let mut screen = terminal.blank_screen();
                         app.draw(&mut screen);
-                        app.save_picture(screen);
+                        commands::save_picture(&mut app, screen);
                     }
                     None if began.elapsed() > FRAME => break,
                     None => {}

@@ -1,7 +1,6 @@
 //! How many keys should have been counted by now, so that there is something to watch.
 
 use crate::Scenario;
-use crate::sim::cost_of_a_key;
 use std::time::Instant;
 
 const PACED_SECONDS: f64 = 3.0;
@@ -46,7 +45,7 @@ impl Pacer {
             self.goal = self.reached.max(1) as f64;
         }
         self.goal *= 2f64.powi((wish.steps - self.playback.steps).min(64) as i32);
-        if !wish.paused && (wish.full_speed || all.saturating_mul(cost_of_a_key(scenario)) > MOST_PACED_WORK) {
+        if !wish.paused && (wish.full_speed || all.saturating_mul(scenario.cost()) > MOST_PACED_WORK) {
             self.goal = f64::INFINITY;
         }
         self.growth = (all as f64 / first).max(100.0).ln() / PACED_SECONDS;
@@ -60,7 +59,12 @@ impl Pacer {
 
     /// Lets the time since the last tick pass.
     pub fn tick(&mut self) {
-        self.goal *= (self.growth * std::mem::replace(&mut self.since, Instant::now()).elapsed().as_secs_f64()).exp();
+        let time = std::mem::replace(&mut self.since, Instant::now()).elapsed();
+        self.pass(time);
+    }
+
+    fn pass(&mut self, time: std::time::Duration) {
+        self.goal *= (self.growth * time.as_secs_f64()).exp();
     }
 
     /// Once a run has ended, whatever follows it is shown whole at once.
@@ -75,5 +79,25 @@ impl Pacer {
     pub fn forecast(&self, counted: u64, all: u64) -> Option<(f64, f64)> {
         (counted >= self.goal(all))
             .then(|| (self.growth * counted as f64, (all as f64 / self.goal).ln().max(0.0) / self.growth))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::time::Duration;
+
+    #[test]
+    fn a_run_starts_small_grows_evenly_and_ends_on_time() {
+        let (scenario, mut pacer) = (Scenario::new(Default::default()).unwrap(), Pacer::new());
+        pacer.follow(Playback::default(), &scenario);
+        let goals = [0.0, 1.5, 1.501].map(|seconds| {
+            pacer.pass(Duration::from_secs_f64(seconds));
+            pacer.goal(1_000_000)
+        });
+        // Halfway in time is the geometric mean of 24 and a million.
+        assert_eq!(goals, [24, 4_898, 1_000_000]);
+        pacer.follow(Playback { paused: true, replays: 1, steps: 3, full_speed: false }, &scenario);
+        assert_eq!(pacer.goal(1_000_000), 8);
     }
 }

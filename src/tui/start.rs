@@ -3,7 +3,7 @@
 use super::Theme;
 use crate::Scenario;
 use crate::lesson::Lesson;
-use crate::look::Look;
+use crate::tui::view_settings::ViewSettings;
 use std::sync::Arc;
 
 /// What lies on top of the first scenario.
@@ -23,7 +23,7 @@ pub struct Start {
     /// The first scenario.
     pub scenario: Scenario,
     /// The first view.
-    pub look: Look,
+    pub look: ViewSettings,
     /// The key that the Ring view follows, if not the usual one.
     pub follow: Option<String>,
     /// What lies on top.
@@ -41,7 +41,7 @@ impl Start {
     pub fn new(scenario: Scenario) -> Self {
         Self {
             scenario,
-            look: Look::default(),
+            look: ViewSettings::default(),
             follow: None,
             opening: Opening::Plain,
             theme: Theme::default(),

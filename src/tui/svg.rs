@@ -1,7 +1,7 @@
 //! Screens as SVG. Blocks and rules are drawn as shapes, so that charts look the same with any font.
 
 use super::Theme;
-use crate::words::printable;
+use crate::text::printable;
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::style::{Color, Modifier};
 use std::collections::BTreeMap;

@@ -2,7 +2,7 @@
 
 use super::pace::{Pacer, Playback};
 use crate::sim::study::{Findings, Study};
-use crate::sim::{Outcome, Simulation, causes, cost_of_a_key};
+use crate::sim::{Outcome, Simulation, causes};
 use crate::{Scenario, Stop, Stopped, Watch};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
@@ -34,7 +34,7 @@ pub struct Progress {
 
 /// What is new for the latest request. Results of older requests are never delivered.
 #[derive(Default)]
-pub struct Results {
+pub struct Update {
     pub outcome: Option<Arc<Outcome>>,
     pub to_pin: Option<Arc<Outcome>>,
     pub progress: Option<Progress>,
@@ -42,13 +42,13 @@ pub struct Results {
     /// Whether the count has come as far as it was asked to.
     pub is_counted: bool,
     /// Whether the worker has done all that was asked.
-    pub settled: bool,
+    pub is_settled: bool,
 }
 
 #[derive(Default)]
 struct Mail {
     request: Option<Request>,
-    results: Option<Results>,
+    results: Option<Update>,
     closed: bool,
 }
 
@@ -81,10 +81,11 @@ impl Worker {
         let shared = Arc::new(Shared::default());
         let post = Post { shared: shared.clone(), wake: Box::new(wake) };
         std::thread::spawn(move || {
-            let mut desk = Desk { simulation: None, pacer: Pacer::new(), rate: 0.0, studied: None, to_pin: None };
+            let mut work =
+                Work { simulation: None, pacer: Pacer::new(), speed: Speed::default(), studied: None, pinned: None };
             while let Some(request) = post.next_request() {
                 let outdated = &post.shared.outdated;
-                desk.serve(&request, &post, Stop(&|| outdated.load(Relaxed))).ok();
+                work.serve(&request, &post, Stop(&|| outdated.load(Relaxed))).ok();
             }
         });
         Self(shared)
@@ -94,7 +95,7 @@ impl Worker {
         self.0.interrupt(|mail| (mail.request, mail.results) = (Some(request), None));
     }
 
-    pub fn take_results(&self) -> Option<Results> {
+    pub fn take_update(&self) -> Option<Update> {
         self.0.mail().results.take()
     }
 }
@@ -123,7 +124,7 @@ impl Post {
         drop(self.shared.arrived.wait_timeout_while(self.shared.mail(), time, |_| !self.shared.outdated.load(Relaxed)));
     }
 
-    fn publish(&self, edit: impl FnOnce(&mut Results)) {
+    fn publish(&self, edit: impl FnOnce(&mut Update)) {
         let mut mail = self.shared.mail();
         if mail.request.is_some() {
             return;
@@ -137,92 +138,118 @@ impl Post {
     }
 }
 
-/// What the worker keeps from one request to the next.
-struct Desk {
-    simulation: Option<Simulation>,
-    pacer: Pacer,
-    rate: f64,
-    studied: Option<(Study, Findings)>,
-    to_pin: Option<Arc<Outcome>>,
+/// The keys counted for this request, and the time that they took.
+#[derive(Default)]
+struct Speed {
+    keys: u64,
+    seconds: f64,
 }
 
-impl Desk {
+/// What the worker keeps from one request to the next.
+struct Work {
+    simulation: Option<Simulation>,
+    pacer: Pacer,
+    speed: Speed,
+    studied: Option<(Study, Findings)>,
+    pinned: Option<Arc<Outcome>>,
+}
+
+impl Work {
     fn serve(&mut self, request: &Request, post: &Post, stop: Stop) -> Result<(), Stopped> {
-        self.to_pin.take_if(|outcome| Some(&outcome.scenario) != request.to_pin.as_ref());
-        if let (Some(scenario), None) = (&request.to_pin, &self.to_pin) {
-            self.to_pin = Some(Simulation::new(scenario, stop)?.finish(stop, |_| ())?.into());
+        let mut to_pin = self.pinned_result(request, stop)?;
+        let mut patience = self.take_up(request, post, stop)?;
+        let (all, mut study) = (request.scenario.keys.count(), request.study.as_ref());
+        loop {
+            let (began, goal) = (Instant::now(), self.pacer.goal(all));
+            self.count_to(goal, patience, post, stop)?;
+            let fold_began = Instant::now();
+            let outcome = Arc::new(self.simulation().outcome(stop)?);
+            // Large tables are folded less often, so that most of the time goes to the keys.
+            patience = FRAME.max(8 * fold_began.elapsed());
+            let (progress, is_counted) =
+                (self.progress(), outcome.keys == all || (request.playback.paused && outcome.keys >= goal));
+            post.publish(|update| {
+                (update.outcome, update.progress, update.is_counted) = (Some(outcome.clone()), progress, is_counted);
+                update.to_pin = to_pin.take().or(update.to_pin.take());
+            });
+            if is_counted {
+                let mut explained = Outcome::clone(&outcome);
+                causes::explain(&mut explained, self.simulation(), stop)?;
+                post.publish(|update| (update.outcome, update.is_settled) = (Some(explained.into()), study.is_none()));
+            }
+            if let Some(study) = study.take_if(|study| is_counted || !study.waits_for_the_count()) {
+                let findings = self.findings(study, &outcome, post, stop)?;
+                post.publish(|update| (update.findings, update.is_settled) = (Some(findings), is_counted));
+            }
+            if is_counted {
+                return Ok(());
+            }
+            post.sleep(if outcome.keys >= goal { FRAME.saturating_sub(began.elapsed()) } else { Duration::ZERO });
+            stop.check()?;
+            (!request.playback.paused).then(|| self.pacer.tick());
         }
-        let mut to_pin = self.to_pin.clone();
-        let Self { pacer, rate, studied, .. } = self;
+    }
+
+    fn simulation(&mut self) -> &mut Simulation {
+        self.simulation.as_mut().expect("a request has been taken up")
+    }
+
+    fn pinned_result(&mut self, request: &Request, stop: Stop) -> Result<Option<Arc<Outcome>>, Stopped> {
+        self.pinned.take_if(|outcome| Some(&outcome.scenario) != request.to_pin.as_ref());
+        if let (Some(scenario), None) = (&request.to_pin, &self.pinned) {
+            self.pinned = Some(Simulation::new(scenario, stop)?.finish(stop, |_| ())?.into());
+        }
+        Ok(self.pinned.clone())
+    }
+
+    /// Builds the tables, and says how long to count before the first result: a short count is shown whole.
+    fn take_up(&mut self, request: &Request, post: &Post, stop: Stop) -> Result<Duration, Stopped> {
         let building = |built| {
-            post.publish(|results| results.progress = Some(Progress { built: Some(built), ..Progress::default() }))
+            post.publish(|update| update.progress = Some(Progress { built: Some(built), ..Progress::default() }))
         };
         let simulation =
             Simulation::switch(&mut self.simulation, &request.scenario, Watch { stop, progress: &building })?;
-        if pacer.starts_over(request.playback) {
+        if self.pacer.starts_over(request.playback) {
             simulation.restart();
         }
-        pacer.follow(request.playback, &request.scenario);
-        let all = request.scenario.keys.count();
-        // A short count is shown whole. A long one is shown at once, and then as it goes.
-        let work = pacer.goal(all).saturating_sub(simulation.counted()) * cost_of_a_key(&request.scenario);
-        let mut patience = if work <= SHORT_WORK { PATIENCE } else { Duration::ZERO };
-        let (mut busy, mut hashed, mut study) = (0.0, 0, request.study.as_ref());
-        loop {
-            let (began, goal) = (Instant::now(), pacer.goal(all).max(simulation.counted()));
-            let progress = |counted: u64, rate: f64, pacer: &Pacer| {
-                let unpaced = (rate, (all - counted) as f64 / rate.max(1.0));
-                let (keys_a_second, seconds_left) = pacer.forecast(counted, all).unwrap_or(unpaced);
-                Some(Progress { counted, keys_a_second, seconds_left, built: None })
-            };
-            while simulation.counted() < goal && (began.elapsed() < patience || simulation.counted() == 0) {
-                let (step_began, before) = (Instant::now(), simulation.counted());
-                simulation.step(goal, stop)?;
-                (busy, hashed) = (busy + step_began.elapsed().as_secs_f64(), hashed + simulation.counted() - before);
-                *rate = hashed as f64 / busy;
-                pacer.reach(simulation.counted(), all);
-                if began.elapsed() > PATIENCE {
-                    post.publish(|results| results.progress = progress(simulation.counted(), *rate, pacer));
-                }
-            }
-            let fold_began = Instant::now();
-            let outcome = Arc::new(simulation.outcome(stop)?);
-            // Large tables are folded less often, so that most of the time goes to the keys.
-            patience = FRAME.max(8 * fold_began.elapsed());
-            let counted = outcome.keys;
-            pacer.reach(counted, all);
-            let finished = counted == all || (request.playback.paused && counted >= goal);
-            post.publish(|results| {
-                (results.outcome, results.progress) = (Some(outcome.clone()), progress(counted, *rate, pacer));
-                results.is_counted = finished;
-                results.to_pin = to_pin.take().or(results.to_pin.take());
-            });
-            if finished {
-                let mut explained = Outcome::clone(&outcome);
-                causes::explain(&mut explained, simulation, stop)?;
-                post.publish(|results| (results.outcome, results.settled) = (Some(explained.into()), study.is_none()));
-            }
-            // The count comes first, so that it never stands still behind a long study.
-            if let Some(study) = study.take_if(|study| finished || matches!(study, Study::Risk(_))) {
-                let findings = match studied {
-                    Some((done, findings)) if done == study => findings.clone(),
-                    _ => {
-                        study.run(&outcome, stop, &|so_far| post.publish(|results| results.findings = Some(so_far)))?
-                    }
-                };
-                *studied = Some((study.clone(), findings.clone()));
-                post.publish(|results| (results.findings, results.settled) = (Some(findings), finished));
-            }
-            if finished {
-                return Ok(());
-            }
-            if counted >= goal {
-                post.sleep(FRAME.saturating_sub(began.elapsed()));
-                stop.check()?;
-            }
-            if !request.playback.paused {
-                pacer.tick();
-            }
+        self.pacer.follow(request.playback, &request.scenario);
+        self.speed = Speed::default();
+        let work = self.pacer.goal(request.scenario.keys.count()).saturating_sub(simulation.counted())
+            * request.scenario.cost();
+        Ok(if work <= SHORT_WORK { PATIENCE } else { Duration::ZERO })
+    }
+
+    /// Counts on until `goal` is reached or `patience` is used up, but at least some keys.
+    fn count_to(&mut self, goal: u64, patience: Duration, post: &Post, stop: Stop) -> Result<(), Stopped> {
+        let began = Instant::now();
+        while let before = self.simulation().counted()
+            && before < goal
+            && (began.elapsed() < patience || before == 0)
+        {
+            let step_began = Instant::now();
+            self.simulation().step(goal, stop)?;
+            self.speed.keys += self.simulation().counted() - before;
+            self.speed.seconds += step_began.elapsed().as_secs_f64();
+            let progress = self.progress();
+            (began.elapsed() > PATIENCE).then(|| post.publish(|update| update.progress = progress));
         }
+        Ok(())
+    }
+
+    fn progress(&mut self) -> Option<Progress> {
+        let (counted, all) = (self.simulation().counted(), self.simulation().scenario().keys.count());
+        self.pacer.reach(counted, all);
+        let rate = self.speed.keys as f64 / self.speed.seconds.max(1e-9);
+        let (keys_a_second, seconds_left) =
+            self.pacer.forecast(counted, all).unwrap_or((rate, (all - counted) as f64 / rate.max(1.0)));
+        Some(Progress { counted, keys_a_second, seconds_left, built: None })
+    }
+
+    fn findings(&mut self, study: &Study, outcome: &Outcome, post: &Post, stop: Stop) -> Result<Findings, Stopped> {
+        let findings = match self.studied.take() {
+            Some((done, findings)) if done == *study => findings,
+            _ => study.run(outcome, stop, &|so_far| post.publish(|update| update.findings = Some(so_far)))?,
+        };
+        Ok(self.studied.insert((study.clone(), findings)).1.clone())
     }
 }

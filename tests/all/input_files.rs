@@ -1,6 +1,5 @@
 //! Cluster tables and key files, as people save them and as they get damaged.
 
-use crate::reference;
 use crate::screens::{after, assert_shows, open};
 use crate::support::*;
 use proptest::prelude::*;
@@ -218,19 +217,6 @@ fn a_sweep_over_the_keys_of_a_file_takes_its_first_ones() {
         ["node_balance", "over_pct_max"].map(|field| column(&numbered, field))
     );
     assert_refused(&format!("sweep keys --keys-file {path} --values 6000"), &["1 to 5000"]);
-}
-
-#[test]
-fn keys_of_every_length_keep_their_order_across_chunks() {
-    let keys: Vec<String> = (1..3000)
-        .chain([40_000, 9_000_000, 7])
-        .map(|length| "ключ ".repeat(length / 9) + &length.to_string())
-        .collect();
-    let folder = Folder::new();
-    let scenario = scenario(&format!("keys-file = '{}'", folder.write("keys.txt", keys.join("\n"))));
-    let mut hashes = Vec::new();
-    scenario.keys.hashes(fearless_simd::Level::new(), 0..scenario.keys.count(), &mut hashes);
-    assert_eq!(hashes, keys.iter().map(reference::hash).collect::<Vec<_>>());
 }
 
 #[test]

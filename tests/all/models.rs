@@ -41,7 +41,7 @@ fn twenty_one_probes_bound_the_fullest_node_but_not_the_emptiest() {
 fn maglev_shares_differ_by_at_most_one_entry() {
     let ring = Stop::never(|stop| scenario("model = 'maglev'\nnodes = 37\nchanges = ['add-nodes 5']").ring(stop));
     let mut entries = [0; 42];
-    ring.now.first_choices().unwrap().lap(0).for_each(|(_, node)| entries[node as usize] += 1);
+    ring.now.slot_owners().iter().for_each(|&node| entries[node as usize] += 1);
     assert_eq!(
         (entries.iter().sum::<u32>(), entries.iter().min(), entries.iter().max()),
         (65_537, Some(&1_560), Some(&1_561))

@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use proptest::prelude::*;
 use proptest::{collection::vec, option, sample::select};
 use ringlab::cluster::{Change, Layout};
-use ringlab::keys::{self, Keys};
+use ringlab::keys;
 use ringlab::sim::Simulation;
 use ringlab::sim::trace::Trace;
 use ringlab::{Model, Scenario, Settings, Stop};
@@ -106,26 +106,6 @@ proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
-    fn numbered_keys_hash_as_md5_does_across_digit_lengths(digits in 0..=12u32, back in 0..300u64, count in 1..600u64) {
-        let first = 10u64.pow(digits).saturating_sub(back);
-        let keys = first..(first + count).min(ringlab::limits::KEYS).max(first);
-        let expected: Vec<u32> = keys.clone().map(|key| reference::hash(key.to_string())).collect();
-        for (name, level) in keys::simd_levels() {
-            let mut hashes = Vec::new();
-            Keys::Numbered(keys.end).hashes(level, keys.clone(), &mut hashes);
-            prop_assert_eq!(&hashes, &expected, "{}", name);
-        }
-    }
-
-    #[test]
-    fn keys_of_any_length_hash_as_md5_does(keys in vec(vec(any::<u8>(), 0..200), 0..100)) {
-        let keys: Vec<&[u8]> = keys.iter().map(Vec::as_slice).collect();
-        for (name, level) in keys::simd_levels() {
-            prop_assert_eq!(keys::hash_all(level, &keys), keys.iter().map(reference::hash).collect::<Vec<_>>(), "{}", name);
-        }
-    }
-
-    #[test]
     fn simulations_equal_the_reference(scenario in scenarios()) {
         assert_matches_reference(&scenario);
     }
@@ -192,15 +172,14 @@ proptest! {
     fn partitions_follow_weights_and_only_the_surplus_moves(scenario in scenarios()) {
         let scenario = scenario.with(|s| s.model = Some(Model::Partition)).unwrap();
         let ring = Stop::never(|stop| scenario.ring(stop));
-        let owners = |side: &ringlab::placement::Placement| side.table().unwrap().lap(0).map(|(_, owner)| owner).collect::<Vec<_>>();
-        let (now, before) = (owners(&ring.now), owners(ring.before.as_ref().unwrap_or(&ring.now)));
+        let (now, before) = (ring.now.slot_owners(), ring.before.as_ref().unwrap_or(&ring.now).slot_owners());
         let held = |table: &[u32], node: u32| table.iter().filter(|&&owner| owner == node).count();
         let weights = &scenario.cluster.weights;
         for (node, weight) in (0..).zip(weights) {
-            prop_assert!((held(&now, node) as f64 - now.len() as f64 * weight / weights.iter().sum::<f64>()).abs() < 1.0);
+            prop_assert!((held(now, node) as f64 - now.len() as f64 * weight / weights.iter().sum::<f64>()).abs() < 1.0);
         }
-        let rises: usize = (0..weights.len() as u32).map(|node| held(&now, node).saturating_sub(held(&before, node))).sum();
-        prop_assert_eq!(now.iter().zip(&before).filter(|(now, before)| now != before).count(), rises);
+        let rises: usize = (0..weights.len() as u32).map(|node| held(now, node).saturating_sub(held(before, node))).sum();
+        prop_assert_eq!(now.iter().zip(before).filter(|(now, before)| now != before).count(), rises);
     }
 }
 

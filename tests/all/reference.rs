@@ -20,6 +20,31 @@ fn jump(mut state: u64, buckets: usize) -> usize {
     }
 }
 
+struct Plan {
+    model: Model,
+    partition_power: u64,
+    vnodes: u32,
+    probes: u32,
+    shuffle: bool,
+    seed: u64,
+}
+
+impl Plan {
+    fn of(scenario: &Scenario) -> Self {
+        let all = &scenario.in_force;
+        let [partition_power, vnodes, probes, seed] =
+            [all.partition_power, all.vnodes, all.probes, all.seed].map(Option::unwrap);
+        Self {
+            model: all.model.unwrap(),
+            partition_power,
+            vnodes: vnodes as u32,
+            probes: probes as u32,
+            shuffle: all.shuffle.unwrap(),
+            seed,
+        }
+    }
+}
+
 const MIXERS: [u32; 2] = [0x7feb_352d, 0x846c_a68b];
 const GOLDEN: u32 = 0x9e37_79b9;
 
@@ -54,7 +79,7 @@ fn quotas(weights: &[f64], all: usize, held: impl Fn(usize) -> usize) -> Vec<usi
 }
 
 fn partitions(scenario: &Scenario, changed_to: Option<&[f64]>) -> Vec<u32> {
-    let (plan, weights) = (&scenario.plan, &scenario.cluster.starting_weights()[..scenario.cluster.starting_len]);
+    let (plan, weights) = (Plan::of(scenario), &scenario.cluster.starting_weights()[..scenario.cluster.starting_len]);
     let members: Vec<u32> = (0..weights.len() as u32).filter(|&node| weights[node as usize] > 0.0).collect();
     let all = 1 << plan.partition_power;
     let mut table: Vec<u32> = (0..all).map(|partition| members[partition % members.len()]).collect();
@@ -130,7 +155,7 @@ impl<'a> Side<'a> {
     }
 
     fn new(scenario: &'a Scenario, weights: &'a [f64], is_changed: bool) -> Self {
-        let (plan, mut anchors) = (&scenario.plan, Vec::new());
+        let (plan, mut anchors) = (Plan::of(scenario), Vec::new());
         let members: Vec<u32> = (0..weights.len() as u32).filter(|&node| weights[node as usize] > 0.0).collect();
         let seed = if plan.seed == 1 { String::new() } else { format!("#{}", plan.seed) };
         for &node in &members {
@@ -150,7 +175,7 @@ impl<'a> Side<'a> {
     }
 
     fn order(&self, hash: u32) -> Vec<u32> {
-        let (plan, size) = (&self.scenario.plan, self.table.len());
+        let (plan, size) = (Plan::of(self.scenario), self.table.len());
         let slot = |hash: u32| match plan.model {
             Model::Partition => (u64::from(hash) >> (32 - plan.partition_power)) as usize,
             Model::Anchor => self.anchors.iter().position(|&(position, _)| position >= hash).unwrap_or(0),

@@ -174,13 +174,12 @@ fn only_presses_count_and_altgr_is_not_ctrl() {
 #[test]
 fn a_screen_never_has_new_settings_with_old_numbers() {
     let mut app = open("partition-power = 12");
-    for _ in 0..200 {
+    app.settle();
+    for press in 0..200 {
         app.send(Event::Key(KeyCode::Char('s').into()));
-        let screen = text(&app.draw(80, 24));
-        assert!(
-            !screen.contains("fullest") || screen.contains("shuffle off") == screen.contains("543,110"),
-            "{screen}"
-        );
+        let screen = text(&if press % 7 == 0 { app.settle() } else { &mut app }.draw(80, 24));
+        assert!(screen.contains("fullest") && screen.contains("shuffle off") == screen.contains("543,110"), "{screen}");
+        assert!(press % 7 > 0 || screen.contains("shuffle off") == (press % 2 == 0), "{screen}");
     }
 }
 

@@ -10,19 +10,18 @@ use rand::{RngExt, SeedableRng};
 use ringlab::lesson::Lesson;
 use ringlab::tui::Headless;
 
-/// Every bound character but those that write files, and some that are not bound.
-const LETTERS: &str = "NszrRamvVhc12345,.piodgkfFxu+-wW nbetTC?lq0/é東";
 const PASTES: [&str; 5] = ["7", "", "\x1b[2J\x07", "東京\nx", "/a/c/o"];
 
 pub fn random_event(random: &mut Xoshiro256PlusPlus) -> Event {
-    use KeyCode::*;
-    let letters: Vec<char> = LETTERS.chars().collect();
-    let named = [Left, Right, Right, Up, Down, Enter, Enter, Esc, PageUp, PageDown, Home, Backspace, Tab, F(5)];
+    let unbound = [KeyCode::Tab, KeyCode::F(5)].into_iter().chain("0/=é東".chars().map(KeyCode::Char));
+    let keys: Vec<_> = ringlab::tui::bound_keys().chain(unbound.map(Into::into)).collect();
     match random.random_range(0..20) {
         0 => Event::Paste(PASTES.choose(random).unwrap().to_string()),
         1..4 => click(random.random_range(0..100), random.random_range(0..30)),
-        4..9 => Event::Key((*named.choose(random).unwrap()).into()),
-        _ => Event::Key(Char(*letters.choose(random).unwrap()).into()),
+        // It would write a file.
+        _ => Event::Key(
+            keys.choose(random).copied().filter(|key| key.code != KeyCode::Char('S')).unwrap_or(KeyCode::Enter.into()),
+        ),
     }
 }
 
@@ -55,7 +54,7 @@ fn weather(mut app: Headless, seed: u64) {
         ringlab::report::json::summary(app.outcome().unwrap()),
     );
     // Floats are compared as the report's reader sees them.
-    let on_screen: serde_json::Value = serde_json::from_str(&on_screen.to_string()).unwrap();
+    let on_screen: serde_json::Value = serde_json::from_str(&serde_json::to_string(&on_screen).unwrap()).unwrap();
     for figure in ["settings", "keys", "node_balance", "zone_balance", "safety", "change", "if_a_node_dies", "hot_key"]
     {
         assert_eq!(on_screen[figure], report[figure], "seed {seed}: {saved}");

@@ -1,59 +1,177 @@
 //! The Failure view: what is lost, who takes over, and how likely a loss is.
 
-use super::{node_chart, with_side};
-use crate::look::Spot;
+use super::{Act, Figure, Keyed, Page, Tab, spots_if, with_side};
+use crate::Outcome;
 use crate::report::answers::{Verdict, takeover_verdict};
-use crate::report::chance_of_loss;
-use crate::report::swift::POLICY_REQUEST;
+use crate::report::{POLICY_REQUEST, chance_of_loss, failure_cause};
 use crate::sim::risk::{self, Curve};
 use crate::sim::study::Findings;
-use crate::tui::app::{App, Shown};
+use crate::sim::study::Study;
+use crate::text::{counted, grouped, share, signed, whole};
 use crate::tui::canvas::{Canvas, below, row};
+use crate::tui::keymap::{Binding, Key};
+use crate::tui::panels::{node_chart, side_by_side::usual_figures};
+use crate::tui::session::scale::round_up;
+use crate::tui::session::{Charted, Session};
+use crate::tui::view_settings::Spot;
 use crate::tui::widgets::big;
 use crate::tui::widgets::meter::{self, Meter};
 use crate::tui::widgets::plot::{Axis, Pen, Plot, Series};
-use crate::words::{counted, grouped, share, signed, whole};
+use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::IteratorRandom};
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 use ratatui::style::Style;
 
-pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
-    let [main, side] = with_side(area);
-    let [bars, plot] = match () {
-        _ if app.look.risk => [Rect::ZERO, main],
-        _ if main.height >= 30 => Layout::vertical([Fill(3), Fill(2)]).spacing(1).areas(main),
-        _ => [main, Rect::ZERO],
-    };
-    let note = match shown.outcome.scenario.failed.iter().filter(|&&failed| failed).count() {
-        0 => "f fails the node at the cursor".into(),
-        down => format!("{} down", counted(down, "node")),
-    };
-    let inside = canvas.heading_of(
-        Spot::Chart,
-        bars,
-        if shown.outcome.scenario.swift.is_some() { "Copies left" } else { "Who takes over" },
-        &[note],
-    );
-    node_chart::draw(canvas, inside, app, shown, false);
-    draw_risk(canvas, plot, app, shown);
-    if app.look.risk {
-        canvas.spot(Spot::Chart, plot);
-    }
+pub static TAB: Tab = Tab {
+    needs_cursor: true,
+    study: |_, scenario| Some(Study::Risk(risk::subject(scenario))),
+    shows_study: |settings| settings.risk,
+    spots: |_, scenario, pinned| {
+        spots_if(&[
+            (Spot::Lost, true),
+            (Spot::Takeover, pinned || scenario.about().no_takeover.is_none()),
+            (Spot::Copysets, true),
+        ])
+    },
+    ..Tab::of::<Failure>("failure", "Failed nodes and who takes over")
+};
 
-    let gap = u16::from(side.height >= 20);
-    let meters = if side.height >= 26 { 6 } else { 3 };
-    let [keys, takeover, price] =
-        Layout::vertical([Length(1 + big::HEIGHT + meters), Length(2 + big::HEIGHT), Fill(1)]).spacing(gap).areas(side);
-    draw_keys(canvas, keys, shown);
-    draw_takeover(canvas, takeover, shown);
-    draw_price(canvas, price, shown);
+#[derive(Default)]
+pub struct Failure {
+    /// How often nodes have been failed at random.
+    throws: u64,
 }
 
-fn draw_keys(canvas: &mut Canvas, area: Rect, shown: &Shown) {
-    let keys = shown.outcome.keys as f64;
+const FAIL: Key<Act<Failure>> = Key("f", toggle_node);
+const REVIVE: Key<Act<Failure>> = Key("u", revive_all);
+
+impl Keyed for Failure {
+    const KEYS: &[Binding<Act<Self>>] = &[
+        Binding(&[FAIL, Key("F", toggle_zone)], "fail or revive node, zone", "fail node, zone"),
+        Binding(&[Key("x", fail_at_random)], "fail several at random", "random"),
+        Binding(&[REVIVE], "revive all", "revive"),
+        Binding(&[Key("g", |_, session| session.view_settings.risk ^= true)], "chance of losing data", "risk"),
+    ];
+}
+
+/// Sets the failed nodes, naming a zone where all of it is down.
+fn set_failed(session: &mut Session, is_failed: impl Fn(usize) -> bool) {
+    let cluster = session.scenario.cluster.clone();
+    let present = || (0..cluster.node_count()).filter(|&node| !cluster.removed[node]);
+    let zone_of = |node: usize| cluster.zone_of[node] as usize;
+    let (mut down, mut up) = (vec![0; cluster.zones.count()], vec![0; cluster.zones.count()]);
+    present().for_each(|node| (if is_failed(node) { &mut down } else { &mut up })[zone_of(node)] += 1);
+    let whole = |zone: usize| down[zone] > 1 && up[zone] == 0;
+    let zones = (0..down.len()).filter(|&zone| whole(zone)).map(|zone| cluster.zones.name(zone).into_owned());
+    let nodes = present()
+        .filter(|&node| is_failed(node) && !whole(zone_of(node)))
+        .map(|node| cluster.nodes.name(node).into_owned());
+    session.edit(|settings| (settings.fail_zone, settings.fail_node) = (Some(zones.collect()), Some(nodes.collect())));
+}
+
+fn toggle_node(_: &mut Failure, session: &mut Session) {
+    let ((target, _), scenario) = (session.target(), session.scenario.clone());
+    if scenario.cluster.removed[target] {
+        return session
+            .refuse(format!("Node {} has been removed, so it cannot fail.", scenario.cluster.nodes.label(target)));
+    }
+    set_failed(session, |node| scenario.failed[node] != (node == target));
+}
+
+fn toggle_zone(_: &mut Failure, session: &mut Session) {
+    let ((target, _), scenario) = (session.target(), session.scenario.clone());
+    let in_zone = |node: usize| scenario.cluster.zone_of[node] == scenario.cluster.zone_of[target];
+    let any_up = (0..scenario.failed.len()).any(|node| in_zone(node) && scenario.is_up(node));
+    set_failed(session, |node| if in_zone(node) { any_up } else { scenario.failed[node] });
+}
+
+/// As many nodes as there are replicas: the fewest that can take every copy of a key.
+fn fail_at_random(page: &mut Failure, session: &mut Session) {
+    let scenario = session.scenario.clone();
+    page.throws += 1;
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(scenario.seed().wrapping_add(page.throws));
+    let up = (0..scenario.failed.len()).filter(|&node| scenario.is_up(node));
+    let struck = up.sample(&mut random, scenario.rule.replicas);
+    if struck.is_empty() {
+        return session.refuse(format!("Every node is down already. Press {REVIVE} to revive them."));
+    }
+    set_failed(session, |node| scenario.failed[node] || struck.contains(&node));
+    session.say(format!("{} failed at random. Press {REVIVE} to revive all.", counted(struck.len(), "node")));
+}
+
+fn revive_all(_: &mut Failure, session: &mut Session) {
+    match session.scenario.has_failure() {
+        true => set_failed(session, |_| false),
+        false => session.refuse(format!("No node is down. Press {FAIL} to fail the one at the cursor.")),
+    }
+}
+
+impl Page for Failure {
+    fn explain(&self, outcome: &Outcome) -> Option<String> {
+        outcome.scenario.has_failure().then(|| failure_cause(outcome).unwrap_or_default())
+    }
+
+    fn draw_half(&self, canvas: &mut Canvas, area: Rect, session: &Session, [own, _]: [&Charted; 2]) {
+        node_chart::draw(canvas, area, session, own, false);
+    }
+
+    fn figures(&self, charted: &Charted) -> Vec<Figure> {
+        let (outcome, failure, [.., copysets]) =
+            (&charted.outcome, charted.figures().failure.as_ref(), usual_figures(charted));
+        let (lost, worst, takers) = failure
+            .map_or((0.0, 0.0, 0), |failure| (failure.keys_lost, failure.worst_extra_pct, failure.nodes_taking_over));
+        let lost = match outcome.scenario.needs {
+            Some(_) => Figure::percentage("keys lost", Some(Spot::Lost), lost, outcome.keys as f64),
+            None => Figure::new("keys lost", Some(Spot::Lost), 0.0, |_| "unknown".into()),
+        };
+        vec![
+            lost,
+            Figure::new("worst extra", Some(Spot::Takeover), worst, signed),
+            Figure::new("takers", None, takers as f64, whole),
+            copysets,
+        ]
+    }
+
+    fn draw(&self, canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charted) {
+        let [main, side] = with_side(area);
+        let [bars, plot] = match () {
+            _ if session.view_settings.risk => [Rect::ZERO, main],
+            _ if main.height >= 30 => Layout::vertical([Fill(3), Fill(2)]).spacing(1).areas(main),
+            _ => [main, Rect::ZERO],
+        };
+        let note = match charted.outcome.scenario.failed.iter().filter(|&&failed| failed).count() {
+            0 => format!("{FAIL} fails the node at the cursor"),
+            down => format!("{} down", counted(down, "node")),
+        };
+        let inside = canvas.heading_of(
+            Spot::Chart,
+            bars,
+            if charted.outcome.scenario.about().no_takeover.is_some() { "Copies left" } else { "Who takes over" },
+            &[note],
+        );
+        node_chart::draw(canvas, inside, session, charted, false);
+        draw_risk(canvas, plot, session, charted);
+        if session.view_settings.risk {
+            canvas.spot(Spot::Chart, plot);
+        }
+
+        let gap = u16::from(side.height >= 20);
+        let meters = if side.height >= 26 { 6 } else { 3 };
+        let [keys, takeover, price] =
+            Layout::vertical([Length(1 + big::HEIGHT + meters), Length(2 + big::HEIGHT), Fill(1)])
+                .spacing(gap)
+                .areas(side);
+        draw_keys(canvas, keys, charted);
+        draw_takeover(canvas, takeover, charted);
+        draw_price(canvas, price, charted);
+    }
+}
+
+fn draw_keys(canvas: &mut Canvas, area: Rect, charted: &Charted) {
+    let keys = charted.outcome.keys as f64;
     let (hit, lost) =
-        shown.figures().failure.as_ref().map_or((0.0, 0.0), |failure| (failure.keys_hit, failure.keys_lost));
-    let Some(needs) = shown.outcome.scenario.needs else {
+        charted.figures().failure.as_ref().map_or((0.0, 0.0), |failure| (failure.keys_hit, failure.keys_lost));
+    let Some(needs) = charted.outcome.scenario.needs else {
         let inside = canvas.heading_of(Spot::Lost, area, "Keys lost", &["unknown".into()]);
         return canvas.paragraph(inside, POLICY_REQUEST, Style::new());
     };
@@ -74,9 +192,9 @@ fn draw_keys(canvas: &mut Canvas, area: Rect, shown: &Shown) {
     meter::draw_all(canvas, below(inside, big::HEIGHT), &meters);
 }
 
-fn draw_takeover(canvas: &mut Canvas, area: Rect, shown: &Shown) {
-    let figures = shown.figures();
-    if shown.outcome.scenario.swift.is_some() {
+fn draw_takeover(canvas: &mut Canvas, area: Rect, charted: &Charted) {
+    let figures = charted.figures();
+    if charted.outcome.scenario.about().no_takeover.is_some() {
         let inside = canvas.heading(area, "Takeover", &[]);
         return canvas.paragraph(
             inside,
@@ -100,8 +218,8 @@ fn draw_takeover(canvas: &mut Canvas, area: Rect, shown: &Shown) {
     canvas.text(row(inside, big::HEIGHT), note);
 }
 
-fn draw_price(canvas: &mut Canvas, area: Rect, shown: &Shown) {
-    let outcome = &shown.outcome;
+fn draw_price(canvas: &mut Canvas, area: Rect, charted: &Charted) {
+    let outcome = &charted.outcome;
     if outcome.copies > 0 {
         let inside = canvas.heading_of(Spot::Copysets, area, "Copysets", &[grouped(outcome.copysets.count as u64)]);
         let text = match outcome.chance_of_loss().filter(|_| inside.height < 3 && outcome.copysets.fatal_size > 0) {
@@ -114,13 +232,13 @@ fn draw_price(canvas: &mut Canvas, area: Rect, shown: &Shown) {
     }
 }
 
-fn draw_risk(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
+fn draw_risk(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charted) {
     let title = "Chance of losing data";
-    let curves = match &app.findings {
+    let curves = match &session.results.findings {
         Some(Findings::Risk(curves)) if !curves.is_empty() => curves,
         other => {
             let inside = canvas.heading(area, title, &[]);
-            let text = if shown.outcome.scenario.needs.is_none() {
+            let text = if charted.outcome.scenario.needs.is_none() {
                 POLICY_REQUEST
             } else if other.is_some() {
                 "There are too many copysets or keys to sample."
@@ -130,7 +248,7 @@ fn draw_risk(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
             return canvas.paragraph(inside, text, canvas.theme.muted());
         }
     };
-    let all = format!("all {} up at first", counted(shown.outcome.scenario.cluster.present(), "node"));
+    let all = format!("all {} up at first", counted(charted.outcome.scenario.cluster.present(), "node"));
     let trials = curves.iter().map(|curve| curve.trials).min().unwrap_or(0);
     let inside = canvas.heading(area, title, &[format!("{all}, {}", counted(trials, "trial")), all]);
     let style = |curve: &Curve| {
@@ -140,14 +258,14 @@ fn draw_risk(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
     let series = |curve: &Curve| Series {
         name: curve.name().into(),
         points: (0..=reach).map(|failed| (failed as f64, curve.at(failed))).collect(),
-        pen: if curve.shuffled.is_none_or(|shuffled| shuffled == shown.outcome.scenario.plan.shuffle) {
+        pen: if curve.shuffled.is_none_or(|shuffled| shuffled == charted.outcome.scenario.is_shuffled()) {
             Pen::Solid
         } else {
             Pen::Dotted('•')
         },
         style: style(curve),
     };
-    let step = crate::tui::app::scale::round_up(reach as f64 / 8.0).ceil() as usize;
+    let step = round_up(reach as f64 / 8.0).ceil() as usize;
     let plot = Plot {
         x: Axis {
             from: 0.0,

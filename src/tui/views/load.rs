@@ -1,71 +1,117 @@
 //! The Load view: is it even, and are the copies apart?
 
-use super::{distribution, node_chart, with_side};
-use crate::look::Spot;
-use crate::report::{self, answers::answers};
-use crate::swift::Swift;
-use crate::tui::app::{App, Shown};
+use super::{Act, Keyed, Page, Tab, spots_if, with_side};
+use crate::report::answers::answers;
+use crate::source::OwnFigure;
+use crate::text::{clipped, compact, share, signed, whole};
 use crate::tui::canvas::{Canvas, row};
+use crate::tui::keymap::{Binding, Key};
+use crate::tui::panels::{distribution, node_chart};
+use crate::tui::session::cycled;
+use crate::tui::session::{Charted, Session};
+use crate::tui::view_settings::Order;
+use crate::tui::view_settings::Spot;
 use crate::tui::widgets::bars::{Bar, Bars};
 use crate::tui::widgets::big;
 use crate::tui::widgets::meter::{self, Meter};
-use crate::words::{clipped, compact, share, signed, whole};
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 use ratatui::style::Style;
 use ratatui::text::Span;
 
-pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
-    let [main, side] = with_side(area);
-    let balance = shown.figures().nodes.balance;
-    // With weights, the node that holds the most need not be the fullest for its size.
-    let (most, least) =
-        if shown.outcome.scenario.cluster.is_weighted() { ("most", "least") } else { ("fullest", "emptiest") };
-    let notes = [
-        format!("{most} {}, {least} {}", whole(balance.max), whole(balance.min)),
-        format!("{most} {}, {least} {}", compact(balance.max), compact(balance.min)),
-        format!("{} to {}", compact(balance.min), compact(balance.max)),
-    ];
-    let title = match () {
-        _ if app.look.distribution => "Nodes by load",
-        _ if shown.is_exact() => "Exact shares",
-        _ if shown.outcome.scenario.counts_requests() => "Requests per node",
-        _ => "Load per node",
-    };
-    let chart = canvas.heading_of(Spot::Chart, main, title, &notes);
-    draw_nodes(canvas, chart, app, shown);
+pub static TAB: Tab = Tab {
+    spots: |_, scenario, pinned| {
+        let (spreads, has_own) =
+            (scenario.rule.replicas > 1 && scenario.cluster.zones.count() > 1, scenario.source.own_figures().is_some());
+        spots_if(&[
+            (Spot::Zones, !pinned),
+            (Spot::Swift, has_own && !pinned),
+            (Spot::Sharing, pinned || spreads),
+            (Spot::Balance, pinned || !spreads),
+        ])
+    },
+    ..Tab::of::<Load>("load", "Load per node and per zone")
+};
 
-    let swift = shown.outcome.scenario.swift.as_deref();
-    let headline_rows = if swift.is_some() && side.height < 16 { 0 } else { big::HEIGHT + 2 };
-    let [zones, audit, headline] =
-        Layout::vertical([Fill(1), Length(swift.map_or(0, |_| 5)), Length(headline_rows)]).areas(side);
-    swift.inspect(|swift| draw_audit(canvas, audit, swift));
-    draw_zones(canvas, zones, app, shown);
-    draw_headline(canvas, headline, shown);
+#[derive(Default)]
+pub struct Load;
+
+impl Keyed for Load {
+    const KEYS: &[Binding<Act<Self>>] = &[
+        Binding(&[Key("d", flip_scale)], "scale: from zero, from fair", "scale"),
+        Binding(&[Key("o", next_order)], "order: zone, load, node", "order"),
+        Binding(
+            &[Key("g", |_, session| session.view_settings.distribution ^= true)],
+            "distribution of the loads",
+            "distribution",
+        ),
+    ];
 }
 
-pub fn draw_nodes(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
-    if app.look.distribution {
-        distribution::draw(canvas, area, app, shown);
+fn flip_scale(_: &mut Load, Session { view_settings, .. }: &mut Session) {
+    (view_settings.deviation, view_settings.distribution) = (!view_settings.deviation, false);
+}
+
+fn next_order(_: &mut Load, session: &mut Session) {
+    let order = cycled(&[Order::Zone, Order::Load, Order::Node], session.view_settings.order, 1);
+    (session.view_settings.order, session.view_settings.distribution) = (order, false);
+    session.say(format!("Bars in order of {}.", crate::registry::name_of(&order)));
+}
+
+impl Page for Load {
+    fn draw(&self, canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charted) {
+        let [main, side] = with_side(area);
+        let balance = charted.figures().nodes.balance;
+        // With weights, the node that holds the most need not be the fullest for its size.
+        let (most, least) =
+            if charted.outcome.scenario.cluster.is_weighted() { ("most", "least") } else { ("fullest", "emptiest") };
+        let notes = [
+            format!("{most} {}, {least} {}", whole(balance.max), whole(balance.min)),
+            format!("{most} {}, {least} {}", compact(balance.max), compact(balance.min)),
+            format!("{} to {}", compact(balance.min), compact(balance.max)),
+        ];
+        let title = match () {
+            _ if session.view_settings.distribution => "Nodes by load",
+            _ if charted.is_exact() => "Exact shares",
+            _ if charted.outcome.scenario.counts_requests() => "Requests per node",
+            _ => "Load per node",
+        };
+        let chart = canvas.heading_of(Spot::Chart, main, title, &notes);
+        draw_nodes(canvas, chart, session, charted);
+
+        let own = charted.outcome.scenario.source.own_figures();
+        let (headline_rows, own_rows) =
+            (if own.is_some() && side.height < 16 { 0 } else { big::HEIGHT + 2 }, if own.is_some() { 5 } else { 0 });
+        let [zones, audit, headline] = Layout::vertical([Fill(1), Length(own_rows), Length(headline_rows)]).areas(side);
+        own.into_iter().for_each(|own| draw_own_figures(canvas, audit, own));
+        draw_zones(canvas, zones, session, charted);
+        draw_headline(canvas, headline, charted);
+    }
+}
+
+pub fn draw_nodes(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charted) {
+    if session.view_settings.distribution {
+        distribution::draw(canvas, area, session, charted);
     } else {
-        node_chart::draw(canvas, area, app, shown, app.look.deviation);
+        node_chart::draw(canvas, area, session, charted, session.view_settings.deviation);
     }
 }
 
 /// Zones are on the nodes' scale, so that the two charts can be compared and are rescaled together.
-fn draw_zones(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
-    let (names, figures) = (&shown.outcome.scenario.cluster.zones, shown.figures());
+fn draw_zones(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charted) {
+    let (names, figures) = (&charted.outcome.scenario.cluster.zones, charted.figures());
     let zones = &figures.zones;
     let largest = |values: &[f64]| values.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
-    let top = (app.scales.load.end * shown.outcome.keys as f64 * (largest(&zones.fair) / largest(&figures.nodes.fair)))
-        .min(8.0 * largest(&zones.fair))
-        .max(largest(&zones.load));
-    let reach = app.scales.deviation.end;
+    let top =
+        (session.scales.load.end * charted.outcome.keys as f64 * (largest(&zones.fair) / largest(&figures.nodes.fair)))
+            .min(8.0 * largest(&zones.fair))
+            .max(largest(&zones.load));
+    let reach = session.scales.deviation.end;
     if names.count() < area.height.into() {
         let meter = |zone: usize| {
             let off = zones.deviation_pct(zone);
             let end = 0.5 + off.unwrap_or(0.0) / reach / 2.0;
-            let (span, mark) = match app.look.deviation {
+            let (span, mark) = match session.view_settings.deviation {
                 true => ((end.min(0.5), end.max(0.5)), 0.5),
                 false => ((0.0, zones.load[zone] / top), zones.fair[zone] / top),
             };
@@ -78,7 +124,7 @@ fn draw_zones(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
     }
     let spread = format!("{} / {}", signed(zones.balance.over_pct), signed(-zones.balance.under_pct));
     let inside = canvas.heading_of(Spot::Zones, area, "Zones", &[spread]);
-    let bar = |zone: usize| match app.look.deviation {
+    let bar = |zone: usize| match session.view_settings.deviation {
         true => Bar { value: zones.deviation_pct(zone).unwrap_or(0.0), ..Bar::default() },
         false => Bar { value: zones.load[zone], mark: zones.fair[zone], ..Bar::default() },
     };
@@ -87,9 +133,9 @@ fn draw_zones(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
         bar: &|zone| Bar { zone: Some(zone as u32), ..bar(zone) },
         name: &|zone| names.label(zone),
         zone_name: None,
-        up: if app.look.deviation { reach } else { top },
-        down: if app.look.deviation { reach.min(100.0) } else { 0.0 },
-        tick: if app.look.deviation { &node_chart::percent_tick } else { &compact },
+        up: if session.view_settings.deviation { reach } else { top },
+        down: if session.view_settings.deviation { reach.min(100.0) } else { 0.0 },
+        tick: if session.view_settings.deviation { &node_chart::percent_tick } else { &compact },
         mark_name: "fair",
         band: None,
         cursor: None,
@@ -98,9 +144,9 @@ fn draw_zones(canvas: &mut Canvas, area: Rect, app: &App, shown: &Shown) {
     bars.draw(canvas, inside);
 }
 
-fn draw_audit(canvas: &mut Canvas, area: Rect, swift: &Swift) {
-    let inside = canvas.heading_of(Spot::Swift, area, "Swift's figures", &[]);
-    for (line, (name, figure, cause)) in (0..).step_by(2).zip(report::swift::verdicts(swift)) {
+fn draw_own_figures(canvas: &mut Canvas, area: Rect, (system, figures): (&str, Vec<OwnFigure>)) {
+    let inside = canvas.heading_of(Spot::Swift, area, &format!("{system}'s figures"), &[]);
+    for (line, (name, figure, cause)) in (0..).step_by(2).zip(figures) {
         canvas.text(row(inside, line), name);
         canvas.text_right(row(inside, line), Span::styled(figure, Style::new().bold()));
         let cause = clipped(&cause.unwrap_or_default(), inside.width.into());
@@ -109,8 +155,8 @@ fn draw_audit(canvas: &mut Canvas, area: Rect, swift: &Swift) {
 }
 
 /// How far the copies are apart, or where there is no choice about that, how even the nodes are.
-fn draw_headline(canvas: &mut Canvas, area: Rect, shown: &Shown) {
-    let (outcome, figures) = (&shown.outcome, shown.figures());
+fn draw_headline(canvas: &mut Canvas, area: Rect, charted: &Charted) {
+    let (outcome, figures) = (&charted.outcome, charted.figures());
     let (safety, balance, keys) = (outcome.for_safety(figures).safety, figures.nodes.balance, outcome.keys as f64);
     let [even, safe, _] = answers(outcome, figures);
     let (spot, title, figure, verdict, note) = if outcome.copies > 1 && outcome.scenario.cluster.zones.count() > 1 {

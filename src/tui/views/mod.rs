@@ -1,99 +1,130 @@
-//! From state to screen: the frame around the views, and one file for each.
+//! The tabs of the dashboard. Each is a file with its own state, keys and drawing, and a line in the list below.
 
-mod answers;
-mod command_line;
 mod compare;
-mod distribution;
 mod failure;
-mod footer;
 mod growth;
-mod hash_space;
-mod header;
-mod help;
-mod lesson;
+mod journey;
 mod load;
-mod node_chart;
-mod picker;
 mod ring;
-mod settings;
-mod side_by_side;
-mod sweep;
 
-use super::app::{App, Overlay};
+pub(super) use journey::Journey;
+
 use super::canvas::Canvas;
-use super::widgets::ascii;
-use crate::look::View;
-use ratatui::buffer::Buffer;
+use super::keymap::{self, Binding, Row};
+use super::panels::side_by_side::{self, Figure};
+use super::session::{Charted, Session, Way};
+use super::view_settings::{Spot, ViewSettings};
+use crate::sim::study::Study;
+use crate::{Outcome, Scenario};
+use crossterm::event::KeyCode;
 use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Layout, Margin, Rect};
-use ratatui::style::Style;
+use ratatui::layout::{Layout, Rect};
+use std::any::Any;
 
-const SMALLEST: (u16, u16) = (60, 20);
+crate::registry::registry! {
+    /// A tab of the dashboard. The first is the opening one.
+    View: &'static Tab, std::convert::identity;
+    Load => &load::TAB,
+    Ring => &ring::TAB,
+    Failure => &failure::TAB,
+    Growth => &growth::TAB,
+    Compare => &compare::TAB,
+}
 
-impl App {
-    pub fn draw(&mut self, buffer: &mut Buffer) {
-        let area = buffer.area;
-        let mut canvas = Canvas::new(buffer, self.theme, self.ascii);
-        if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
-            let text = format!(
-                "ringlab needs a larger window: 80x24 is good, and this is {}x{}. q quits.",
-                area.width, area.height
-            );
-            canvas.paragraph(area, &text, Style::new());
-        } else {
-            draw_screen(&mut canvas, area.inner(Margin::new(1, 0)), self);
-        }
-        self.clicks = canvas.clicks;
-        if self.ascii {
-            ascii::convert(buffer);
+impl View {
+    /// The key that opens it.
+    pub(super) fn key(self) -> &'static str {
+        &"123456789"[self as usize..][..1]
+    }
+}
+
+/// What is known of a view without opening it.
+pub(crate) struct Tab {
+    pub name: &'static str,
+    pub summary: &'static str,
+    /// Whether its keys act on the node at the cursor.
+    pub needs_cursor: bool,
+    pub follows_a_key: bool,
+    /// The work that it needs besides the scenario's own result, and whether that is its main picture.
+    pub study: fn(ViewSettings, &Scenario) -> Option<Study>,
+    pub shows_study: fn(ViewSettings) -> bool,
+    /// The parts of its own that a lesson can point at, alone or beside a pinned result.
+    pub spots: fn(ViewSettings, &Scenario, bool) -> Vec<Spot>,
+    pub(super) open: fn() -> Box<dyn Page>,
+    pub(super) keys: fn(View) -> Vec<Row>,
+}
+
+impl Tab {
+    const fn of<P: Keyed>(name: &'static str, summary: &'static str) -> Self {
+        let (needs_cursor, follows_a_key) = (false, false);
+        Self {
+            name,
+            summary,
+            needs_cursor,
+            follows_a_key,
+            study: |_, _| None,
+            shows_study: |_| false,
+            spots: |_, _, _| Vec::new(),
+            open: || Box::new(P::default()),
+            keys: |view| keymap::rows_of_view(view, P::KEYS),
         }
     }
 }
 
-fn draw_screen(canvas: &mut Canvas, area: Rect, app: &App) {
-    let is_tall = area.height >= 32;
-    let lesson = app.script.as_ref().map(|script| lesson::Panel::new(canvas, app, script, area.width, is_tall));
-    let foot_rows = lesson.as_ref().map_or(2, lesson::Panel::height);
-    let answer_rows = if lesson.is_none() || is_tall { 3 } else { 0 };
-    let [top, mut body, answers, foot] = Layout::vertical([Length(3), Fill(1), Length(answer_rows), Length(foot_rows)])
-        .spacing(u16::from(is_tall))
-        .areas(area);
-    header::draw(canvas, top, app);
-    if let Some(Overlay::Settings { row, typed }) = &app.overlay {
-        let side;
-        [body, side] = Layout::horizontal([Fill(1), Length(settings::WIDTH)]).spacing(1).areas(body);
-        settings::draw(canvas, side, app, *row, typed);
+/// What a view's key does.
+pub(super) type Act<P> = fn(&mut P, &mut Session);
+
+/// A page with its keys.
+trait Keyed: Page + Default {
+    const KEYS: &[Binding<Act<Self>>];
+}
+
+/// What an overlay or a view is offered before the key table sees it.
+#[derive(Clone, Copy)]
+pub(super) enum Input<'a> {
+    Key(KeyCode),
+    Text(&'a str),
+    Click(usize),
+}
+
+/// An open view.
+pub(super) trait Page: Any {
+    fn draw(&self, canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charted);
+
+    /// Its picture of one of two results that stand side by side.
+    fn draw_half(&self, canvas: &mut Canvas, area: Rect, session: &Session, [own, _]: [&Charted; 2]) {
+        load::draw_nodes(canvas, area, session, own);
     }
-    if let Some(shown) = &app.shown {
-        match (&app.pinned, app.look.view) {
-            (Some(pinned), _) if !app.look.shows_study() && body.width >= 58 => {
-                side_by_side::draw(canvas, body, app, [pinned, shown])
-            }
-            (_, View::Load) => load::draw(canvas, body, app, shown),
-            (_, View::Ring) => ring::draw(canvas, body, app, shown),
-            (_, View::Failure) => failure::draw(canvas, body, app, shown),
-            (_, View::Growth) => growth::draw(canvas, body, app, shown),
-            (_, View::Compare) => compare::draw(canvas, body, app),
-        }
-        answers::draw(
-            canvas,
-            answers,
-            app,
-            shown,
-            lesson.as_ref().map_or(&[0, 1, 2], |lesson| &lesson.answers_allowed),
-        );
+
+    /// The figures under that picture, the most important first.
+    fn figures(&self, charted: &Charted) -> Vec<Figure> {
+        side_by_side::usual_figures(charted).into()
     }
-    match lesson {
-        Some(lesson) => lesson.draw(canvas, foot, app),
-        None => footer::draw(canvas, foot, app),
+
+    /// The sentence under it, if that is not the cause of the imbalance.
+    fn explain(&self, _outcome: &Outcome) -> Option<String> {
+        None
     }
-    canvas.point();
-    match &app.overlay {
-        Some(Overlay::Help) => help::draw(canvas, area, app),
-        Some(Overlay::CommandLine) => command_line::draw(canvas, area, app),
-        Some(Overlay::Picker { menu, row }) => picker::draw(canvas, area, menu.title(), &menu.items(), *row),
-        _ => {}
+
+    /// Catches up with the session.
+    fn update(&mut self, _session: &Session) {}
+
+    fn move_cursor(&mut self, session: &mut Session, way: Way, far: bool) {
+        session.move_cursor(way, far);
     }
+
+    /// Its tab has been picked.
+    fn enter(&mut self, _session: &Session) {}
+
+    /// Says whether it wanted the input.
+    fn takes(&mut self, _input: Input, _session: &mut Session) -> bool {
+        false
+    }
+}
+
+/// The spots for which the condition holds.
+fn spots_if(spots: &[(Spot, bool)]) -> Vec<Spot> {
+    spots.iter().filter(|(_, has)| *has).map(|(spot, _)| *spot).collect()
 }
 
 /// Splits off a side panel on the right, unless the area is too narrow for one.

@@ -1,8 +1,8 @@
 //! Horizontal bars, each with a label and a figure.
 
+use crate::text::shortened;
 use crate::tui::canvas::{Canvas, after, row};
 use crate::tui::theme::Fill;
-use crate::words::shortened;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Span;

@@ -1,7 +1,6 @@
 //! A framed box that lies on top of the screen, and the lists in it.
 
-use crate::tui::canvas::{Canvas, after};
-use crate::tui::command::Command;
+use crate::tui::canvas::{Canvas, Click, after};
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
@@ -22,7 +21,7 @@ pub fn open(canvas: &mut Canvas, area: Rect, title: &str, hint: &str) -> Rect {
 }
 
 /// One row of a list. The chosen one is marked by a glyph as well as by its style. Returns the rest of the row.
-pub fn item(canvas: &mut Canvas, line: Rect, click: Command, chosen: bool, label: &str, width: u16) -> Rect {
+pub fn item(canvas: &mut Canvas, line: Rect, click: Click, chosen: bool, label: &str, width: u16) -> Rect {
     let style = if chosen { canvas.theme.accent() } else { Style::new() };
     canvas.text(line, Span::styled(format!("{} {label}", if chosen { '▶' } else { ' ' }), style));
     canvas.clicks.push((line, click));

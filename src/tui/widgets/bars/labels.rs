@@ -2,8 +2,8 @@
 
 use super::{AXIS_WIDTH, Bars, Column, Frame};
 use crate::report::answers::Verdict;
+use crate::text::shortened;
 use crate::tui::canvas::Canvas;
-use crate::words::shortened;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};

@@ -3,8 +3,7 @@
 mod labels;
 
 use crate::report::answers::Verdict;
-use crate::tui::canvas::{Canvas, after, row};
-use crate::tui::command::Command;
+use crate::tui::canvas::{Canvas, Click, after, row};
 use crate::tui::theme::Fill;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
@@ -44,7 +43,7 @@ pub struct Bars<'a> {
     /// The dotted band's reach below and above a bar's mark, or zero.
     pub band: Option<&'a dyn Fn(usize) -> [f64; 2]>,
     pub cursor: Option<usize>,
-    pub click: Option<&'a dyn Fn(usize) -> Command>,
+    pub click: Option<&'a dyn Fn(usize) -> Click>,
 }
 
 /// What one column shows of its bars.

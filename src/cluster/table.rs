@@ -1,0 +1,151 @@
+//! A cluster from a table, as spreadsheets and people save it.
+
+use super::decimal::Notation;
+use super::header::{Header, is_number};
+use super::rows::{Row, Separator, rows};
+use super::{Cluster, Names, ZoneId, check_weight};
+use crate::error::{Error, Result, refuse};
+use crate::text::{clipped, grouped, names_a_sum};
+use crate::{files, limits};
+use camino::Utf8Path;
+use foldhash::{HashMap, HashSet};
+use unicode_normalization::UnicodeNormalization;
+
+#[derive(Default)]
+struct Nodes {
+    names: Names,
+    zones: Names,
+    /// Each zone by its name without the differences that are more likely a slip than meant.
+    zones_by_likeness: HashMap<String, usize>,
+    zone_of: Vec<ZoneId>,
+    weights: Vec<f64>,
+    /// The weight of all nodes, and of those since the last row that summed some up.
+    sums: [f64; 2],
+}
+
+impl Nodes {
+    fn add(&mut self, name: &str, zone: &str, weight: f64) -> Result<()> {
+        let quoted = || clipped(name, 60);
+        if self.weights.len() as u64 == limits::NODES {
+            refuse!("this passes the limit of {} nodes", grouped(limits::NODES));
+        }
+        if name.is_empty() {
+            refuse!("the name is empty; give the node one, or delete the row");
+        }
+        if self.names.insert(name) < self.weights.len() {
+            refuse!("duplicate name \"{}\"; each node needs its own", quoted());
+        }
+        if zone.is_empty() {
+            refuse!("\"{}\" has no zone; give every node one, or delete the zone column", quoted());
+        }
+        let (known, id) = (self.zones.count(), self.zones.insert(&zone.nfc().collect::<String>()));
+        let likeness = || zone.nfkc().collect::<String>().to_lowercase().trim_end_matches('.').to_owned();
+        if id == known
+            && let Some(twin) = self.zones_by_likeness.insert(likeness(), id)
+        {
+            refuse!(
+                "the zones \"{}\" and \"{}\" differ only in letter case or the like; spell them alike, or rename one",
+                self.zones.label(twin),
+                self.zones.label(id)
+            );
+        }
+        self.zone_of.push(id as ZoneId);
+        self.weights.push(check_weight(weight)?);
+        self.sums = self.sums.map(|sum| sum + weight);
+        Ok(())
+    }
+
+    /// Checks that a row which is named like a sum is one. The cells above it may have been rounded.
+    fn pass_sum(&mut self, name: &str, weight: Option<f64>) -> Result<()> {
+        if weight.is_some_and(|weight| !self.sums.iter().any(|sum| (sum / weight - 1.0).abs() < 0.02)) {
+            refuse!(
+                "\"{}\" looks like a sum, but does not add up; delete the row, or rename the node",
+                clipped(name, 60)
+            );
+        }
+        self.sums[1] = 0.0;
+        Ok(())
+    }
+}
+
+/// A weight's number and its unit: "4 TB".
+fn split_unit(cell: &str) -> (&str, &str) {
+    let number = cell.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    if is_number(number) { (number.trim_end(), &cell[number.len()..]) } else { (cell, "") }
+}
+
+impl Cluster {
+    /// Reads a table of names, and perhaps zones and weights.
+    pub(crate) fn read(path: &Utf8Path) -> Result<Self> {
+        let text = files::read_text(path)?;
+        let header = Header::find(&text)
+            .ok_or_else(|| Error::in_file(path, "it is empty; start with a header such as name,zone,weight"))?;
+        let layout = header.layout(&text).map_err(|cause| Error::at_line(path, header.line(), cause))?;
+        let header_line = header.row.as_ref().map_or(0, |row| row.line);
+        let body = rows(&text, header.separator)
+            .filter(|row| row.line > header_line && !row.is_commented && !header.is_repeated_by(row));
+        let body: Vec<Row> = body.take(2 * limits::NODES as usize).collect();
+
+        let mut notation = Notation::new(header.separator != Separator::Byte(b';'));
+        layout.weight.inspect(|&column| body.iter().for_each(|row| notation.learn(split_unit(row.cell(column)).0)));
+        let unit = layout.weight.zip(body.first()).map_or("", |(column, row)| split_unit(row.cell(column)).1);
+        // Zones keep their own names unless one name stands for zones of two regions.
+        let mut region_of = HashMap::default();
+        let region = layout.region.zip(layout.zone).filter(|&(region, zone)| {
+            let zoned = body.iter().filter(|row| !names_a_sum(row.cell(layout.name)));
+            zoned
+                .into_iter()
+                .any(|row| *region_of.entry(row.cell(zone)).or_insert(row.cell(region)) != row.cell(region))
+        });
+        // "node 1" and "node 2" are names, but "alpha 600" and "beta 300" are likely names and weights.
+        let mut first_words = HashSet::default();
+        let may_hide_weights =
+            layout.width == 1 && body.iter().all(|row| first_words.insert(row.cell(0).split_whitespace().next()));
+
+        let mut nodes = Nodes::default();
+        let mut read_row = |row: &Row| {
+            let (name, used) = (row.cell(layout.name), [Some(layout.name), layout.zone, layout.region, layout.weight]);
+            if row.is_open || used.into_iter().flatten().any(|column| row.cell(column).contains('\n')) {
+                refuse!("a quote is opened here and never closed on its line");
+            }
+            let is_sum = !nodes.weights.is_empty() && (names_a_sum(name) || names_a_sum(row.cell(0)));
+            if row.width() > layout.width && !is_sum {
+                refuse!(
+                    "this row has more cells than the header; put quotes around a name or weight that has a separator in it"
+                );
+            }
+            if may_hide_weights
+                && !is_sum
+                && name.rsplit_once([' ', '\t']).is_some_and(|(_, last)| last.parse::<f64>().is_ok())
+            {
+                refuse!(
+                    "\"{}\" may be a name and a weight; head the columns name and weight, or leave out the space",
+                    clipped(name, 60)
+                );
+            }
+            let weight = layout.weight.map(|column| match split_unit(row.cell(column)) {
+                (number, own) if own.eq_ignore_ascii_case(unit) || own.is_empty() && is_sum => notation.read(number),
+                _ => refuse!(
+                    "the weight \"{}\" is not in the unit of the first; give all in one unit",
+                    clipped(row.cell(column), 40)
+                ),
+            });
+            if is_sum {
+                return nodes.pass_sum(name, weight.and_then(Result::ok));
+            }
+            let zone = layout.zone.map_or("0", |column| row.cell(column));
+            let in_region =
+                region.filter(|_| !zone.is_empty()).map(|(column, _)| format!("{}/{zone}", row.cell(column)));
+            nodes.add(name, in_region.as_deref().unwrap_or(zone), weight.unwrap_or(Ok(1.0))?)
+        };
+        body.iter().try_for_each(|row| read_row(row).map_err(|cause| Error::at_line(path, row.line, cause)))?;
+        match nodes.weights.iter().any(|&weight| weight > 0.0) {
+            true => Ok(Self {
+                columns: Some(layout.columns),
+                ..Self::new(nodes.names, nodes.zones, nodes.zone_of, nodes.weights)
+            }),
+            false if nodes.weights.is_empty() => Err(Error::at_line(path, header_line, "no node follows the header")),
+            false => Err(Error::in_file(path, "every weight is 0; give at least one node some weight")),
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! The classic ring: nodes are hashed to points, and a key goes to the next point clockwise.
+
+use super::label::{self, ANCHOR_LABEL};
+use crate::cluster::Cluster;
+use crate::error::{Result, refuse};
+use crate::placement::Placements;
+use crate::placement::anchors::{Anchors, numbered};
+use crate::scenario::Draft;
+use crate::settings::{PLACEMENT, SEED, Setting, Steps, WEIGHTS};
+use crate::sim::sweep::Axis;
+use crate::sim::{Suspect, theory};
+use crate::source::{About, Source};
+use crate::text::{counted, grouped};
+use crate::{Model, Scenario, Stopped, Watch, limits};
+
+static ABOUT: About = About {
+    weakness: "Arcs are unequal; halving the spread takes four times the anchors.",
+    uses: &[&VNODES, &ANCHOR_LABEL, &SEED, &WEIGHTS],
+    finer: Some((&VNODES, &FEW_ANCHORS)),
+    ..About::new("anchor", "Nodes hashed to points on a ring (Karger et al.)", "anchor")
+};
+
+pub static VNODES: Setting = Setting {
+    row: Some(("Anchors a node", Steps::Tens)),
+    settle: settle_vnodes,
+    ..Setting::new(PLACEMENT, "vnodes", "N", "Anchors a node in the anchor model (default 100)")
+};
+
+pub static SWEEP: Axis = Axis {
+    tab: "Anchors",
+    model: Some(Model::Anchor),
+    theory: ("1 replica", |outcome, nodes, _| theory::anchor_cv_pct(nodes, vnodes(&outcome.scenario) as u32)),
+    ..Axis::new(&VNODES, "vnodes", "anchors a node", "Anchors a node, in the anchor model", |_| {
+        vec![1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000]
+    })
+};
+
+static FEW_ANCHORS: Suspect = Suspect::new("few-anchors", "Too few anchors", |scenario| {
+    // About a million anchors in all are quick to try.
+    let (now, quick) = (vnodes(scenario), (1 << 20) / scenario.cluster.node_count() as u64);
+    let more = (100 * now).max(1_000).min(quick).max(4 * now);
+    scenario.undone(&format!("with {} a node", counted(more, "anchor")), |settings| settings.vnodes = Some(more))
+});
+
+fn vnodes(scenario: &Scenario) -> u64 {
+    scenario.in_force.vnodes.unwrap_or(1)
+}
+
+/// Each node's anchors at these weights.
+fn counts(vnodes: u64, weights: &[f64], cluster: &Cluster) -> Vec<u64> {
+    let unit = cluster.unit_weight();
+    weights
+        .iter()
+        .map(|&weight| if weight > 0.0 { ((vnodes as f64 * weight / unit).round() as u64).max(1) } else { 0 })
+        .collect()
+}
+
+fn settle_vnodes(draft: &mut Draft) -> Result<()> {
+    let (start, cluster) = (draft.start(), draft.cluster());
+    let most = |up_to: u64, cluster: &Cluster| {
+        let all =
+            |vnodes: u64| counts(vnodes, &cluster.greatest_weights(), cluster).into_iter().fold(0, u64::saturating_add);
+        let fits = |vnodes: u64| draft.all.model != Some(Model::Anchor) || all(vnodes) <= limits::ANCHORS;
+        let bits = (0..=up_to.ilog2()).rev().map(|bit| 1 << bit);
+        if fits(up_to) { up_to } else { bits.fold(0, |most, bit| if fits(most + bit) { most + bit } else { most }) }
+    };
+    // The default fits the starting cluster, so that a change never alters the other nodes' anchors.
+    let usual = draft.all.vnodes.unwrap_or(100.min(limits::ANCHORS / start.node_count() as u64));
+    VNODES.within(usual, 1..=limits::ANCHORS)?;
+    let (vnodes, limit) = (draft.given.vnodes.unwrap_or_else(|| most(usual, start).max(1)), grouped(limits::ANCHORS));
+    match most(vnodes, cluster) {
+        0 => refuse!("reweight" => " asks for more than the limit of {limit} anchors in all; use a smaller weight"),
+        fewer if fewer < vnodes => {
+            let when = if most(vnodes, start) == vnodes { " after the change" } else { "" };
+            refuse!(VNODES.name => " {} passes the limit of {limit} anchors in all{when}; use {} or fewer", grouped(vnodes), grouped(fewer))
+        }
+        _ => draft.all.vnodes = Some(vnodes),
+    }
+    Ok(())
+}
+
+pub struct Anchor;
+
+impl Source for Anchor {
+    fn about(&self) -> &'static About {
+        &ABOUT
+    }
+
+    fn describe(&self, scenario: &Scenario) -> String {
+        format!("{} a node", counted(vnodes(scenario), "anchor"))
+    }
+
+    fn build(&self, scenario: &Scenario, watch: Watch) -> Result<Placements, Stopped> {
+        let counts = |weights: &[f64]| counts(vnodes(scenario), weights, &scenario.cluster);
+        let all = numbered(&counts(&scenario.cluster.greatest_weights()));
+        let anchors = Anchors::new(&all, &label::points(&all, scenario, watch)?, scenario.space.span);
+        Placements::rebuilt(&scenario.cluster, |weights| watch.stop.check().map(|()| anchors.table(&counts(weights))))
+    }
+}

@@ -1,0 +1,93 @@
+//! `hash mod N`: perfectly even, until N changes.
+
+use crate::cluster::members;
+use crate::keys::Point;
+use crate::placement::{Placements, Slots, Table, draws, width_of};
+use crate::settings::SHUFFLE;
+use crate::source::{About, Source};
+use crate::text::grouped;
+use crate::{Scenario, Stopped, Watch};
+use fearless_simd::Level;
+use std::sync::Arc;
+
+static ABOUT: About = About {
+    weakness: "One node more or fewer moves nearly every key.",
+    picture: "Buckets",
+    uses: &[&SHUFFLE],
+    needless_moves: Some("a new N gives new remainders"),
+    ..About::new("modulo", "The hash modulo the number of nodes", "bucket")
+};
+
+pub struct Remainder {
+    pub span: u128,
+    pub divisor: u32,
+    pub slot_noun: &'static str,
+    pub bytes_a_slot: usize,
+}
+
+impl Slots for Remainder {
+    fn slot_count(&self) -> usize {
+        self.divisor as usize
+    }
+
+    fn slot(&self, point: Point) -> usize {
+        u64::try_from(point.exact)
+            .map_or_else(|_| (point.exact % u128::from(self.divisor)) as u64, |point| point % u64::from(self.divisor))
+            as usize
+    }
+
+    /// Two multiplications give the exact remainder (Lemire, Kaser and Kurz, 2019).
+    fn find_narrow(&self, _level: Level, hashes: &mut [u32]) {
+        let reciprocal = (u64::MAX / u64::from(self.divisor)).wrapping_add(1);
+        for hash in hashes {
+            let fraction = reciprocal.wrapping_mul(u64::from(*hash));
+            *hash = ((u128::from(fraction) * u128::from(self.divisor)) >> 64) as u32;
+        }
+    }
+
+    fn width(&self, slot: usize) -> u64 {
+        width_of(self.span.saturating_sub(slot as u128).div_ceil(self.divisor.into()), self.span)
+    }
+
+    fn bytes_a_slot(&self) -> usize {
+        self.bytes_a_slot
+    }
+
+    fn identity(&self) -> (&'static str, u64) {
+        ("remainder", self.divisor.into())
+    }
+
+    fn explain(&self, point: Point) -> Vec<String> {
+        let [hash, divisor, slot] = [point.exact, self.divisor.into(), self.slot(point) as u128].map(grouped);
+        vec![format!("{hash} mod {divisor} = {} {slot}", self.slot_noun)]
+    }
+}
+
+/// A bucket for each node that has weight.
+pub fn table(weights: &[f64], span: u128) -> Table {
+    let owners = members(weights);
+    let slots = Remainder { span, divisor: owners.len() as u32, slot_noun: "bucket", bytes_a_slot: 0 };
+    Table::walked(Arc::new(slots), owners, weights.len())
+}
+
+pub struct Modulo;
+
+impl Source for Modulo {
+    fn about(&self) -> &'static About {
+        &ABOUT
+    }
+
+    fn describe(&self, _: &Scenario) -> String {
+        "hash mod N".into()
+    }
+
+    fn cost(&self, scenario: &Scenario) -> u64 {
+        if scenario.is_shuffled() { super::cost_of_an_order(scenario) } else { 1 }
+    }
+
+    fn build(&self, scenario: &Scenario, _: Watch) -> Result<Placements, Stopped> {
+        Placements::rebuilt(&scenario.cluster, |weights| {
+            Ok(draws::ordered(table(weights, scenario.space.span), scenario.is_shuffled()))
+        })
+    }
+}

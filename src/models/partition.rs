@@ -1,0 +1,239 @@
+//! The partition table: a hash's top bits pick one of 2^power equal slots, which are dealt to the nodes.
+
+use crate::cluster::{NodeId, all_equal, members};
+use crate::keys::Point;
+use crate::placement::{Placements, Slots, Table, width_of};
+use crate::settings::{PLACEMENT, SEED, SHUFFLE, Setting, Steps, WEIGHTS};
+use crate::sim::sweep::Axis;
+use crate::sim::{Suspect, theory};
+use crate::source::{About, Source};
+use crate::text::{counted, grouped};
+use crate::{Model, Scenario, Stop, Stopped, Watch, limits};
+use ethnum::U256;
+use fearless_simd::{Level, dispatch};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+use rayon::prelude::*;
+use std::iter::repeat_n;
+use std::sync::Arc;
+
+static ABOUT: About = About {
+    weakness: "Every client needs the same table, and its size caps the cluster.",
+    uses: &[&POWER, &SHUFFLE, &SEED, &WEIGHTS],
+    finer: Some((&POWER, &FEW_PARTITIONS)),
+    ..About::new("partition", "Equal partitions dealt to the nodes (OpenStack Swift)", "partition")
+};
+
+pub static POWER: Setting = Setting {
+    row: Some(("Partition power", Steps::Ones)),
+    settle: |draft| {
+        let hundred_a_node = u64::from((100 * draft.start().node_count()).next_power_of_two().ilog2());
+        POWER.within(
+            *draft.all.partition_power.get_or_insert(hundred_a_node.clamp(16, limits::PARTITION_POWER)),
+            0..=limits::PARTITION_POWER,
+        )
+    },
+    ..Setting::new(
+        PLACEMENT,
+        "partition-power",
+        "POWER",
+        "The table has 2^POWER partitions, 0 to 24 (default: 100 or more a node, and at least 16)",
+    )
+};
+
+pub static SWEEP: Axis = Axis {
+    tab: "Partitions",
+    is_logarithmic: false,
+    model: Some(Model::Partition),
+    theory: ("rounding + luck", |outcome, nodes, luck| {
+        libm::hypot(luck, theory::rounding_cv_pct(nodes, 1 << power(&outcome.scenario)))
+    }),
+    ..Axis::new(
+        &POWER,
+        "partition-power",
+        "partition power",
+        "The partition power, in the partition model",
+        |scenario| {
+            (u64::from(scenario.cluster.starting_len.next_power_of_two().ilog2())..=limits::PARTITION_POWER)
+                .take(13)
+                .collect()
+        },
+    )
+};
+
+static FEW_PARTITIONS: Suspect = Suspect::new("few-partitions", "Too few partitions", |scenario| {
+    let enough = (400 * scenario.cluster.node_count()).ilog2().max(16);
+    let more = u64::from((power(scenario) + 4).max(enough)).min(limits::PARTITION_POWER);
+    scenario
+        .undone(&format!("with {} partitions", grouped(1 << more)), |settings| settings.partition_power = Some(more))
+});
+
+fn power(scenario: &Scenario) -> u32 {
+    scenario.in_force.partition_power.unwrap_or(0) as u32
+}
+
+/// 2^`power` equal arcs of a space of `span` points.
+pub struct EqualArcs {
+    pub power: u32,
+    pub span: u128,
+}
+
+impl EqualArcs {
+    fn start(&self, slot: usize) -> u128 {
+        let (whole, rest) = (self.span >> self.power, self.span & ((1 << self.power) - 1));
+        whole * slot as u128 + (rest * slot as u128).div_ceil(1 << self.power)
+    }
+}
+
+impl Slots for EqualArcs {
+    fn slot_count(&self) -> usize {
+        1 << self.power
+    }
+
+    fn slot(&self, point: Point) -> usize {
+        ((U256::from(point.exact) << self.power) / self.span).as_usize()
+    }
+
+    fn find_narrow(&self, level: Level, points: &mut [u32]) {
+        if self.span < 1 << 32 {
+            return points
+                .iter_mut()
+                .for_each(|point| *point = ((u64::from(*point) << self.power) / self.span as u64) as u32);
+        }
+        dispatch!(level, _ => points.iter_mut().for_each(|point| *point = point.unbounded_shr(32 - self.power)));
+    }
+
+    fn find(&self, level: Level, top: &mut [u32], exact: &[u128]) {
+        if exact.is_empty() || self.span.is_power_of_two() {
+            return self.find_narrow(level, top);
+        }
+        top.iter_mut().zip(exact).for_each(|(top, &exact)| *top = self.slot(Point { exact, top: *top }) as u32);
+    }
+
+    fn width(&self, slot: usize) -> u64 {
+        width_of(self.start(slot + 1) - self.start(slot), self.span)
+    }
+
+    fn bytes_a_slot(&self) -> usize {
+        4
+    }
+
+    fn identity(&self) -> (&'static str, u64) {
+        ("equal arcs", self.power.into())
+    }
+
+    fn explain(&self, point: Point) -> Vec<String> {
+        vec![format!(
+            "top {} bits: partition {} of {}",
+            self.power,
+            grouped(self.slot(point)),
+            grouped(self.slot_count())
+        )]
+    }
+
+    fn end(&self, slot: usize) -> Option<u128> {
+        Some(self.start(slot + 1) - 1)
+    }
+}
+
+pub struct Partition;
+
+impl Source for Partition {
+    fn about(&self) -> &'static About {
+        &ABOUT
+    }
+
+    fn describe(&self, scenario: &Scenario) -> String {
+        counted(1u64 << power(scenario), "partition")
+    }
+
+    fn honours(&self, setting: &Setting, scenario: &Scenario) -> bool {
+        ABOUT.uses.contains(&setting)
+            && (setting != &SEED || scenario.is_shuffled() || scenario.cluster.weights_before.is_some())
+    }
+
+    fn build(&self, scenario: &Scenario, watch: Watch) -> Result<Placements, Stopped> {
+        let (cluster, slots): (_, Arc<dyn Slots>) =
+            (&scenario.cluster, Arc::new(EqualArcs { power: power(scenario), span: scenario.space.span }));
+        let table = |owners| Table::walked(slots.clone(), owners, cluster.node_count()).into();
+        let mut owners = deal(&cluster.starting_weights()[..cluster.starting_len], slots.slot_count());
+        if scenario.is_shuffled() {
+            shuffle(&mut owners, &mut Xoshiro256PlusPlus::seed_from_u64(scenario.seed()), watch)?;
+        }
+        if cluster.weights_before.is_none() {
+            return Ok(Placements { now: table(owners), before: None });
+        }
+        let handed_over = hand_over(&owners, &cluster.weights, scenario.seed(), watch.stop)?;
+        Ok(Placements { now: table(handed_over), before: Some(table(owners)) })
+    }
+}
+
+/// Deals in turn, a heavier node more often, so that each node's partitions are evenly spaced.
+fn deal(weights: &[f64], partitions: usize) -> Vec<NodeId> {
+    if all_equal(weights) {
+        return members(weights).into_iter().cycle().take(partitions).collect();
+    }
+    let mut turns = Vec::with_capacity(partitions);
+    for (node, quota) in (0..).zip(quotas(weights, partitions, &vec![0; weights.len()])) {
+        let phase = (f64::from(node) + 0.5) / weights.len() as f64;
+        let time = |turn: usize| ((turn as f64 + phase) / quota as f64 * 4_294_967_296.0) as u32;
+        turns.extend((0..quota).map(|turn| (time(turn), node)));
+    }
+    turns.par_sort_unstable();
+    turns.into_iter().map(|(_, node)| node).collect()
+}
+
+/// Each node's share of the partitions, rounded down or up. Rounding up goes first to the nodes that
+/// already hold that much, which spares a move, and then to the largest remainders.
+fn quotas(weights: &[f64], partitions: usize, held: &[usize]) -> Vec<usize> {
+    let total: f64 = weights.iter().sum();
+    let shares: Vec<f64> = weights.iter().map(|weight| weight * partitions as f64 / total).collect();
+    let mut quotas: Vec<usize> = shares.iter().map(|&share| share as usize).collect();
+    let mut claims = members(weights);
+    claims.sort_by_cached_key(|&node| {
+        let (node, remainder) = (node as usize, shares[node as usize].fract());
+        std::cmp::Reverse((remainder > 0.0 && held[node] > quotas[node], remainder.to_bits()))
+    });
+    let left = partitions - quotas.iter().sum::<usize>();
+    claims.into_iter().take(left).for_each(|node| quotas[node as usize] += 1);
+    quotas
+}
+
+/// Moves only the surplus partitions, picked at random so that a new node does not get a run of them.
+fn hand_over(owners: &[NodeId], weights: &[f64], seed: u64, stop: Stop) -> Result<Vec<NodeId>, Stopped> {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(!seed);
+    let mut unvisited = vec![0; weights.len()];
+    owners.iter().for_each(|&owner| unvisited[owner as usize] += 1);
+    let quotas = quotas(weights, owners.len(), &unvisited);
+    let balances = || unvisited.iter().zip(&quotas);
+    let mut surplus: Vec<usize> = balances().map(|(held, quota)| held.saturating_sub(*quota)).collect();
+    let wanted = balances().zip(0..).flat_map(|((held, quota), node)| repeat_n(node, quota.saturating_sub(*held)));
+    let mut takers: Vec<NodeId> = wanted.collect();
+    shuffle(&mut takers, &mut random.clone(), stop.into())?;
+
+    let mut owners = owners.to_vec();
+    for (partition, owner) in owners.iter_mut().enumerate() {
+        stop.check_at(partition)?;
+        let giver = *owner as usize;
+        if below(unvisited[giver], &mut random) < surplus[giver] {
+            surplus[giver] -= 1;
+            *owner = takers.pop().expect("surpluses and shortfalls are equal");
+        }
+        unvisited[giver] -= 1;
+    }
+    Ok(owners)
+}
+
+/// Fisher and Yates's shuffle. `rand` promises stable output only of its generators, not of its shuffle,
+/// and a saved seed must give the same table in every release. This one can also be cancelled.
+fn shuffle(nodes: &mut [NodeId], random: &mut impl Rng, watch: Watch) -> Result<(), Stopped> {
+    for last in (1..nodes.len()).rev() {
+        watch.report_at(nodes.len() - last, nodes.len() as f64)?;
+        nodes.swap(last, below(last + 1, random));
+    }
+    Ok(())
+}
+
+fn below(bound: usize, random: &mut impl Rng) -> usize {
+    ((u128::from(random.next_u64()) * bound as u128) >> 64) as usize
+}

@@ -1,0 +1,78 @@
+//! A ring of anchors, wherever they come from. A key goes to the next anchor clockwise.
+
+use super::circle::Circle;
+use super::{NOBODY, Slots, Table};
+use crate::cluster::NodeId;
+use crate::keys::{Point, Points};
+use crate::text::grouped;
+use fearless_simd::Level;
+use rayon::prelude::*;
+use std::sync::Arc;
+
+struct NextAnchor {
+    circle: Circle,
+    fingerprint: u64,
+}
+
+impl Slots for NextAnchor {
+    fn slot_count(&self) -> usize {
+        self.circle.points().len()
+    }
+
+    fn slot(&self, point: Point) -> usize {
+        self.circle.successor_of(point)
+    }
+
+    fn find_narrow(&self, _level: Level, points: &mut [u32]) {
+        points.iter_mut().for_each(|point| *point = self.circle.successor(*point));
+    }
+
+    fn width(&self, slot: usize) -> u64 {
+        self.circle.gap(slot)
+    }
+
+    fn identity(&self) -> (&'static str, u64) {
+        ("anchors", self.fingerprint)
+    }
+
+    fn explain(&self, point: Point) -> Vec<String> {
+        let anchor = self.slot(point);
+        vec![format!("next clockwise: anchor {}, at {:08x}", grouped(anchor as u64), self.circle.position(anchor))]
+    }
+
+    fn end(&self, slot: usize) -> Option<u128> {
+        Some(self.circle.position(slot))
+    }
+
+    fn bytes_a_slot(&self) -> usize {
+        8
+    }
+}
+
+/// Each anchor's node and its number there, when node n has `counts[n]` of them.
+pub(crate) fn numbered(counts: &[u64]) -> Vec<(NodeId, u32)> {
+    counts.iter().zip(0..).flat_map(|(&count, node)| (0..count as u32).map(move |number| (node, number))).collect()
+}
+
+/// The anchors of every state of a cluster. They share one circle, on which an absent anchor has no owner, so
+/// a key's slot says both where it was and where it is.
+pub(crate) struct Anchors {
+    slots: Arc<dyn Slots>,
+    clockwise: Vec<(NodeId, u32)>,
+}
+
+impl Anchors {
+    /// `points` has the position of each of `anchors`.
+    pub fn new(anchors: &[(NodeId, u32)], points: &Points, span: u128) -> Self {
+        let (circle, order) = Circle::new(points, span);
+        let clockwise = order.par_iter().map(|&at| anchors[at as usize]).collect();
+        Self { slots: Arc::new(NextAnchor { fingerprint: circle.fingerprint(), circle }), clockwise }
+    }
+
+    /// The ring in which node n has its first `counts[n]` anchors.
+    pub fn table(&self, counts: &[u64]) -> Table {
+        let owner =
+            |&(node, number): &(NodeId, u32)| if u64::from(number) < counts[node as usize] { node } else { NOBODY };
+        Table::walked(self.slots.clone(), self.clockwise.par_iter().map(owner).collect(), counts.len())
+    }
+}

@@ -1,0 +1,39 @@
+//! The settings that make the keys.
+
+use super::{Setting, Steps};
+use crate::error::refuse;
+use crate::limits;
+
+pub static KEYS: Setting = Setting {
+    row: Some(("Keys", Steps::Tens)),
+    settle: |draft| KEYS.within(*draft.all.keys.get_or_insert(1_000_000), 1..=limits::KEYS),
+    replaces: Some(&KEYS_FILE),
+    ..Setting::new(
+        "Keys",
+        "keys",
+        "N",
+        "Use the keys \"0\" to N-1, up to 10^12: 10000000, 10,000,000, 10M or 1e7 (default 1M)",
+    )
+};
+
+pub static KEYS_FILE: Setting = Setting {
+    decides: |other| other == &KEYS,
+    ..Setting::new(
+        "Keys",
+        "keys-file",
+        "FILE",
+        "Use the lines of a file as keys, or with - those piped in (try sample:keys.txt)",
+    )
+};
+
+pub static ZIPF: Setting = Setting {
+    row: Some(("Hot keys (zipf)", Steps::Tenths)),
+    settle: |draft| {
+        draft.all.zipf.take_if(|exponent| *exponent == 0.0);
+        match draft.all.zipf.filter(|exponent| !(0.0..=limits::ZIPF).contains(exponent)) {
+            Some(exponent) => refuse!(ZIPF.name => " {exponent} is out of range; use 0 to {}", limits::ZIPF),
+            None => Ok(()),
+        }
+    },
+    ..Setting::new("Keys", "zipf", "S", "Weigh the keys by popularity: the n-th gets 1/n^S of the first one's requests")
+};

@@ -1,0 +1,34 @@
+//! The states of a cluster that one run looks at.
+
+use crate::Scenario;
+
+use crate::placement::{Placement, Placements, Pool};
+
+/// The nodes that can take a copy, in each state.
+pub(super) struct States {
+    /// After changes and failures.
+    pub live: Pool,
+    /// After changes only, if any node has failed.
+    pub intact: Option<Pool>,
+    /// Before the changes, if there are any.
+    pub before: Option<Pool>,
+}
+
+impl States {
+    pub fn new(scenario: &Scenario, ring: &Placements) -> Self {
+        Self {
+            live: live(scenario, ring),
+            intact: scenario.has_failure().then(|| whole(scenario, &ring.now)),
+            before: ring.before.as_ref().map(|before| whole(scenario, before)),
+        }
+    }
+}
+
+/// Every node that `placement` uses, failed or not.
+pub(super) fn whole(scenario: &Scenario, placement: &Placement) -> Pool {
+    Pool::new(scenario.rule, &scenario.cluster, |node| placement.holders()[node])
+}
+
+pub(super) fn live(scenario: &Scenario, ring: &Placements) -> Pool {
+    Pool::new(scenario.rule, &scenario.cluster, |node| ring.now.holders()[node] && !scenario.failed[node])
+}

@@ -1,0 +1,133 @@
+//! Where a placement comes from: a model, or a real system's file. Each says here what it is and what it can do,
+//! so that nothing else has to know which one it is.
+
+use crate::cluster::{Cluster, NodeId};
+use crate::keys::Space;
+use crate::placement::Placements;
+use crate::settings::Setting;
+use crate::sim::Suspect;
+use crate::{Result, Scenario, Settings, Stopped, Watch};
+use std::io::{self, Write};
+use std::sync::Arc;
+
+/// What is true of a source in every scenario.
+pub(crate) struct About {
+    pub name: &'static str,
+    pub summary: &'static str,
+    /// What it pays for its strengths.
+    pub weakness: &'static str,
+    pub slot_noun: &'static str,
+    pub node_noun: &'static str,
+    /// The title of its picture in the Ring view.
+    pub picture: &'static str,
+    /// The settings that its placement depends on, besides the cluster. It cannot honour any other.
+    pub uses: &'static [&'static Setting],
+    /// The setting that gives it more slots, and the suspect that there are too few.
+    pub finer: Option<(&'static Setting, &'static Suspect)>,
+    /// How it comes to move copies between nodes that a change does not touch, if it can.
+    pub needless_moves: Option<&'static str>,
+    /// If nothing takes over from a failed node, the reason.
+    pub no_takeover: Option<&'static str>,
+    /// Whether the user gave the positions or the table. Safety is then judged by every slot, even an empty one.
+    pub is_given: bool,
+    /// A key to follow until the user types one.
+    pub example_key: &'static str,
+}
+
+impl About {
+    pub const fn new(name: &'static str, summary: &'static str, slot_noun: &'static str) -> Self {
+        let (node_noun, picture, example_key) = ("node", "Ring", "mom.png");
+        Self {
+            name,
+            summary,
+            weakness: "",
+            slot_noun,
+            node_noun,
+            picture,
+            uses: &[],
+            finer: None,
+            needless_moves: None,
+            no_takeover: None,
+            is_given: false,
+            example_key,
+        }
+    }
+}
+
+/// Fields that a system adds to a JSON report.
+pub(crate) type Extension = std::collections::BTreeMap<&'static str, Box<dyn erased_serde::Serialize>>;
+
+/// A figure that a system reports about itself: its name, its value, and what causes it.
+pub(crate) type OwnFigure = (&'static str, String, Option<String>);
+
+pub(crate) trait Source: Send + Sync {
+    fn about(&self) -> &'static About;
+    fn build(&self, scenario: &Scenario, watch: Watch) -> Result<Placements, Stopped>;
+    /// Its size in a few words: "4,096 partitions".
+    fn describe(&self, scenario: &Scenario) -> String;
+
+    /// Roughly the work for one key, in units of one hash. It sizes batches and never changes a result.
+    fn cost(&self, _scenario: &Scenario) -> u64 {
+        1
+    }
+
+    /// Whether another value of a setting could change the placement.
+    fn honours(&self, setting: &Setting, _scenario: &Scenario) -> bool {
+        self.about().uses.contains(&setting)
+    }
+
+    /// The cluster, if it brings its own.
+    fn cluster(&self) -> Option<Arc<Cluster>> {
+        None
+    }
+
+    /// The values of the settings that its file decides.
+    fn implied(&self) -> Settings {
+        Settings::default()
+    }
+
+    /// The space that it makes of the usual one.
+    fn space(&self, usual: Space) -> Space {
+        usual
+    }
+
+    /// Refuses if it cannot say where a single key goes.
+    fn can_trace(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Replicas of the average key, if that need not be a whole number.
+    fn mean_replicas(&self) -> Option<f64> {
+        None
+    }
+
+    /// Where a node is, if there is more to say than its zone.
+    fn address(&self, _node: NodeId) -> Option<String> {
+        None
+    }
+
+    /// Its own name for itself, and the figures that its own tools report.
+    fn own_figures(&self) -> Option<(&'static str, Vec<OwnFigure>)> {
+        None
+    }
+
+    /// What a change moved, as its own tools count it.
+    fn own_movement(&self) -> Option<String> {
+        None
+    }
+
+    /// Its part of the text report.
+    fn write_text(&self, _out: &mut dyn Write) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Its part of the JSON report, with or without long lists.
+    fn extend_run(&self, _with_lists: bool) -> Extension {
+        Extension::new()
+    }
+
+    /// Its part of a trace's JSON.
+    fn extend_trace(&self, _trace: &crate::sim::trace::Trace) -> Extension {
+        Extension::new()
+    }
+}

@@ -1,0 +1,240 @@
+//! OpenStack Swift's ring files, as a cluster with a fixed placement.
+
+mod audit;
+mod conf;
+mod file;
+mod report;
+
+use crate::cluster::{Cluster, Names, NodeId, ZoneId};
+use crate::error::{Error, Result, refuse};
+use crate::keys::{Preparation, Space};
+use crate::models::partition::EqualArcs;
+use crate::placement::{Placements, Rows, Slots, Table};
+use crate::settings::{CHANGES, NEEDS, PLACEMENT, SHAPE, Setting};
+use crate::sim::trace::Trace;
+use crate::source::{About, Extension, OwnFigure, Source};
+use crate::text::counted;
+use crate::{Model, Scenario, Settings, Stopped, Watch};
+use audit::Audit;
+use camino::Utf8Path;
+use conf::Secrets;
+use file::Device;
+use file::RingFile;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+static ABOUT: About = About {
+    node_noun: "device",
+    no_takeover: Some("Swift would use handoff devices next; ringlab does not model their order."),
+    is_given: true,
+    example_key: "/AUTH_demo/photos/mom.png",
+    ..About::new("Swift ring", "", "partition")
+};
+
+pub static SWIFT_RING: Setting = Setting {
+    decides: |other| ([SHAPE, PLACEMENT].contains(&other.heading) && other != &NEEDS) || other == &CHANGES,
+    ..Setting::new(
+        "Swift",
+        "swift-ring",
+        "FILE",
+        "Take the cluster and its placement from an OpenStack Swift ring (try sample:object.ring.gz)",
+    )
+};
+pub static PREVIOUS_RING: Setting = Setting::new(
+    "Swift",
+    "previous-ring",
+    "FILE",
+    "Show what moved since this earlier ring (try sample:previous.ring.gz)",
+);
+pub static SWIFT_CONF: Setting = Setting::new(
+    "Swift",
+    "swift-conf",
+    "FILE",
+    "Hash paths as the cluster with this swift.conf does (try sample:swift.conf)",
+);
+
+pub fn open(settings: &Settings) -> Result<Option<Arc<dyn Source>>> {
+    match (&settings.swift_ring, settings.previous_ring.as_deref(), settings.swift_conf.as_deref()) {
+        (Some(ring), previous, conf) => Ok(Some(Arc::new(Swift::read(ring, previous, conf)?))),
+        (None, Some(_), _) => refuse!(PREVIOUS_RING.name, dashes => " needs a {dashes}swift-ring to compare it with"),
+        (None, _, Some(_)) => refuse!(SWIFT_CONF.name, dashes => " needs a {dashes}swift-ring to look paths up in"),
+        _ => Ok(None),
+    }
+}
+
+/// A ring file that has been read. Devices are nodes named by their ids, and zones are named like `r1z2`.
+struct Swift {
+    power: u32,
+    /// The most replicas that a partition has, and how many of them a key needs if that is known.
+    rows: usize,
+    needs: Option<usize>,
+    audit: Audit,
+    /// The cells that differ from the previous ring's, if one was given.
+    part_replicas_moved: Option<u64>,
+    /// What puts the secrets around a path, if `swift.conf` was given.
+    salt: Option<Preparation>,
+    /// The device behind each node.
+    devices: Vec<Device>,
+    cluster: Arc<Cluster>,
+    ring: Placements,
+}
+
+impl Source for Swift {
+    fn about(&self) -> &'static About {
+        &ABOUT
+    }
+
+    fn build(&self, _: &Scenario, _: Watch) -> Result<Placements, Stopped> {
+        Ok(self.ring.clone())
+    }
+
+    fn describe(&self, _: &Scenario) -> String {
+        counted(1u64 << self.power, "partition")
+    }
+
+    fn cluster(&self) -> Option<Arc<Cluster>> {
+        Some(self.cluster.clone())
+    }
+
+    fn implied(&self) -> Settings {
+        let [nodes, replicas, partition_power] =
+            [self.audit.devices.len(), self.rows, self.power as usize].map(|count| Some(count as u64));
+        let needs = self.needs.map(|needs| needs as u64);
+        Settings { nodes, replicas, needs, partition_power, model: Some(Model::Partition), ..Settings::default() }
+    }
+
+    fn space(&self, usual: Space) -> Space {
+        Space { preparation: self.salt.clone(), ..usual }
+    }
+
+    fn can_trace(&self) -> Result<()> {
+        if self.salt.is_none() {
+            refuse!(SWIFT_CONF.name => " is needed to find a path on a Swift ring: the hash prefix and suffix are in swift.conf");
+        }
+        Ok(())
+    }
+
+    fn mean_replicas(&self) -> Option<f64> {
+        Some(self.audit.replicas)
+    }
+
+    fn address(&self, node: NodeId) -> Option<String> {
+        Some(self.devices[node as usize].address())
+    }
+
+    fn own_figures(&self) -> Option<(&'static str, Vec<OwnFigure>)> {
+        Some(("Swift", report::verdicts(self).into()))
+    }
+
+    fn own_movement(&self) -> Option<String> {
+        self.part_replicas_moved.map(|moved| counted(moved, "part-replica"))
+    }
+
+    fn write_text(&self, out: &mut dyn std::io::Write) -> std::io::Result<()> {
+        report::write_text(out, self)
+    }
+
+    fn extend_run(&self, with_lists: bool) -> Extension {
+        [("swift", Box::new(report::summary(self, with_lists)) as _)].into()
+    }
+
+    fn extend_trace(&self, trace: &Trace) -> Extension {
+        let ids: Vec<u32> = trace.replicas.iter().map(|&node| self.devices[node as usize].id).collect();
+        [("device_ids", Box::new(ids) as _)].into()
+    }
+}
+
+impl Swift {
+    fn read(ring: &Utf8Path, previous: Option<&Utf8Path>, conf: Option<&Utf8Path>) -> Result<Self> {
+        let (now, before) = rayon::join(|| RingFile::read(ring), || previous.map(RingFile::read).transpose());
+        let (now, before) = (now?, before?);
+        if let Some((path, before)) = previous.zip(before.as_ref()).filter(|(_, before)| before.power != now.power) {
+            return Err(Error::in_file(
+                path,
+                format!(
+                    "its partition power is {}, not {}; only rings of one power can be compared",
+                    before.power, now.power
+                ),
+            ));
+        }
+        let (secrets, needs) = conf.map(|conf| Secrets::read(conf, ring)).transpose()?.unzip();
+        let (audit, power) = (Audit::of(&now), now.power);
+        let (cluster, devices) = cluster_of(&now, before.as_ref());
+        let as_nodes = |mut file: RingFile| {
+            let node_of: Vec<NodeId> =
+                file.devices.iter().map(|device| node_of(&cluster.nodes, &devices, device) as NodeId).collect();
+            file.rows.retain(|row| !row.is_empty());
+            file.rows.iter_mut().flatten().for_each(|cell| *cell = node_of[*cell as usize]);
+            Arc::new(file.rows)
+        };
+        let (rows, rows_before) = (as_nodes(now), before.map(as_nodes));
+        let part_replicas_moved = rows_before.as_ref().map(|before| {
+            let moved_in = |(replica, row): (usize, &Vec<NodeId>)| {
+                row.len()
+                    - before.get(replica).map_or(0, |old| row.iter().zip(old).filter(|(new, old)| new == old).count())
+            };
+            rows.iter().enumerate().map(moved_in).sum::<usize>() as u64
+        });
+        let slots: Arc<dyn Slots> = Arc::new(EqualArcs { power, span: 1 << 32 });
+        let table = |rows: &Rows| Table::listed(slots.clone(), rows.clone(), cluster.node_count()).into();
+        let ring = Placements { now: table(&rows), before: rows_before.as_ref().map(table) };
+        Ok(Self {
+            power,
+            rows: rows.len(),
+            // An erasure code with three rows or fewer would hardly be worth having.
+            needs: needs.flatten().or((rows.len() <= 3).then_some(1)),
+            audit,
+            part_replicas_moved,
+            salt: secrets.map(|secrets| -> Preparation {
+                Arc::new(move |path| secrets.salted(&String::from_utf8_lossy(path)).map(Into::into))
+            }),
+            devices,
+            cluster: Arc::new(cluster),
+            ring,
+        })
+    }
+}
+
+fn is_same_disk(one: &Device, other: &Device) -> bool {
+    (&one.ip, &one.device) == (&other.ip, &other.device)
+}
+
+/// The name of a disk whose id has since been given to another.
+fn former_name(device: &Device) -> String {
+    format!("{}-old", device.id)
+}
+
+fn node_of(nodes: &Names, devices: &[Device], device: &Device) -> usize {
+    let same = nodes.find(&device.id.to_string()).filter(|&node| is_same_disk(&devices[node], device));
+    same.or_else(|| nodes.find(&former_name(device))).expect("the cluster has the devices of both rings")
+}
+
+/// The devices of both rings, those of the earlier one first.
+fn cluster_of(now: &RingFile, before: Option<&RingFile>) -> (Cluster, Vec<Device>) {
+    let (mut nodes, mut devices) = (Names::default(), Vec::new());
+    for device in before.into_iter().chain([now]).flat_map(|file| &file.devices) {
+        let holder = now.devices.binary_search_by_key(&device.id, |device| device.id).ok();
+        let is_reused = holder.is_some_and(|at| !is_same_disk(&now.devices[at], device));
+        let node = nodes.insert(&if is_reused { former_name(device) } else { device.id.to_string() });
+        match devices.get_mut(node) {
+            Some(known) => *known = device.clone(),
+            None => devices.push(device.clone()),
+        }
+    }
+    let mut zones = Names::default();
+    let in_order: BTreeMap<_, _> = devices.iter().map(|device| ((device.region, device.zone), device)).collect();
+    let zone_ids: BTreeMap<_, _> =
+        in_order.into_iter().map(|(place, device)| (place, zones.insert(&device.tier_names()[1]) as ZoneId)).collect();
+    let zone_of = devices.iter().map(|device| zone_ids[&(device.region, device.zone)]).collect();
+    let weights_in = |file: &RingFile| {
+        let mut weights = vec![None; devices.len()];
+        file.devices.iter().for_each(|device| weights[node_of(&nodes, &devices, device)] = Some(device.weight));
+        weights
+    };
+    let or_zero = |weights: &[Option<f64>]| weights.iter().map(|weight| weight.unwrap_or(0.0)).collect();
+    let (weights, weights_before) = (weights_in(now), before.map(|file| or_zero(&weights_in(file))));
+    let mut cluster = Cluster::new(nodes, zones, zone_of, or_zero(&weights));
+    cluster.removed = weights.iter().map(Option::is_none).collect();
+    (cluster.weights_before, cluster.starting_len) = (weights_before, before.unwrap_or(now).devices.len());
+    (cluster, devices)
+}

@@ -1,0 +1,201 @@
+//! The keys that work in every view, and what they do.
+
+use super::keymap::{Binding, Key};
+use super::overlays::{command_line::CommandLine, help::Help, picker::Picker, settings::Editor};
+use super::session::{Session, Way, cycled};
+use super::{App, TerminalTask, Theme, to_svg};
+use crate::registry::name_of;
+use crate::settings::{MODEL, REPLICAS, SEED, SHUFFLE, ZONE_AWARE};
+use crate::{Model, files};
+use clap::ValueEnum;
+use ratatui::buffer::Buffer;
+
+pub type AppKey = Key<fn(&mut App)>;
+type Bindings = &'static [Binding<fn(&mut App)>];
+
+/// A Zipf exponent under which one key outweighs a node of the opening scenario.
+const HOT: f64 = 1.2;
+
+pub const LESSONS: AppKey =
+    Key("l", |app| app.open(Picker::of_lessons(app.lesson.as_ref().and_then(|lesson| lesson.number()).unwrap_or(0))));
+pub const BACK_TO_SCRIPT: AppKey = Key("Home", |app| app.turn_page(0));
+pub const DISMISS: AppKey = Key("Esc", dismiss);
+pub const TOGGLE_SHUFFLE: AppKey = Key("s", |app| toggle_shuffle(&mut app.session));
+pub const TOGGLE_ZONES: AppKey = Key("z", |app| app.session.toggle(&ZONE_AWARE));
+pub const MORE_REPLICAS: AppKey = Key("r", |app| app.session.turn(&REPLICAS, 1));
+pub const FLIP_MODEL: AppKey = Key("a", |app| flip_model(&mut app.session));
+pub const HOT_KEYS: AppKey = Key("h", |app| {
+    let exponent = if app.session.scenario.zipf.is_some() { 0.0 } else { HOT };
+    app.session.edit(|settings| settings.zipf = Some(exponent));
+});
+pub const SETTINGS: AppKey = Key("c", |app| app.open(Editor::default()));
+pub const PIN: AppKey = Key("p", |app| app.session.toggle_pin());
+pub const EXACT: AppKey = Key("i", |app| toggle_exact(&mut app.session));
+pub const PAUSE: AppKey = Key("Space", |app| pause(&mut app.session));
+pub const STEP: AppKey = Key("n", |app| step(&mut app.session));
+pub const REPLAY: AppKey = Key("b", |app| app.session.replay(false));
+pub const SAVE: AppKey = Key("S", |app| save_scenario(&mut app.session));
+pub const HELP: AppKey = Key("?", |app| app.open(Help));
+pub const QUIT: AppKey = Key("q", |app| app.task = Some(TerminalTask::Quit));
+
+#[rustfmt::skip]
+pub const LESSON_KEYS: Bindings = &[
+    Binding(&[Key("←", |app| app.turn_page(-1)), Key("→", |app| app.turn_page(1))], "step back, on", "steps"),
+    Binding(&[Key("PgUp", |app| app.turn_page(-1)), Key("PgDn", |app| app.turn_page(1))], "the same, for clickers", ""),
+    Binding(&[BACK_TO_SCRIPT, Key("Backspace", BACK_TO_SCRIPT.1)], "return to the script", ""),
+    Binding(&[DISMISS], "", "leave"),
+];
+
+#[rustfmt::skip]
+pub const SCENARIO_KEYS: Bindings = &[
+    Binding(&[TOGGLE_SHUFFLE], "shuffle on, off", ""),
+    Binding(&[TOGGLE_ZONES], "zone rule on, off", ""),
+    Binding(&[MORE_REPLICAS, Key("R", |app| app.session.turn(&REPLICAS, -1))], "one replica more, fewer", ""),
+    Binding(&[FLIP_MODEL], "anchors or partition table", ""),
+    Binding(&[Key("m", pick_model)], "pick one of seven models", ""),
+    Binding(&[Key("v", |app| refine(&mut app.session, 1)), Key("V", |app| refine(&mut app.session, -1))], "finer, coarser ring", ""),
+    Binding(&[Key("N", |app| next_seed(&mut app.session))], "next seed: draw again", ""),
+    Binding(&[HOT_KEYS], "hot keys on, off", ""),
+    Binding(&[SETTINGS], "nodes, keys and all settings", "settings"),
+];
+
+#[rustfmt::skip]
+pub const CHART_KEYS: Bindings = &[
+    Binding(&[Key("←", cursor::<-1, false>), Key("→", cursor::<1, false>), Key(",", cursor::<-1, false>), Key(".", cursor::<1, false>)], "move the cursor", ""),
+    Binding(&[Key("↑", cursor::<-1, true>), Key("↓", cursor::<1, true>)], "move it far", ""),
+    Binding(&[PIN], "pin a result, side by side", "pin"),
+    Binding(&[EXACT], "infinitely many keys", ""),
+];
+
+#[rustfmt::skip]
+pub const LAST_GROUPS: &[(&str, Bindings)] = &[
+    ("Run", &[
+        Binding(&[PAUSE], "pause, go on", ""),
+        Binding(&[STEP], "step: twice the keys", ""),
+        Binding(&[REPLAY], "replay from the beginning", "replay"),
+        Binding(&[Key("e", |app| full_speed(&mut app.session))], "full speed to the end", ""),
+    ]),
+    ("Keep", &[
+        Binding(&[SAVE], "save the scenario", ""),
+        Binding(&[Key("E", |app| app.task = Some(TerminalTask::SavePicture))], "export the screen as SVG", ""),
+        Binding(&[Key("C", |app| app.open(CommandLine))], "this screen's command line", ""),
+    ]),
+    ("App", &[
+        Binding(&[Key("t", next_theme), Key("T", |app| app.ascii ^= true)], "next theme, ASCII mode", ""),
+        Binding(&[DISMISS], "close, leave a lesson", ""),
+        Binding(&[Key("Ctrl-Z", |app| app.task = Some(TerminalTask::Suspend))], "suspend", ""),
+        Binding(&[HELP], "this list of keys", ""),
+        Binding(&[QUIT, Key("Ctrl-C", QUIT.1)], "quit", ""),
+    ]),
+];
+
+pub fn cursor<const WAY: Way, const FAR: bool>(app: &mut App) {
+    let (page, session) = app.page_mut();
+    page.move_cursor(session, WAY, FAR);
+}
+
+fn dismiss(app: &mut App) {
+    if app.overlay.take().is_some() {
+    } else if app.lesson.take().is_some() {
+        app.session.say(format!("The lesson is closed, and its scenario is yours. Press {LESSONS} for the lessons."));
+    } else if !app.session.view_settings.view.entry().needs_cursor {
+        app.session.cursor = None;
+    }
+}
+
+fn toggle_shuffle(session: &mut Session) {
+    match session.scenario.honours(&SHUFFLE) || session.scenario.fixer_of(&SHUFFLE).is_some() {
+        true => session.toggle(&SHUFFLE),
+        false => session.refuse(format!(
+            "The {} model has no table to shuffle. Press {FLIP_MODEL} for the partition table.",
+            session.scenario.about().name
+        )),
+    }
+}
+
+/// Between the first two models.
+fn flip_model(session: &mut Session) {
+    let other = Model::ALL[usize::from(session.scenario.in_force.model == Some(Model::ALL[0]))];
+    session.set(&MODEL, other.name());
+}
+
+fn pick_model(app: &mut App) {
+    if app.session.may_change(&MODEL) {
+        app.open(Picker::of_models(app.session.scenario.in_force.model.map_or(0, |model| model as usize)));
+    }
+}
+
+fn refine(session: &mut Session, way: Way) {
+    match session.scenario.about().finer {
+        Some((setting, _)) => session.turn(setting, way),
+        None if session.may_change(&MODEL) => {
+            session.refuse(format!("The {} model has no anchors or partitions to add.", session.scenario.about().name))
+        }
+        None => {}
+    }
+}
+
+fn next_seed(session: &mut Session) {
+    match session.scenario.honours(&SEED) || session.scenario.fixer_of(&SEED).is_some() {
+        true => session.turn(&SEED, 1),
+        false => session.refuse("Nothing here is drawn from the seed, which shuffles partitions and places anchors."),
+    }
+}
+
+fn toggle_exact(session: &mut Session) {
+    match &session.results.live {
+        _ if session.view_settings.exact => session.view_settings.exact = false,
+        Some(live) if live.outcome.exact.is_none() => {
+            session.refuse("Each key has an order of its own here, so shares can only be counted.")
+        }
+        _ if session.scenario.counts_requests() => {
+            session.refuse(format!("Exact shares would hide the hot keys. Press {HOT_KEYS} to turn those off first."))
+        }
+        _ => session.view_settings.exact = true,
+    }
+}
+
+fn pause(session: &mut Session) {
+    match session.is_finished() {
+        true => {
+            session.refuse(format!("The run has ended. Press {REPLAY} to replay it, or {STEP} to step through it."))
+        }
+        false => session.playback.paused ^= true,
+    }
+}
+
+fn step(session: &mut Session) {
+    match session.is_finished() {
+        true => session.replay(true),
+        false => (session.playback.paused, session.playback.steps) = (true, session.playback.steps + 1),
+    }
+}
+
+fn full_speed(session: &mut Session) {
+    match session.is_finished() {
+        true => session.refuse(format!("Every key is counted already. Press {REPLAY} to replay.")),
+        false => (session.playback.paused, session.playback.full_speed) = (false, true),
+    }
+}
+
+fn next_theme(app: &mut App) {
+    app.theme = cycled(Theme::value_variants(), app.theme, 1);
+    app.session.say(format!("Theme: {}.", name_of(&app.theme)));
+}
+
+fn save(session: &mut Session, extension: &str, contents: &str, advice: impl Fn(&str) -> String) {
+    match files::save_new(extension, contents) {
+        Ok(name) => session.say(format!("Saved {name}. {}", advice(&name))),
+        Err(cause) => session.refuse(format!("Not saved: cannot write in this folder. {cause}.")),
+    }
+}
+
+pub fn save_picture(app: &mut App, screen: Buffer) {
+    save(&mut app.session, "svg", &to_svg(&[screen], app.theme), |_| "It is this screen, ready for a slide.".into());
+}
+
+fn save_scenario(session: &mut Session) {
+    let piped = session.scenario.in_force.keys_file.as_ref().is_some_and(|path| path == files::STDIN);
+    let (how, text) = (if piped { "Pipe the same keys into" } else { "Open it with" }, session.scenario.to_toml());
+    save(session, "toml", &text, |name| format!("{how} ringlab --scenario {name}"));
+}

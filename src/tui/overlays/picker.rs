@@ -1,0 +1,78 @@
+//! A list in the middle of the screen, from which one thing is picked.
+
+use crate::Model;
+use crate::lesson::Lesson;
+use crate::text::clipped;
+use crate::tui::App;
+use crate::tui::canvas::Click;
+use crate::tui::canvas::{Canvas, row};
+use crate::tui::session::stepped;
+use crate::tui::views::Input;
+use crate::tui::widgets::panel;
+use crossterm::event::KeyCode;
+use ratatui::layout::Constraint::Length;
+use ratatui::layout::Rect;
+
+pub struct Picker {
+    title: &'static str,
+    /// Each a name and a few words about it.
+    items: Vec<(String, String)>,
+    chosen: usize,
+    pick: fn(&mut App, usize),
+}
+
+impl Picker {
+    pub fn of_lessons(chosen: usize) -> Self {
+        let items = Lesson::built_in().iter().map(|lesson| (lesson.title.clone(), lesson.summary.clone())).collect();
+        Self { title: "Lessons", items, chosen, pick: |app, row| app.go_to(Lesson::built_in()[row].clone(), 0) }
+    }
+
+    pub fn of_models(chosen: usize) -> Self {
+        let items = Model::ALL.iter().map(|model| (model.name().into(), model.summary().into())).collect();
+        Self { title: "Models", items, chosen, pick: |app, row| app.session.open_model(Model::ALL[row]) }
+    }
+}
+
+impl super::Overlay for Picker {
+    fn takes(self: Box<Self>, input: Input, app: &mut App) -> bool {
+        let picked = match input {
+            Input::Key(key @ (KeyCode::Up | KeyCode::Down | KeyCode::Left | KeyCode::Right)) => {
+                let chosen = stepped(
+                    self.chosen,
+                    if matches!(key, KeyCode::Up | KeyCode::Left) { -1 } else { 1 },
+                    1,
+                    self.items.len(),
+                );
+                app.open(Self { chosen, ..*self });
+                return true;
+            }
+            // A presentation clicker has no Enter.
+            Input::Key(KeyCode::Enter | KeyCode::PageDown) => self.chosen,
+            Input::Key(KeyCode::Char(digit @ '1'..='9')) => digit as usize - '1' as usize,
+            Input::Click(row) => row,
+            other => return matches!(other, Input::Key(KeyCode::Esc | KeyCode::PageUp)),
+        };
+        (picked < self.items.len()).then(|| (self.pick)(app, picked));
+        true
+    }
+
+    fn draw(&self, canvas: &mut Canvas, screen: Rect, _: &App) {
+        let Self { title, ref items, chosen, .. } = *self;
+        let pitch = if 2 * items.len() as u16 + 4 <= screen.height { 2 } else { 1 };
+        let area = screen.centered(Length(84), Length(pitch * items.len() as u16 + pitch + 1));
+        canvas.clicks = vec![(screen, Click::Close)];
+        let inside = panel::open(canvas, area, title, "↑↓ Enter picks  Esc");
+        let width = items.iter().map(|(name, _)| name.chars().count() as u16 + 4).max().unwrap_or(0);
+        for (number, (name, about)) in items.iter().enumerate() {
+            let rest = panel::item(
+                canvas,
+                row(inside, pitch * number as u16 + pitch - 1),
+                Click::Item(number),
+                number == chosen,
+                &format!("{} {name}", number + 1),
+                width,
+            );
+            canvas.text(rest, canvas.muted(clipped(about, rest.width.into())));
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! How many nodes are how far from their fair share, beside the bell that luck alone would give.
+
+use super::node_chart::percent_tick;
+use crate::sim::luck::Loads;
+use crate::text::compact;
+use crate::tui::canvas::{Canvas, row};
+use crate::tui::session::scale::round_up;
+use crate::tui::session::{Charted, Session};
+use crate::tui::widgets::bars::{Bar, Bars};
+use ratatui::layout::Rect;
+
+pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charted) {
+    let nodes = &charted.figures().nodes;
+    let reach = session.scales.deviation.end;
+    // Few nodes in many bins would be a row of ones.
+    let side = if nodes.balance.live > 200 && area.width >= 48 {
+        20
+    } else if area.width >= 28 {
+        10
+    } else {
+        5
+    };
+    let step = reach / f64::from(side);
+    let first = -(100.0 / step).ceil().min(side.into());
+    let mut bins = vec![0.0; (f64::from(side) - first) as usize + 1];
+    let last = bins.len() - 1;
+    for off in (0..nodes.load.len()).filter_map(|node| nodes.deviation_pct(node)) {
+        bins[((off / step - first + 0.5) as usize).min(last)] += 1.0;
+    }
+    let centre = |bin: usize| (first + bin as f64) * step;
+    let typical_fair = nodes.fair.iter().sum::<f64>() / nodes.balance.live.max(1) as f64;
+    let loads = Loads::new(typical_fair, charted.outcome.requests().max(typical_fair));
+    let by_luck = |bin: usize| {
+        let below = |edge: f64| loads.at_most(typical_fair * (1.0 + edge / 100.0));
+        let part =
+            if charted.is_exact() { 0.0 } else { below(centre(bin) + step / 2.0) - below(centre(bin) - step / 2.0) };
+        nodes.balance.live as f64 * part
+    };
+    let up = round_up(1.1 * bins.iter().copied().fold(0.0, f64::max)).ceil();
+    let bars = Bars {
+        count: bins.len(),
+        bar: &|bin| Bar {
+            value: bins[bin],
+            mark: Some(by_luck(bin).min(0.999 * up)).filter(|&mark| mark > up / 50.0).unwrap_or(0.0),
+            ..Bar::default()
+        },
+        name: &|bin| {
+            if (first as i32 + bin as i32) % if area.width < 100 { side.min(10) } else { 5 } == 0 {
+                percent_tick(centre(bin))
+            } else {
+                String::new()
+            }
+        },
+        zone_name: None,
+        up,
+        down: 0.0,
+        tick: &compact,
+        mark_name: "",
+        band: None,
+        cursor: None,
+        click: None,
+    };
+    bars.draw(canvas, Rect { height: area.height.saturating_sub(1), ..area });
+    let caption = match session.scales.deviation.was {
+        Some(was) => canvas.key(format!("axis was {}", percent_tick(was))),
+        None => canvas.muted("nodes by distance from fair  ╌╌ luck alone"),
+    };
+    canvas.text(row(area, area.height.saturating_sub(1)), caption);
+}

@@ -1,0 +1,78 @@
+//! The last rows: the answer to the last key or the cause of what is on screen, and the keys to try.
+
+use crate::tui::App;
+
+use crate::report::answers::Verdict;
+use crate::report::{cause, effect, shortage};
+use crate::tui::canvas::Click;
+use crate::tui::canvas::{Canvas, after, row};
+use crate::tui::commands::{EXACT, HELP, QUIT};
+use crate::tui::keymap::{self, Key, Scope};
+use crate::tui::session::Notice;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::Line;
+use unicode_width::UnicodeWidthStr;
+
+/// The answer to the last key, if it needs one.
+pub fn notice(canvas: &Canvas, app: &App) -> Option<(String, Style)> {
+    match &app.session.notice {
+        Notice::Said(text) => Some((text.clone(), canvas.theme.accent())),
+        Notice::Refused(text) => Some((text.clone(), canvas.theme.verdict(Verdict::Doubtful).style().bold())),
+        _ => None,
+    }
+}
+
+fn explanation(app: &App) -> String {
+    let Some(charted) = &app.session.results.live else { return String::new() };
+    let edited = app.session.results.previous.as_ref().filter(|previous| {
+        app.session.notice == Notice::Edited
+            && !app.session.is_behind()
+            && charted.is_whole()
+            && previous.keys == previous.scenario.keys.count()
+    });
+    let of_the_view = || match charted.is_exact() {
+        true => Some(format!("These are the exact shares, free of luck. Press {EXACT} to count keys again.")),
+        false => app.page().explain(&charted.outcome),
+    };
+    let of_the_edit = || effect(edited?, &charted.outcome);
+    shortage(&charted.outcome)
+        .or_else(of_the_edit)
+        .or_else(of_the_view)
+        .or_else(|| cause(&charted.outcome))
+        .unwrap_or_default()
+}
+
+pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
+    let (text, style) = notice(canvas, app).unwrap_or_else(|| (explanation(app), Style::new()));
+    canvas.paragraph(area, &text, style);
+    // A long message borrows the row of the keys.
+    if text.width() <= area.width.into() {
+        draw_keys(canvas, row(area, 1), app);
+    }
+}
+
+pub fn draw_keys(canvas: &mut Canvas, line: Rect, app: &App) {
+    let hint =
+        |canvas: &Canvas, keys: &str, word: &str| Line::from(vec![canvas.key(keys), canvas.muted(format!(" {word}"))]);
+    let mut corner = after(line, line.width.saturating_sub(14));
+    let mut rest = Rect { width: line.width - corner.width, ..line };
+    for (Key(name, _), word) in [(HELP, "keys"), (QUIT, "quit")] {
+        corner = after(canvas.button(corner, hint(canvas, name, word), Click::Key(name)), 2);
+    }
+    let is_in_force =
+        |row: &&keymap::Row| keymap::in_force(row.keys[0].0, app).is_some_and(|(found, _)| std::ptr::eq(found, *row));
+    let mut rows: Vec<_> = keymap::TABLE.iter().filter(|row| !row.hint.is_empty()).filter(is_in_force).collect();
+    rows.sort_by_key(|row| row.scope == Scope::Everywhere);
+    for row in rows {
+        let button = hint(canvas, &row.key_names(), row.hint);
+        if button.width() + 2 <= rest.width.into() {
+            // Each key is a button of its own, and the word belongs to the first.
+            let mut keys = rest;
+            rest = after(canvas.button(rest, button, Click::Key(row.keys[0].0)), 2);
+            for &Key(name, _) in &row.keys {
+                keys = after(canvas.button(keys, canvas.key(name), Click::Key(name)), 1);
+            }
+        }
+    }
+}

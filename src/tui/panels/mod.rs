@@ -1,0 +1,11 @@
+//! Parts of the screen that several views share.
+
+pub mod answers;
+pub mod distribution;
+pub mod footer;
+pub mod hash_space;
+pub mod header;
+pub mod lesson;
+pub mod node_chart;
+pub mod side_by_side;
+pub mod sweep;

@@ -1,0 +1,68 @@
+//! The whole screen: the frame around a view.
+
+use super::App;
+use super::canvas::Canvas;
+use super::commands::QUIT;
+use super::panels::{answers, footer, header, lesson, side_by_side};
+use super::widgets::ascii;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Margin, Rect};
+use ratatui::style::Style;
+
+const SMALLEST: (u16, u16) = (60, 20);
+
+impl App {
+    pub fn draw(&mut self, buffer: &mut Buffer) {
+        let area = buffer.area;
+        let mut canvas = Canvas::new(buffer, self.theme, self.ascii);
+        if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
+            let text = format!(
+                "ringlab needs a larger window: 80x24 is good, and this is {}x{}. {QUIT} quits.",
+                area.width, area.height
+            );
+            canvas.paragraph(area, &text, Style::new());
+        } else {
+            draw_screen(&mut canvas, area.inner(Margin::new(1, 0)), self);
+        }
+        self.clicks = canvas.clicks;
+        if self.ascii {
+            ascii::convert(buffer);
+        }
+    }
+}
+
+fn draw_screen(canvas: &mut Canvas, area: Rect, app: &App) {
+    let is_tall = area.height >= 32;
+    let lesson = app.lesson.as_ref().map(|script| lesson::Panel::new(canvas, app, script, area.width, is_tall));
+    let foot_rows = lesson.as_ref().map_or(2, lesson::Panel::height);
+    let answer_rows = if lesson.is_none() || is_tall { 3 } else { 0 };
+    let [top, mut body, answers, foot] = Layout::vertical([Length(3), Fill(1), Length(answer_rows), Length(foot_rows)])
+        .spacing(u16::from(is_tall))
+        .areas(area);
+    header::draw(canvas, top, app);
+    let (session, side_width) = (&app.session, app.overlay.as_ref().and_then(|overlay| overlay.side_width()));
+    let mut on_top = area;
+    if let Some(width) = side_width {
+        [body, on_top] = Layout::horizontal([Fill(1), Length(width)]).spacing(1).areas(body);
+    }
+    if let Some(charted) = &app.session.results.live {
+        match session.results.pinned.as_ref().filter(|_| !session.view_settings.shows_study() && body.width >= 58) {
+            Some(pinned) => side_by_side::draw(canvas, body, session, app.page(), [pinned, charted]),
+            None => app.page().draw(canvas, body, session, charted),
+        }
+        answers::draw(
+            canvas,
+            answers,
+            session,
+            charted,
+            lesson.as_ref().map_or(&[0, 1, 2], |lesson| &lesson.answers_allowed),
+        );
+    }
+    match lesson {
+        Some(lesson) => lesson.draw(canvas, foot, app),
+        None => footer::draw(canvas, foot, app),
+    }
+    canvas.point();
+    app.overlay.iter().for_each(|overlay| overlay.draw(canvas, on_top, app));
+}

@@ -1,0 +1,82 @@
+//! A result arranged for drawing.
+
+use crate::cluster::NodeId;
+use crate::sim::luck::Band;
+use crate::sim::{Figures, Outcome};
+use crate::tui::view_settings::{Order, ViewSettings};
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub struct Charted {
+    pub outcome: Arc<Outcome>,
+    /// The nodes from left to right.
+    pub order: Vec<NodeId>,
+    look: ViewSettings,
+}
+
+impl Charted {
+    pub fn new(outcome: Arc<Outcome>, look: ViewSettings) -> Self {
+        let mut charted = Self { outcome, order: Vec::new(), look };
+        charted.sort();
+        charted
+    }
+
+    /// Follows a change of look, and says whether there was one that matters here.
+    pub fn arrange(&mut self, look: ViewSettings) -> bool {
+        let changed = (look.order, look.exact) != (self.look.order, self.look.exact);
+        self.look = look;
+        if changed {
+            self.sort();
+        }
+        changed
+    }
+
+    fn sort(&mut self) {
+        let (cluster, nodes) = (&self.outcome.scenario.cluster, &self.figures().nodes);
+        let mut order: Vec<NodeId> = (0..cluster.node_count() as NodeId).collect();
+        match self.look.order {
+            Order::Node => {}
+            Order::Zone => order.sort_by_key(|&node| cluster.zone_of[node as usize]),
+            // The bits of a float that is not negative sort as the float does.
+            Order::Load => order.sort_by_cached_key(|&node| {
+                !nodes.deviation_pct(node as usize).map_or(0.0, |off| off + 101.0).to_bits()
+            }),
+        }
+        self.order = order;
+    }
+
+    /// Whether every key is counted.
+    pub fn is_whole(&self) -> bool {
+        self.outcome.keys == self.outcome.scenario.keys.count()
+    }
+
+    /// Whether the figures are those at infinitely many keys.
+    pub fn is_exact(&self) -> bool {
+        self.exact_of(&self.outcome).is_some()
+    }
+
+    pub fn figures(&self) -> &Figures {
+        self.figures_of(&self.outcome)
+    }
+
+    /// Another result's figures, measured as these are.
+    pub fn figures_of<'a>(&self, outcome: &'a Outcome) -> &'a Figures {
+        self.exact_of(outcome).unwrap_or(&outcome.counted)
+    }
+
+    /// Exact shares know nothing of popularity, so they would hide a hot key.
+    fn exact_of<'a>(&self, outcome: &'a Outcome) -> Option<&'a Figures> {
+        outcome.exact.as_ref().filter(|_| self.look.exact && !outcome.scenario.counts_requests())
+    }
+
+    /// Where a node stands in the order.
+    pub fn place_of(&self, node: usize) -> usize {
+        self.order.iter().position(|&each| each as usize == node).unwrap_or(0)
+    }
+
+    /// From a fair share to the band around it that luck explains, in percent. Exact shares have none.
+    pub fn luck(&self) -> impl Fn(f64) -> Band {
+        let (band, is_exact) = (self.outcome.luck(), self.is_exact());
+        move |fair| if is_exact { Band::default() } else { band(fair) }
+    }
+}
