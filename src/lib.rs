@@ -54,6 +54,6 @@ pub mod tui;
 pub use error::{Error, Result};
 pub use models::Model;
 pub use scenario::Scenario;
-pub use settings::{Preset, Settings};
+pub use settings::{Preset, RingSize, Settings};
 pub use sim::{Outcome, run};
 pub use stop::{Stop, Stopped, Watch};

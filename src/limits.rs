@@ -24,3 +24,7 @@ pub const FILE_BYTES: u64 = 256 << 20;
 pub const LISTED_KEYS: u64 = 250_000_000;
 /// The requests that a key file counts, in all.
 pub const REQUESTS: u64 = 100_000_000_000_000;
+/// Rows of a table.
+pub const TABLE_ROWS: usize = 2_000_000;
+/// Positions on a ring.
+pub const RING_SIZE: u128 = 1 << 127;

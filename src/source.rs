@@ -2,8 +2,8 @@
 //! so that nothing else has to know which one it is.
 
 use crate::cluster::{Cluster, NodeId};
-use crate::keys::Space;
-use crate::placement::Placements;
+use crate::keys::{Point, Space};
+use crate::placement::{Placement, Placements};
 use crate::settings::Setting;
 use crate::sim::Suspect;
 use crate::{Result, Scenario, Settings, Stopped, Watch};
@@ -28,8 +28,8 @@ pub(crate) struct About {
     pub needless_moves: Option<&'static str>,
     /// If nothing takes over from a failed node, the reason.
     pub no_takeover: Option<&'static str>,
-    /// Whether the user gave the positions or the table. Safety is then judged by every slot, even an empty one.
-    pub is_given: bool,
+    /// Whether a file lists each slot's replicas. Safety is then judged by every slot, even an empty one.
+    pub is_listed: bool,
     /// A key to follow until the user types one.
     pub example_key: &'static str,
 }
@@ -48,10 +48,21 @@ impl About {
             finer: None,
             needless_moves: None,
             no_takeover: None,
-            is_given: false,
+            is_listed: false,
             example_key,
         }
     }
+}
+
+/// A part of a worked picture.
+pub(crate) enum Worked {
+    Words(String),
+    /// The slots around this one, with their owners.
+    Slots(usize),
+    /// A line of this many buckets, and the stops on it.
+    Hops(usize, Vec<u64>),
+    /// Nodes with a figure each, the best first.
+    Bars(Vec<(NodeId, f64, String)>),
 }
 
 /// Fields that a system adds to a JSON report.
@@ -87,8 +98,13 @@ pub(crate) trait Source: Send + Sync {
     }
 
     /// The space that it makes of the usual one.
-    fn space(&self, usual: Space) -> Space {
-        usual
+    fn space(&self, usual: Space, _settings: &Settings) -> Result<Space> {
+        Ok(usual)
+    }
+
+    /// A small worked picture of how it finds this key's first node, if its ring does not show that.
+    fn worked(&self, _scenario: &Scenario, _placement: &Placement, _point: Point) -> Vec<Worked> {
+        Vec::new()
     }
 
     /// Refuses if it cannot say where a single key goes.

@@ -101,6 +101,11 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if text.contains(steers) { text.replace(steers, "\u{fffd}").into() } else { text.into() }
 }
 
+/// Text that stays text in SVG and HTML.
+pub fn as_markup(text: &str) -> String {
+    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
 /// Printable text of at most `columns` terminal cells, with an ellipsis if it was longer.
 pub fn clipped(text: &str, columns: usize) -> String {
     use unicode_truncate::UnicodeTruncateStr;

@@ -83,11 +83,25 @@ const VIEWS: &[(&str, &str)] = &[
     ("help", "?"),
 ];
 
+const MOTIONS: &[(&str, &str, &str)] = &[
+    ("a join", "preset = 'blackboard'", "2 + Enter"),
+    ("a journey", "preset = 'blackboard'; replicas = 3", "2 k x Enter"),
+    ("a new deal", "partition-power = 6; keys = 40", "2 s"),
+    ("crowded anchors", "model = 'anchor'; nodes = 30; vnodes = 2; keys = 400", "2 v"),
+];
+
 pub fn drawing() {
     println!("ms a frame at 200x60 with 65,536 nodes, median of 51");
     let mut app = Headless::new(Start::new(scenario("nodes = 65536; zones = 16; partition-power = 20")));
     for (name, keys) in VIEWS {
         app.press(keys).unwrap();
         println!("{name:<28}{:>12.2}", 1e3 * median(51, || seconds(|| app.draw(200, 60))));
+    }
+    println!("ms for the slowest frame of a motion at 200x60");
+    for (name, settings, keys) in MOTIONS {
+        let mut app = Headless::new(Start::new(scenario(settings)));
+        app.press(keys).unwrap();
+        let frames = (0..30).map(|frame| median(5, || seconds(|| app.draw_at(f64::from(frame) / 30.0, 200, 60))));
+        println!("{name:<28}{:>12.2}", 1e3 * frames.fold(0.0, f64::max));
     }
 }

@@ -11,7 +11,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 const EXAMPLES: &str = "Examples:
   ringlab                                 open the dashboard; ? lists its keys
   ringlab lesson                          pick one of nine guided lessons
-  ringlab --preset holt-anchors           open it on one of Greg Holt's experiments
+  ringlab --preset blackboard             draw a small ring, and change it by hand
   ringlab run --no-shuffle --fail-node 7  print who takes over from node 7";
 
 /// Consistent hashing made visible. With no command, it opens the live dashboard.
@@ -38,8 +38,10 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub fn shown_in(self, start: Start) -> Start {
-        Start { look: self.look, follow: self.follow, ..start }
+    /// Unless a view was named, a ring that was laid out by hand opens on its drawing.
+    pub fn shown_in(self, start: Start, names_a_view: bool) -> Start {
+        let view = if names_a_view { self.look.view } else { start.look.view };
+        Start { look: ViewSettings { view, ..self.look }, follow: self.follow, ..start }
     }
 }
 
@@ -73,7 +75,18 @@ pub enum Command {
     /// Show where one key goes, and why
     Trace {
         /// Any text, or with a Swift ring /account/container/object
+        #[arg(value_name = "KEY", id = "text")]
         key: String,
+        #[arg(long, default_value = "text", ignore_case = true, help = FORMAT_HELP)]
+        format: Format,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Print a row a key: its position and its nodes, before and after the changes and failures
+    Where {
+        /// The keys (default: those of the scenario)
+        #[arg(value_name = "KEY", id = "texts")]
+        keys: Vec<String>,
         #[arg(long, default_value = "text", ignore_case = true, help = FORMAT_HELP)]
         format: Format,
         #[command(flatten)]
@@ -121,7 +134,7 @@ pub enum Command {
         /// Columns and rows, from 80x24 to 500x200
         #[arg(long, default_value = "100x30", value_parser = parse_size)]
         size: (u16, u16),
-        /// Show the screen after each key in turn; keys joined by "_" make one frame
+        /// Play the motion and the screen after each key in turn; keys joined by "_" count as one
         #[arg(long)]
         animate: bool,
         /// Start at the first step of this lesson

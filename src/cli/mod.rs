@@ -31,7 +31,10 @@ enum Failure {
 /// The whole program. It exits with 2 if it refuses its input, and with 1 if it cannot write.
 pub fn main() -> ExitCode {
     let mut out = BufWriter::new(io::stdout());
-    let (code, cause) = match parse().and_then(|cli| execute(cli, &mut out)).and_then(|()| Ok(out.flush()?)) {
+    let (code, cause) = match parse()
+        .and_then(|(cli, names_a_view)| execute(cli, names_a_view, &mut out))
+        .and_then(|()| Ok(out.flush()?))
+    {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
         Err(failure @ Failure::Io(_)) => (1, failure),
@@ -42,24 +45,35 @@ pub fn main() -> ExitCode {
     ExitCode::from(code)
 }
 
-fn parse() -> Result<Cli, Failure> {
-    command().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches)).map_err(|error| {
-        if !matches!(error.kind(), ErrorKind::ValueValidation | ErrorKind::InvalidValue | ErrorKind::ArgumentConflict) {
-            error.exit();
-        }
-        let text = error.to_string();
-        let first_paragraph: Vec<&str> = text.lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
-        Error::new(first_paragraph.join(" ").trim_start_matches("error: ")).into()
-    })
+/// It also says whether `--view` was given.
+fn parse() -> Result<(Cli, bool), Failure> {
+    let names_a_view = |matches: &clap::ArgMatches| {
+        matches.subcommand_matches("svg").unwrap_or(matches).value_source("view")
+            == Some(clap::parser::ValueSource::CommandLine)
+    };
+    command()
+        .try_get_matches()
+        .and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, names_a_view(&matches))))
+        .map_err(|error| {
+            if !matches!(
+                error.kind(),
+                ErrorKind::ValueValidation | ErrorKind::InvalidValue | ErrorKind::ArgumentConflict
+            ) {
+                error.exit();
+            }
+            let text = error.to_string();
+            let first_paragraph: Vec<&str> = text.lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
+            Error::new(first_paragraph.join(" ").trim_start_matches("error: ")).into()
+        })
 }
 
-fn execute(cli: Cli, out: &mut dyn Write) -> Result<(), Failure> {
+fn execute(cli: Cli, names_a_view: bool, out: &mut dyn Write) -> Result<(), Failure> {
     let on_terminal = io::stdout().is_terminal();
     match cli.command {
         None if on_terminal => {
             let scenario = cli.options.scenario()?;
             let opening = if scenario.given == Settings::default() { Opening::Welcome } else { Opening::Plain };
-            tui::run(cli.picture.shown_in(Start { opening, ..cli.screen.start(scenario) }))?;
+            tui::run(cli.picture.shown_in(Start { opening, ..cli.screen.start(scenario) }, names_a_view))?;
         }
         None => run(&cli.options.scenario()?, Format::Text, out)?,
         Some(Command::Run { format, options }) => run(&options.scenario()?, format, out)?,
@@ -71,6 +85,11 @@ fn execute(cli: Cli, out: &mut dyn Write) -> Result<(), Failure> {
                 &key,
             )?;
             report::trace::write(out, &scenario, &trace, format)?;
+        }
+        Some(Command::Where { keys, format, options }) => {
+            let scenario = options.load(false)?;
+            let ring = with_progress(BUILDING, |stop, progress| scenario.ring(Watch { stop, progress }));
+            report::locations::write(out, &scenario, &ring, &keys, format)??;
         }
         Some(Command::Compare { format, options }) => {
             let scenario = options.scenario()?;
@@ -99,7 +118,7 @@ fn execute(cli: Cli, out: &mut dyn Write) -> Result<(), Failure> {
         }
         Some(Command::Svg { press, size, animate, lesson, options, picture, screen }) => {
             let opening = lesson.as_deref().map(Lesson::open).transpose()?.map_or(Opening::Plain, Opening::Lesson);
-            let start = picture.shown_in(Start { opening, ..screen.start(options.scenario()?) });
+            let start = picture.shown_in(Start { opening, ..screen.start(options.scenario()?) }, names_a_view);
             out.write_all(svg(start, &press, size, animate)?.as_bytes())?;
         }
         Some(Command::Completions { shell }) => {
@@ -114,9 +133,14 @@ fn execute(cli: Cli, out: &mut dyn Write) -> Result<(), Failure> {
 
 fn svg(start: Start, keys: &str, (columns, rows): (u16, u16), animate: bool) -> crate::Result<String> {
     let mut app = Headless::new(start);
-    let steps: Vec<&str> = if animate { [""].into_iter().chain(keys.split_whitespace()).collect() } else { vec![keys] };
-    let frames = steps.into_iter().map(|keys| Ok(app.press(&keys.replace('_', " "))?.draw(columns, rows)));
-    Ok(tui::to_svg(&frames.collect::<crate::Result<Vec<_>>>()?, app.theme()))
+    if !animate {
+        return Ok(tui::to_svg(&[app.press(keys)?.draw(columns, rows)], app.theme()));
+    }
+    let mut frames = Vec::new();
+    for keys in [""].into_iter().chain(keys.split_whitespace()) {
+        frames.extend(app.press(&keys.replace('_', " "))?.film(columns, rows));
+    }
+    Ok(tui::to_animated_svg(&frames, app.theme(), true))
 }
 
 fn run(scenario: &Scenario, format: Format, out: &mut dyn Write) -> io::Result<()> {

@@ -13,9 +13,10 @@ pub struct Options {
 
 impl Options {
     pub fn scenario(self) -> Result<Scenario> {
-        match self.scenario {
-            Some(path) => Scenario::open(path, self.settings),
-            None => Scenario::new(self.settings),
-        }
+        self.load(true)
+    }
+
+    pub fn load(self, reads_keys: bool) -> Result<Scenario> {
+        Scenario::load(self.scenario.as_deref(), self.settings, reads_keys)
     }
 }

@@ -1,6 +1,6 @@
 //! Adding, removing and reweighting nodes.
 
-use super::{Cluster, ZoneId, check_weight};
+use super::{Cluster, Placed, ZoneId, check_weight};
 use crate::error::{Error, Result, refuse};
 use crate::limits;
 use crate::text::grouped;
@@ -14,6 +14,8 @@ use std::collections::BinaryHeap;
 pub enum Change {
     /// Adds this many nodes, each to the zone with the least weight.
     Add(u64),
+    /// Adds a node by name, perhaps with its anchors.
+    Join(Placed),
     /// Removes the node of this name.
     Remove(String),
     /// Gives the node of this name a new weight.
@@ -24,6 +26,7 @@ impl Change {
     /// Each one's option, with its value's name and its help.
     pub(crate) const OPTIONS: &[(&str, &str, &str)] = &[
         ("add-nodes", "N", "Add nodes, each to the zone with the least weight"),
+        ("join", "NAME[=POSITION]", "Add a node by name, as in D or D=40 (repeatable)"),
         ("remove-node", "NAME", "Remove a node (repeatable)"),
         ("reweight", "NAME=WEIGHT", "Change a node's weight (repeatable); changes apply in the order given"),
     ];
@@ -31,6 +34,7 @@ impl Change {
     pub(crate) fn as_option(&self) -> (&'static str, String) {
         match self {
             Self::Add(count) => ("add-nodes", count.to_string()),
+            Self::Join(node) => ("join", node.to_string()),
             Self::Remove(name) => ("remove-node", name.clone()),
             Self::Reweight(name, weight) => ("reweight", format!("{name}={weight}")),
         }
@@ -39,12 +43,15 @@ impl Change {
     pub(crate) fn parse(option: &str, value: &str) -> Result<Self> {
         match option {
             "add-nodes" => crate::count::parse(value).map(Self::Add),
+            "join" => Placed::parse(value).map(Self::Join),
             "remove-node" => Ok(Self::Remove(value.into())),
             "reweight" => match value.rsplit_once('=').map(|(name, weight)| (name, weight.trim().parse())) {
                 Some((name, Ok(weight))) => Ok(Self::Reweight(name.into(), weight)),
                 _ => refuse!("\"{value}\" is not a name and a weight, such as 7=2.5"),
             },
-            _ => refuse!("\"{option}\" is not a change; use add-nodes N, remove-node NAME or reweight NAME=WEIGHT"),
+            _ => refuse!(
+                "\"{option}\" is not a change; use add-nodes N, join NAME, remove-node NAME or reweight NAME=WEIGHT"
+            ),
         }
     }
 }
@@ -72,7 +79,15 @@ impl Cluster {
         for change in changes {
             let (option, _) = change.as_option();
             match change {
-                Change::Add(count) => cluster.add(*count)?,
+                Change::Add(count) => cluster.add(option, *count, cluster.next_names())?,
+                Change::Join(Placed { name, .. }) if cluster.nodes.find(name).is_some() => {
+                    refuse!(option => ": there is a node \"{name}\" already; pick another name")
+                }
+                Change::Join(Placed { name, positions }) => {
+                    cluster.positions.resize(cluster.node_count(), Vec::new());
+                    cluster.positions.push(positions.clone());
+                    cluster.add(option, 1, [name.clone()].into_iter())?;
+                }
                 Change::Remove(name) => {
                     let node = cluster.require_present(option, name)?;
                     (cluster.weights[node], cluster.removed[node]) = (0.0, true);
@@ -102,11 +117,12 @@ impl Cluster {
         Ok(node)
     }
 
-    fn add(&mut self, count: u64) -> Result<()> {
+    /// Each takes the next of `names` that is free.
+    fn add(&mut self, option: &'static str, count: u64, mut names: impl Iterator<Item = String>) -> Result<()> {
         let room = limits::NODES - self.node_count() as u64;
         if count > room {
             refuse!(
-                "add-nodes" => " {count} passes the limit of {} nodes; at most {} more fit",
+                option => " {count} passes the limit of {} nodes; at most {} more fit",
                 grouped(limits::NODES),
                 grouped(room)
             );
@@ -115,13 +131,13 @@ impl Cluster {
         let entry = |weight: f64, zone: ZoneId| Reverse(((weight.to_bits() + 0x80) >> 8, zone, weight.to_bits()));
         let mut zones: BinaryHeap<_> =
             self.by_zone(&self.weights).into_iter().zip(0..).map(|(w, z)| entry(w, z)).collect();
-        let mut numbers = self.node_count()..;
+
         for _ in 0..count {
             let weight = self.pattern[self.node_count() % self.pattern.len()];
             let mut lightest = zones.peek_mut().expect("a cluster has a zone");
             let Reverse((_, zone, zone_weight)) = *lightest;
             *lightest = entry(f64::from_bits(zone_weight) + weight, zone);
-            let free = numbers.by_ref().map(|number| number.to_string()).find(|name| self.nodes.find(name).is_none());
+            let free = names.find(|name| self.nodes.find(name).is_none());
             self.nodes.insert(&free.expect("numbers do not run out"));
             self.zone_of.push(zone);
             self.weights.push(weight);

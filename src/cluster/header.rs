@@ -12,7 +12,9 @@ const HEADER_WITHIN: usize = 100;
 /// What a column can hold.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
-    Placement,
+    Position,
+    Slots,
+    Anchors,
     Weight,
     Zone,
     Region,
@@ -21,8 +23,10 @@ pub(super) enum Role {
 
 /// For each role its words, in groups from the surest to the least sure. A heading has the first role of which
 /// it has a word, so "zone name" is a zone.
-const WORDS: [(Role, &[&str]); 5] = [
-    (Role::Placement, &["position token slot vnode"]),
+const WORDS: [(Role, &[&str]); 7] = [
+    (Role::Anchors, &["numtoken vnode anchor"]),
+    (Role::Position, &["position token"]),
+    (Role::Slots, &["slot"]),
     (Role::Weight, &["weight", "capacity", "size", "disk storage memory mem ram", "tb gb mb tib gib mib"]),
     (Role::Zone, &["zone availabilityzone", "az", "rack"]),
     (Role::Region, &["region", "datacenter datacentre dc", "site location"]),
@@ -44,6 +48,8 @@ const OTHER_THINGS: &str = "used free time type count cost price";
 fn words(heading: &str) -> Vec<String> {
     let text =
         heck::AsSnakeCase(heading.split(['(', '[']).next().unwrap_or("")).to_string().replace("data_cent", "datacent");
+    // A token is a position, but tokens are how many a node has.
+    let text = if text.ends_with("tokens") || text == "token_count" { "numtokens".into() } else { text };
     let singular = |word: &str| word.strip_suffix('s').filter(|stem| !stem.ends_with('s')).unwrap_or(word).to_owned();
     text.split('_').filter(|word| !word.is_empty()).map(singular).collect()
 }
@@ -85,6 +91,8 @@ pub struct Columns {
     pub region: Option<String>,
     /// That of the weights.
     pub weight: Option<String>,
+    /// That of the positions, slots or anchor counts.
+    pub placement: Option<String>,
     /// The others.
     pub unused: Vec<String>,
 }
@@ -93,7 +101,9 @@ impl fmt::Display for Columns {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let quoted = |heading: &String| format!("\"{}\"", clipped(heading, 30));
         write!(out, "name from {}", quoted(&self.name))?;
-        for (role, heading) in [("zone", &self.zone), ("region", &self.region), ("weight", &self.weight)] {
+        for (role, heading) in
+            [("zone", &self.zone), ("region", &self.region), ("weight", &self.weight), ("placement", &self.placement)]
+        {
             heading.iter().try_for_each(|heading| write!(out, ", {role} from {}", quoted(heading)))?;
         }
         let unused: Vec<String> = self.unused.iter().take(12).map(quoted).collect();
@@ -118,6 +128,8 @@ pub(super) struct Layout {
     pub zone: Option<usize>,
     pub region: Option<usize>,
     pub weight: Option<usize>,
+    /// The column that decides the placement, and how.
+    pub placement: Option<(Role, usize)>,
     pub width: usize,
     pub columns: Columns,
 }
@@ -228,28 +240,38 @@ impl Header {
                 _ => Ok(found.first().map(|&(_, at)| at)),
             }
         };
-        if let Some(at) = roles.iter().position(|found| found.is_some_and(|found| found.0 == Role::Placement)) {
-            refuse!(
-                "the column \"{}\" would decide the placement, which cannot be read yet; delete it",
-                clipped(row.cell(at), 30)
-            );
-        }
+        let decides = |at: usize| {
+            Some((
+                roles[at]
+                    .filter(|found| [Role::Position, Role::Slots, Role::Anchors].contains(&found.0) && found.1 == 0)?
+                    .0,
+                at,
+            ))
+        };
+        let placement = match (0..roles.len()).filter_map(decides).collect::<Vec<_>>()[..] {
+            [(_, one), (_, other), ..] => {
+                refuse!("both \"{}\" and \"{}\" would decide the placement; keep one", row.cell(one), row.cell(other))
+            }
+            ref found => found.first().copied(),
+        };
         let Some(name) = find(Role::Name, "name")? else { return Err(no_header(row)) };
         let (zone, region, weight) =
             (find(Role::Zone, "zone")?, find(Role::Region, "region")?, find(Role::Weight, "weight")?);
         let (zone, region) = (zone.or(region), zone.and(region));
         let heading = |at: usize| row.cell(at).to_owned();
-        let unused =
-            (0..row.width()).filter(|&at| ![Some(name), zone, region, weight].contains(&Some(at))).map(heading);
+        let unused = (0..row.width())
+            .filter(|&at| ![Some(name), zone, region, weight, placement.map(|(_, at)| at)].contains(&Some(at)))
+            .map(heading);
         let unused = unused.filter(|heading| !heading.is_empty()).collect();
         let columns = Columns {
             name: heading(name),
             zone: zone.map(heading),
             region: region.map(heading),
             weight: weight.map(heading),
+            placement: placement.map(|(_, at)| heading(at)),
             unused,
         };
-        Ok(Layout { name, zone, region, weight, width: row.cells.len(), columns })
+        Ok(Layout { name, zone, region, weight, placement, width: row.cells.len(), columns })
     }
 
     /// A name, then perhaps a zone, then perhaps a weight. A first row of other words could be a header that we
@@ -267,7 +289,7 @@ impl Header {
         let heading = |at: usize| format!("column {}", at + 1);
         let columns =
             Columns { name: heading(0), zone: zone.map(heading), weight: weight.map(heading), ..Columns::default() };
-        Ok(Layout { name: 0, zone, region: None, weight, width: first.width(), columns })
+        Ok(Layout { name: 0, zone, region: None, weight, placement: None, width: first.width(), columns })
     }
 }
 

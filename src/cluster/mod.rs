@@ -4,12 +4,14 @@ mod change;
 mod decimal;
 mod header;
 mod names;
+mod placed;
 mod rows;
 mod table;
 
 pub use change::Change;
 pub use header::Columns;
 pub use names::Names;
+pub use placed::{Placed, Position};
 
 use crate::error::{Result, refuse};
 use crate::limits;
@@ -49,6 +51,10 @@ pub struct Cluster {
     pub removed: Vec<bool>,
     /// How its table was read, if it came from one.
     pub columns: Option<Columns>,
+    /// The given anchors of each node, up to the last that has any.
+    pub(crate) positions: Vec<Vec<Position>>,
+    /// Whether it started as a ring that someone laid out.
+    pub(crate) was_placed: bool,
     /// The weights that repeat over generated nodes and go on over added ones.
     pattern: Vec<f64>,
 }
@@ -76,7 +82,19 @@ impl Cluster {
     pub(crate) fn new(nodes: Names, zones: Names, zone_of: Vec<ZoneId>, weights: Vec<f64>) -> Self {
         let starting_len = weights.len();
         let (removed, pattern) = (vec![false; starting_len], vec![mean(&weights)]);
-        Self { nodes, zones, zone_of, weights, weights_before: None, starting_len, removed, columns: None, pattern }
+        Self {
+            nodes,
+            zones,
+            zone_of,
+            weights,
+            weights_before: None,
+            starting_len,
+            removed,
+            columns: None,
+            positions: Vec::new(),
+            was_placed: false,
+            pattern,
+        }
     }
 
     /// How many nodes it lists, removed ones included.
@@ -114,6 +132,11 @@ impl Cluster {
     /// Whether the nodes that have weight differ in it.
     pub fn is_weighted(&self) -> bool {
         !all_equal(&self.weights)
+    }
+
+    /// The number of a node's colour: its zone's, or its own where a few nodes share the only zone.
+    pub(crate) fn colour_of(&self, node: usize) -> usize {
+        if self.zones.count() == 1 && self.starting_len <= 12 { node } else { self.zone_of[node] as usize }
     }
 
     /// Sums a figure of the nodes by zone.

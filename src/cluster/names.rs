@@ -71,11 +71,16 @@ impl Names {
         })
     }
 
-    /// The position of `name`, which is appended if it is new. Numbered names go on counting instead.
+    /// The position of `name`, which is appended if it is new.
     pub(crate) fn insert(&mut self, name: &str) -> usize {
         self.find(name).unwrap_or_else(|| {
             match self {
-                Self::Numbered(count) => *count += 1,
+                Self::Numbered(count) if count.to_string() == name => *count += 1,
+                Self::Numbered(count) => {
+                    let names: Vec<String> =
+                        (0..*count).map(|number| number.to_string()).chain([name.into()]).collect();
+                    *self = Self::Listed { positions: names.iter().cloned().zip(0..).collect(), names };
+                }
                 Self::Listed { names, positions } => {
                     positions.insert(name.into(), names.len());
                     names.push(name.into());

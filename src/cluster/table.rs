@@ -1,9 +1,10 @@
 //! A cluster from a table, as spreadsheets and people save it.
 
 use super::decimal::Notation;
-use super::header::{Header, is_number};
+use super::header::{Header, Role, is_number};
+use super::placed::parse_positions;
 use super::rows::{Row, Separator, rows};
-use super::{Cluster, Names, ZoneId, check_weight};
+use super::{Cluster, Names, Position, ZoneId, check_weight};
 use crate::error::{Error, Result, refuse};
 use crate::text::{clipped, grouped, names_a_sum};
 use crate::{files, limits};
@@ -21,6 +22,9 @@ struct Nodes {
     weights: Vec<f64>,
     /// The weight of all nodes, and of those since the last row that summed some up.
     sums: [f64; 2],
+    positions: Vec<Vec<Position>>,
+    /// The node at each position.
+    at_position: HashMap<Position, usize>,
 }
 
 impl Nodes {
@@ -55,6 +59,27 @@ impl Nodes {
         Ok(())
     }
 
+    /// A row of a ring's table, in which a node may fill several.
+    fn add_anchors(&mut self, name: &str, zone: &str, weight: f64, positions: Vec<Position>) -> Result<()> {
+        let node = self.names.find(name).unwrap_or(self.weights.len());
+        if node == self.weights.len() {
+            self.add(name, zone, weight)?;
+            self.positions.push(Vec::new());
+        } else if self.weights[node] != weight || self.zones.name(self.zone_of[node] as usize).nfc().ne(zone.nfc()) {
+            refuse!("\"{}\" has another zone or weight here than above", clipped(name, 60));
+        }
+        for position in positions {
+            if let Some(other) = self.at_position.insert(position, node) {
+                refuse!(
+                    "position {position} is taken by \"{}\" already; each anchor needs its own",
+                    self.names.label(other)
+                );
+            }
+            self.positions[node].push(position);
+        }
+        Ok(())
+    }
+
     /// Checks that a row which is named like a sum is one. The cells above it may have been rounded.
     fn pass_sum(&mut self, name: &str, weight: Option<f64>) -> Result<()> {
         if weight.is_some_and(|weight| !self.sums.iter().any(|sum| (sum / weight - 1.0).abs() < 0.02)) {
@@ -84,7 +109,14 @@ impl Cluster {
         let header_line = header.row.as_ref().map_or(0, |row| row.line);
         let body = rows(&text, header.separator)
             .filter(|row| row.line > header_line && !row.is_commented && !header.is_repeated_by(row));
-        let body: Vec<Row> = body.take(2 * limits::NODES as usize).collect();
+        let body: Vec<Row> = body.take(limits::TABLE_ROWS + 1).collect();
+        if let Some(row) = body.get(limits::TABLE_ROWS) {
+            return Err(Error::at_line(
+                path,
+                row.line,
+                format!("this passes the limit of {} rows", grouped(limits::TABLE_ROWS)),
+            ));
+        }
 
         let mut notation = Notation::new(header.separator != Separator::Byte(b';'));
         layout.weight.inspect(|&column| body.iter().for_each(|row| notation.learn(split_unit(row.cell(column)).0)));
@@ -136,12 +168,23 @@ impl Cluster {
             let zone = layout.zone.map_or("0", |column| row.cell(column));
             let in_region =
                 region.filter(|_| !zone.is_empty()).map(|(column, _)| format!("{}/{zone}", row.cell(column)));
-            nodes.add(name, in_region.as_deref().unwrap_or(zone), weight.unwrap_or(Ok(1.0))?)
+            let (zone, weight) = (in_region.as_deref().unwrap_or(zone), weight.unwrap_or(Ok(1.0))?);
+            match layout.placement {
+                None => nodes.add(name, zone, weight),
+                Some((Role::Position, column)) => {
+                    nodes.add_anchors(name, zone, weight, parse_positions(row.cell(column))?)
+                }
+                Some(_) => {
+                    refuse!("a column of slots or anchor counts would decide the placement, which cannot be read yet")
+                }
+            }
         };
         body.iter().try_for_each(|row| read_row(row).map_err(|cause| Error::at_line(path, row.line, cause)))?;
         match nodes.weights.iter().any(|&weight| weight > 0.0) {
             true => Ok(Self {
                 columns: Some(layout.columns),
+                was_placed: !nodes.positions.is_empty(),
+                positions: nodes.positions,
                 ..Self::new(nodes.names, nodes.zones, nodes.zone_of, nodes.weights)
             }),
             false if nodes.weights.is_empty() => Err(Error::at_line(path, header_line, "no node follows the header")),

@@ -31,6 +31,7 @@ enum Origin {
     File(Option<(u64, SystemTime)>),
     /// A pipe gives its text only once, so a copy is kept while there is room for one.
     Pipe(Mutex<PipeCopy>),
+    Once,
 }
 
 enum PipeCopy {
@@ -73,6 +74,11 @@ impl KeyFile {
         }
     }
 
+    /// One that is read only once, so that nothing of a pipe is kept.
+    pub fn once(path: &Utf8Path) -> Self {
+        Self { path: path.into(), origin: Origin::Once }
+    }
+
     /// Runs `work` on every chunk, on every core, and hands the results to `gather` in order.
     pub fn scan<T: Send>(
         &self,
@@ -82,7 +88,7 @@ impl KeyFile {
         let fault = |cause: &str| Err(Error::in_file(&self.path, cause));
         let mut copy = match &self.origin {
             Origin::File(was) if *was != stamp(&self.path) => return fault("it has changed since it was opened"),
-            Origin::File(_) => return self.scan_text(files::open(&self.path)?, work, gather),
+            Origin::File(_) | Origin::Once => return self.scan_text(files::open(&self.path)?, work, gather),
             Origin::Pipe(copy) => copy.lock().expect("no thread has panicked"),
         };
         match &mut *copy {

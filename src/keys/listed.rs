@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use std::hash::BuildHasher;
 use std::sync::{Arc, OnceLock};
 
+const NAMES_KEPT: usize = 64;
 const LONGEST_NAME_KEPT: usize = 2048;
 /// Keys that are searched for repeats at once, at 16 bytes each.
 const MOST_SORTED: usize = 32 << 20;
@@ -34,6 +35,8 @@ pub struct Listed {
     pub(super) requests: Vec<u64>,
     /// The first of those with the most requests.
     pub(super) hottest: Popular,
+    /// The texts of the first keys.
+    pub(super) first: Vec<String>,
     file: Arc<KeyFile>,
     repeats: OnceLock<Option<Repeats>>,
 }
@@ -74,10 +77,17 @@ impl Listed {
                 point: points.all().point(at),
                 requests: count(at),
             });
-            Ok((chunk.keys.len().checked_sub(1).map(is_sum), points, chunk.requests, hottest))
+            Ok((
+                chunk.keys.len().checked_sub(1).map(is_sum),
+                points,
+                chunk.requests,
+                hottest,
+                chunk.keys.iter().take(NAMES_KEPT).map(|key| name(key)).collect::<Vec<_>>(),
+            ))
         };
-        let mut ends_in_a_sum = false;
-        file.scan(hash_chunk, |(last_is_sum, more, counts, hot)| {
+        let (mut ends_in_a_sum, mut first) = (false, Vec::new());
+        file.scan(hash_chunk, |(last_is_sum, more, counts, hot, names)| {
+            first.extend(names.into_iter().take(NAMES_KEPT - first.len()));
             ends_in_a_sum = last_is_sum.unwrap_or(ends_in_a_sum);
             points.extend(more.all());
             requests.extend(counts);
@@ -100,7 +110,7 @@ impl Listed {
                 Error::in_file(path, format!("its counts must add up to between 1 and {}", grouped(limits::REQUESTS))),
             ),
             Some(hottest) => {
-                Ok(Self { points, space: space.clone(), requests, hottest, file, repeats: OnceLock::new() })
+                Ok(Self { points, space: space.clone(), requests, hottest, first, file, repeats: OnceLock::new() })
             }
         }
     }
@@ -160,6 +170,7 @@ impl Listed {
             space: self.space.clone(),
             requests: Vec::new(),
             hottest,
+            first: Vec::new(),
             file,
             repeats: OnceLock::from(None),
         })

@@ -4,13 +4,18 @@ mod batch;
 mod counted;
 mod decimal;
 mod file;
+mod functions;
 mod kernel;
 mod listed;
+mod named;
 mod space;
 mod zipf;
 
+pub(crate) use file::KeyFile;
+pub use functions::Hash;
 pub use listed::{Listed, Popular};
-pub(crate) use space::{Batch, HashFunction, Points, Preparation};
+pub use named::Named;
+pub(crate) use space::{Batch, Points, Preparation, SMALL_RING};
 pub use space::{Point, Space};
 pub use zipf::Zipf;
 
@@ -21,24 +26,6 @@ use std::sync::Arc;
 
 /// The batch size that hashes fastest.
 pub(crate) const BATCH: u64 = decimal::BLOCK;
-
-crate::registry::registry! {
-    /// A hash function for keys and labels.
-    Hash: &'static HashFunction, std::convert::identity;
-    Md5 => &MD5,
-}
-
-static MD5: HashFunction = HashFunction {
-    name: "md5",
-    summary: "The first 32 bits of MD5",
-    bits: 32,
-    of_texts: |level, texts, out| out.top = batch::hash_all(level, texts),
-    of_numbers: |level, numbers, out| decimal::hash_range(level, numbers, &mut out.top),
-    explain: |text| {
-        let bits = hash(text).to_be_bytes().map(|byte| format!("{byte:08b}")).join(" ");
-        vec![format!("MD5 {:032x}", digest(text)), format!("32 bits {bits}")]
-    },
-};
 
 /// A text's whole MD5.
 pub(crate) fn digest(text: &[u8]) -> u128 {
@@ -72,6 +59,8 @@ pub enum Keys {
     Numbered(u64),
     /// This many of a file's keys, from the first on.
     Listed(Arc<Listed>, u64),
+    /// This many keys, of which the first have names and the rest are numbered.
+    Named(Arc<Named>, u64),
 }
 
 impl From<Arc<Listed>> for Keys {
@@ -85,24 +74,29 @@ impl Keys {
     /// How many there are.
     pub fn count(&self) -> u64 {
         match self {
-            Self::Numbered(count) | Self::Listed(_, count) => *count,
+            Self::Numbered(count) | Self::Listed(_, count) | Self::Named(_, count) => *count,
         }
     }
 
     /// The key with the most requests, or the first, which is the most popular one under a Zipf law.
     pub(crate) fn hottest(&self, space: &Space) -> Popular {
         match self {
-            Self::Numbered(_) => {
-                Popular { key: "0".into(), point: space.of_labels(&[b"0"]).all().point(0), requests: 1 }
-            }
+            Self::Numbered(_) => Popular {
+                key: "0".into(),
+                point: self.point_of("0", &Space { preparation: None, ..space.clone() }).unwrap_or_default(),
+                requests: 1,
+            },
             Self::Listed(keys, _) => keys.hottest.clone(),
+            Self::Named(keys, _) => {
+                Popular { key: keys.names[0].clone(), point: keys.points.all().point(0), requests: 1 }
+            }
         }
     }
 
     /// Each key's requests. It is empty unless a file counts them.
     pub fn requests(&self) -> &[u64] {
         match self {
-            Self::Numbered(_) => &[],
+            Self::Numbered(_) | Self::Named(..) => &[],
             Self::Listed(keys, _) => &keys.requests,
         }
     }
@@ -118,11 +112,31 @@ impl Keys {
         }
     }
 
+    /// The text of the key at a position. Of a file only the first few are known.
+    pub(crate) fn name(&self, at: usize) -> Option<String> {
+        match self {
+            Self::Listed(keys, _) => keys.first.get(at).cloned(),
+            Self::Named(keys, _) if at < keys.names.len() => Some(keys.names[at].clone()),
+            _ => Some(at.to_string()),
+        }
+    }
+
+    /// Where a key with this text lands: where it was put, or else where it hashes to.
+    pub(crate) fn point_of(&self, key: &str, space: &Space) -> crate::Result<Point> {
+        if let Self::Named(keys, _) = self
+            && let Some(at) = keys.names.iter().position(|name| name == key)
+        {
+            return Ok(keys.points.all().point(at));
+        }
+        Ok(space.of_keys(&[key.as_bytes()]).map_err(|(_, cause)| cause)?.all().point(0))
+    }
+
     /// Whether both give the same key at each position that both have.
     pub fn agree_with(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Numbered(_), Self::Numbered(_)) => true,
             (Self::Listed(own, _), Self::Listed(other, _)) => Arc::ptr_eq(own, other),
+            (Self::Named(own, _), Self::Named(other, _)) => own == other,
             _ => false,
         }
     }
@@ -131,6 +145,15 @@ impl Keys {
     pub(crate) fn points(&self, space: &Space, level: Level, positions: Range<u64>, out: &mut Points) {
         match self {
             Self::Numbered(_) => space.of_numbers(level, positions, out),
+            Self::Named(keys, _) => {
+                let first = positions.start as usize;
+                space.of_numbers(level, positions, out);
+                out.top.iter_mut().zip(keys.points.top.iter().skip(first)).for_each(|(point, named)| *point = *named);
+                out.exact
+                    .iter_mut()
+                    .zip(keys.points.exact.iter().skip(first))
+                    .for_each(|(point, named)| *point = *named);
+            }
             Self::Listed(keys, _) => {
                 out.truncate(0);
                 out.extend(keys.points.part(positions.start as usize..positions.end as usize));

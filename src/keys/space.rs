@@ -1,7 +1,10 @@
 //! Where a text lands: a hash function, and the points that its values stand for.
 
 use super::Hash;
-use crate::Result;
+use super::functions::{MD5, NONE, number_in};
+use crate::cluster::Position;
+use crate::error::{Result, refuse};
+use ethnum::{I256, U256};
 use fearless_simd::Level;
 use std::borrow::Cow;
 use std::ops::Range;
@@ -17,7 +20,7 @@ pub struct Point {
 }
 
 /// Many points. In a narrow space, of 2^32 points or fewer, `exact` stays empty and costs nothing.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Points {
     pub top: Vec<u32>,
     pub exact: Vec<u128>,
@@ -61,11 +64,13 @@ pub(crate) struct HashFunction {
     pub name: &'static str,
     pub summary: &'static str,
     pub bits: u32,
+    /// Whether people read its values as signed. They are given here with the lowest as 0.
+    pub is_signed: bool,
     pub of_texts: fn(Level, &[&[u8]], &mut Points),
     /// The same for the decimal strings of some numbers.
     pub of_numbers: fn(Level, Range<u64>, &mut Points),
-    /// How a text becomes its hash, in a line or two.
-    pub explain: fn(&[u8]) -> Vec<String>,
+    /// How a text becomes its hash, where that takes two steps.
+    pub explain: Option<Explain>,
 }
 
 /// Turns a key into the bytes that are hashed for it.
@@ -75,8 +80,9 @@ pub(crate) type Preparation = Arc<dyn Fn(&[u8]) -> Result<Cow<[u8]>> + Send + Sy
 #[derive(Clone)]
 pub struct Space {
     pub(crate) function: &'static HashFunction,
-    /// How many points there are. A hash that has more values is taken modulo this.
+    /// How many points there are, and the position of the first.
     pub(crate) span: u128,
+    pub(crate) lowest: Position,
     /// It applies to keys from a file and to traced keys.
     pub(crate) preparation: Option<Preparation>,
 }
@@ -87,6 +93,7 @@ impl PartialEq for Space {
             (
                 std::ptr::from_ref(space.function),
                 space.span,
+                space.lowest,
                 space.preparation.as_ref().map(|own| Arc::as_ptr(own).addr()),
             )
         };
@@ -94,56 +101,141 @@ impl PartialEq for Space {
     }
 }
 
+/// On a ring of up to this many positions a hash is taken modulo their number. On a larger one it is scaled.
+pub(crate) const SMALL_RING: u128 = 1 << 16;
+
 impl From<Hash> for Space {
     fn from(hash: Hash) -> Self {
-        Self { function: hash.entry(), span: 1 << hash.entry().bits, preparation: None }
+        Self::of(hash.entry())
     }
 }
 
 impl Space {
+    /// One with a point for each value of the function.
+    pub(crate) fn of(function: &'static HashFunction) -> Self {
+        let span = 1 << function.bits;
+        Self { function, span, lowest: if function.is_signed { -(span as i128 / 2) } else { 0 }, preparation: None }
+    }
+
+    /// Whether its points are the function's values.
+    pub(crate) fn is_as_wide_as_its_hash(&self) -> bool {
+        self.span == 1 << self.function.bits
+    }
+
     fn low_bits(&self) -> u32 {
         96u32.saturating_sub((self.span - 1).leading_zeros())
     }
 
-    /// Turns the function's values into points.
-    fn reduce(&self, points: &mut Points) {
-        let (span, low_bits) = (self.span, self.low_bits());
-        if self.function.bits > 32 {
-            points.top.clear();
-            points.top.extend(
-                points.exact.iter().map(|&hash| if low_bits > 0 { hash >> low_bits } else { hash % span } as u32),
-            );
-            points.exact.retain(|_| low_bits > 0);
-        } else if span < 1 << self.function.bits {
-            points.top.iter_mut().for_each(|hash| *hash %= span as u32);
+    pub(crate) fn point(&self, exact: u128) -> Point {
+        Point { exact, top: (exact >> self.low_bits()) as u32 }
+    }
+
+    pub(crate) fn position(&self, exact: u128) -> Position {
+        self.lowest + exact as i128
+    }
+
+    pub(crate) fn point_at(&self, position: Position) -> Result<Point> {
+        match position
+            .checked_sub(self.lowest)
+            .and_then(|exact| u128::try_from(exact).ok())
+            .filter(|&exact| exact < self.span)
+        {
+            Some(exact) => Ok(self.point(exact)),
+            None => refuse!(
+                "{position} is outside the ring, which runs from {} to {}",
+                self.lowest,
+                self.position(self.span - 1)
+            ),
+        }
+    }
+
+    /// How far round the ring a point is, from 0 to 1.
+    pub(crate) fn turn(&self, exact: u128) -> f64 {
+        exact as f64 / self.span as f64
+    }
+
+    pub(crate) fn push(&self, point: Point, points: &mut Points) {
+        points.top.push(point.top);
+        points.exact.extend((self.low_bits() > 0).then_some(point.exact));
+    }
+
+    /// Turns the values of `function` into points.
+    fn reduce(&self, function: &HashFunction, points: &mut Points) {
+        let (span, bits, is_number) = (self.span, function.bits, std::ptr::eq(function, &NONE));
+        if bits <= 32 && !is_number {
+            if span == 1 << bits {
+                return;
+            }
+            points.exact = points.top.iter().map(|&hash| hash.into()).collect();
+        }
+        let exact = points.exact.iter_mut();
+        match () {
+            _ if is_number => exact
+                .for_each(|hash| *hash = (I256::from(*hash as i128) - self.lowest).rem_euclid(span.into()).as_u128()),
+            _ if span == 1 << bits => {}
+            _ if span <= SMALL_RING => {
+                let lowest = if function.is_signed { i64::MIN } else { 0 };
+                exact.for_each(|hash| *hash = (*hash as i128 + i128::from(lowest)).rem_euclid(span as i128) as u128);
+            }
+            _ => exact.for_each(|hash| *hash = ((U256::from(*hash) * span) >> bits).as_u128()),
+        }
+        let low_bits = self.low_bits();
+        points.top.clear();
+        points.top.extend(points.exact.iter().map(|&exact| (exact >> low_bits) as u32));
+        if low_bits == 0 {
+            points.exact.clear();
         }
     }
 
     pub(crate) fn of_numbers(&self, level: Level, numbers: Range<u64>, out: &mut Points) {
         (self.function.of_numbers)(level, numbers, out);
-        self.reduce(out);
+        self.reduce(self.function, out);
     }
 
-    /// The points of texts as they are.
-    pub(crate) fn of_labels(&self, labels: &[&[u8]]) -> Points {
+    fn of_texts(&self, function: &HashFunction, texts: &[&[u8]]) -> Points {
         let mut points = Points::default();
-        (self.function.of_texts)(Level::new(), labels, &mut points);
-        self.reduce(&mut points);
+        (function.of_texts)(Level::new(), texts, &mut points);
+        self.reduce(function, &mut points);
         points
+    }
+
+    /// The points of anchors' labels, which are never numbers.
+    pub(crate) fn of_labels(&self, labels: &[&[u8]]) -> Points {
+        self.of_texts(if std::ptr::eq(self.function, &NONE) { &MD5 } else { self.function }, labels)
+    }
+
+    /// How a key becomes its point, a line a step.
+    pub(crate) fn explain(&self, hashed: &[u8]) -> Vec<String> {
+        let own = Self::of(self.function);
+        let [hash, position] =
+            [&own, self].map(|space| space.position(space.of_texts(self.function, &[hashed]).all().point(0).exact));
+        match self.function.explain.filter(|_| self.is_as_wide_as_its_hash()) {
+            Some(explain) => explain(hashed).into(),
+            None if std::ptr::eq(self.function, &NONE) => vec![format!("its number puts it at {position}")],
+            None if self.is_as_wide_as_its_hash() => vec![format!("{} gives {hash}", self.function.name)],
+            None if self.span <= SMALL_RING => {
+                vec![format!("its hash is {hash}"), format!("{hash} mod {} = {position}", self.span)]
+            }
+            None => vec![format!("its hash is {hash}"), format!("scaled, that is {position}")],
+        }
     }
 
     /// The bytes that are hashed for a key.
     pub(crate) fn prepared<'a>(&self, key: &'a [u8]) -> Result<Cow<'a, [u8]>> {
+        std::ptr::eq(self.function, &NONE).then(|| number_in(key)).transpose()?;
         self.preparation.as_ref().map_or(Ok(key.into()), |prepare| prepare(key))
     }
 
     /// The points of keys, or the first key that has none.
     pub(crate) fn of_keys(&self, keys: &[&[u8]]) -> Result<Points, (usize, crate::Error)> {
-        if self.preparation.is_none() {
-            return Ok(self.of_labels(keys));
+        if self.preparation.is_none() && !std::ptr::eq(self.function, &NONE) {
+            return Ok(self.of_texts(self.function, keys));
         }
         let prepared: Result<Vec<_>, _> =
             keys.iter().enumerate().map(|(at, key)| self.prepared(key).map_err(|cause| (at, cause))).collect();
-        Ok(self.of_labels(&prepared?.iter().map(|key| &**key).collect::<Vec<_>>()))
+        Ok(self.of_texts(self.function, &prepared?.iter().map(|key| &**key).collect::<Vec<_>>()))
     }
 }
+
+/// Gives a trace's first two steps for a key.
+type Explain = fn(&[u8]) -> [String; 2];

@@ -1,5 +1,6 @@
 //! The SIMD kernel against `md-5`, at every level.
 
+use super::functions::MD5;
 use super::*;
 use proptest::test_runner::{Config, RngSeed};
 use proptest::{collection::vec, prelude::*};

@@ -54,7 +54,7 @@ impl Results {
         };
         let (pinned, outcome) = (pinned.map(run).transpose()?, run(scenario)?);
         let study = step.look.study(scenario).filter(|_| step.look.shows_study());
-        let trace = Trace::new(scenario, &outcome.ring, &step.key).ok();
+        let trace = Trace::of(&outcome, &step.key.clone().unwrap_or_else(|| scenario.example_key())).ok();
         Ok(Self {
             findings: study.map(|study| study.run(&outcome, stop, &|_| ())).transpose()?,
             trace,

@@ -11,7 +11,9 @@ pub fn handout(lesson: &Lesson, progress: &dyn Fn(f64)) -> Result<String> {
         let narration = step.narrate(&Stop::never(|stop| Results::of(step, stop, progress)))?;
         paragraphs.extend([format!("## Step {number}"), narration.say.text]);
         let command = |scenario| {
-            format!("    ringlab {}", step.look.options_with(scenario, &step.key).join(" ")).trim_end().to_owned()
+            format!("    ringlab {}", step.look.options_with(scenario, step.key.as_deref()).join(" "))
+                .trim_end()
+                .to_owned()
         };
         match &step.pinned {
             Some(pinned) => paragraphs.extend([

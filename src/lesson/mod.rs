@@ -52,7 +52,7 @@ pub struct Step {
     /// The scenario of an earlier step, to stand beside this one.
     pub pinned: Option<Scenario>,
     /// The key that the Ring view follows.
-    pub key: String,
+    pub key: Option<String>,
     /// The part of the screen to look at.
     pub point: Option<Spot>,
     /// Whether the keys are counted afresh, with the text following them.

@@ -3,9 +3,11 @@
 use super::label::{self, ANCHOR_LABEL};
 use crate::cluster::Cluster;
 use crate::error::{Result, refuse};
+use crate::keys::Points;
 use crate::placement::Placements;
 use crate::placement::anchors::{Anchors, numbered};
 use crate::scenario::Draft;
+use crate::settings::by_hand::PLACE;
 use crate::settings::{PLACEMENT, SEED, Setting, Steps, WEIGHTS};
 use crate::sim::sweep::Axis;
 use crate::sim::{Suspect, theory};
@@ -15,13 +17,13 @@ use crate::{Model, Scenario, Stopped, Watch, limits};
 
 static ABOUT: About = About {
     weakness: "Arcs are unequal; halving the spread takes four times the anchors.",
-    uses: &[&VNODES, &ANCHOR_LABEL, &SEED, &WEIGHTS],
+    uses: &[&VNODES, &ANCHOR_LABEL, &SEED, &WEIGHTS, &PLACE],
     finer: Some((&VNODES, &FEW_ANCHORS)),
     ..About::new("anchor", "Nodes hashed to points on a ring (Karger et al.)", "anchor")
 };
 
 pub static VNODES: Setting = Setting {
-    row: Some(("Anchors a node", Steps::Tens)),
+    row: Some(("Anchors a node", Steps::Counts(&[1, 2, 5, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000]))),
     settle: settle_vnodes,
     ..Setting::new(PLACEMENT, "vnodes", "N", "Anchors a node in the anchor model (default 100)")
 };
@@ -39,20 +41,28 @@ static FEW_ANCHORS: Suspect = Suspect::new("few-anchors", "Too few anchors", |sc
     // About a million anchors in all are quick to try.
     let (now, quick) = (vnodes(scenario), (1 << 20) / scenario.cluster.node_count() as u64);
     let more = (100 * now).max(1_000).min(quick).max(4 * now);
-    scenario.undone(&format!("with {} a node", counted(more, "anchor")), |settings| settings.vnodes = Some(more))
+    scenario
+        .undone(&format!("with {} a node", counted(more, "anchor")), |settings| settings.vnodes = Some(more))
+        .filter(|_| has_hashed_anchors(&scenario.cluster))
 });
 
 fn vnodes(scenario: &Scenario) -> u64 {
     scenario.in_force.vnodes.unwrap_or(1)
 }
 
+pub fn has_hashed_anchors(cluster: &Cluster) -> bool {
+    (0..cluster.node_count()).any(|node| cluster.positions_of(node).is_empty())
+}
+
 /// Each node's anchors at these weights.
 fn counts(vnodes: u64, weights: &[f64], cluster: &Cluster) -> Vec<u64> {
     let unit = cluster.unit_weight();
-    weights
-        .iter()
-        .map(|&weight| if weight > 0.0 { ((vnodes as f64 * weight / unit).round() as u64).max(1) } else { 0 })
-        .collect()
+    let count = |(node, &weight): (usize, &f64)| match cluster.positions_of(node).len() {
+        _ if weight == 0.0 => 0,
+        0 => ((vnodes as f64 * weight / unit).round() as u64).max(1),
+        given => given as u64,
+    };
+    weights.iter().enumerate().map(count).collect()
 }
 
 fn settle_vnodes(draft: &mut Draft) -> Result<()> {
@@ -65,7 +75,10 @@ fn settle_vnodes(draft: &mut Draft) -> Result<()> {
         if fits(up_to) { up_to } else { bits.fold(0, |most, bit| if fits(most + bit) { most + bit } else { most }) }
     };
     // The default fits the starting cluster, so that a change never alters the other nodes' anchors.
-    let usual = draft.all.vnodes.unwrap_or(100.min(limits::ANCHORS / start.node_count() as u64));
+    let usual = match start.was_placed {
+        true => draft.given.vnodes.unwrap_or(1),
+        false => draft.all.vnodes.unwrap_or(100.min(limits::ANCHORS / start.node_count() as u64)),
+    };
     VNODES.within(usual, 1..=limits::ANCHORS)?;
     let (vnodes, limit) = (draft.given.vnodes.unwrap_or_else(|| most(usual, start).max(1)), grouped(limits::ANCHORS));
     match most(vnodes, cluster) {
@@ -87,13 +100,35 @@ impl Source for Anchor {
     }
 
     fn describe(&self, scenario: &Scenario) -> String {
-        format!("{} a node", counted(vnodes(scenario), "anchor"))
+        match scenario.is_given() {
+            true => counted(
+                counts(vnodes(scenario), &scenario.cluster.weights, &scenario.cluster).iter().sum::<u64>(),
+                "anchor",
+            ),
+            false => format!("{} a node", counted(vnodes(scenario), "anchor")),
+        }
+    }
+
+    fn honours(&self, setting: &Setting, scenario: &Scenario) -> bool {
+        ABOUT.uses.contains(&setting) && (setting == &PLACE || has_hashed_anchors(&scenario.cluster))
     }
 
     fn build(&self, scenario: &Scenario, watch: Watch) -> Result<Placements, Stopped> {
         let counts = |weights: &[f64]| counts(vnodes(scenario), weights, &scenario.cluster);
         let all = numbered(&counts(&scenario.cluster.greatest_weights()));
-        let anchors = Anchors::new(&all, &label::points(&all, scenario, watch)?, scenario.space.span);
+        let (space, mut points) = (&scenario.space, label::points(&all, scenario, watch)?);
+        if scenario.is_given() {
+            let hashed = std::mem::take::<Points>(&mut points);
+            for (at, &(node, number)) in all.iter().enumerate() {
+                let given = scenario
+                    .cluster
+                    .positions_of(node as usize)
+                    .get(number as usize)
+                    .and_then(|&position| space.point_at(position).ok());
+                space.push(given.unwrap_or(hashed.all().point(at)), &mut points);
+            }
+        }
+        let anchors = Anchors::new(&all, &points, space);
         Placements::rebuilt(&scenario.cluster, |weights| watch.stop.check().map(|()| anchors.table(&counts(weights))))
     }
 }

@@ -1,12 +1,12 @@
 //! Jump consistent hash (Lamping and Veach, 2014): no table at all, but nodes must be numbered without gaps.
 
 use crate::cluster::members;
-use crate::keys::Point;
-use crate::placement::{Placements, Slots, Table, draws};
+use crate::keys::{Point, Space};
+use crate::placement::{Placement, Placements, Slots, Table, draws};
 use crate::settings::SHUFFLE;
-use crate::source::{About, Source};
+use crate::source::{About, Source, Worked};
 use crate::text::grouped;
-use crate::{Scenario, Stopped, Watch};
+use crate::{Result, Scenario, Settings, Stopped, Watch};
 use fearless_simd::{Level, dispatch};
 use std::sync::Arc;
 
@@ -101,6 +101,22 @@ impl Source for Jump {
 
     fn describe(&self, _: &Scenario) -> String {
         "no table".into()
+    }
+
+    fn space(&self, usual: Space, settings: &Settings) -> Result<Space> {
+        super::unscaled(usual, settings)
+    }
+
+    fn worked(&self, _: &Scenario, placement: &Placement, point: Point) -> Vec<Worked> {
+        let buckets = Buckets { buckets: placement.slot_owners().len() as u32 };
+        let (stops, slot): (Vec<u64>, _) = (buckets.stops(point).collect(), buckets.slot(point));
+        let past = grouped(stops[stops.len() - 1]);
+        vec![
+            Worked::Words("The hash seeds a row of jumps forward, from bucket 0.".into()),
+            Worked::Hops(buckets.slot_count(), stops),
+            Worked::Words(format!("There is no bucket {past}, so the key stays in {}.", grouped(slot))),
+            Worked::Slots(slot),
+        ]
     }
 
     fn cost(&self, scenario: &Scenario) -> u64 {

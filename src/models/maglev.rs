@@ -1,11 +1,13 @@
 //! Maglev (Eisenbud et al., 2016): nodes take turns to claim their favourite free entry of a prime-sized table.
 
 use super::modulo::{Modulo, Remainder};
-use crate::cluster::{NodeId, all_equal, members};
-use crate::placement::{NOBODY, Placements, Slots, Table, draws};
+use crate::cluster::{Cluster, NodeId, all_equal, members};
+use crate::keys::{self, Point, Space};
+use crate::placement::{NOBODY, Placement, Placements, Slots, Table, draws};
 use crate::settings::{SHUFFLE, WEIGHTS};
-use crate::source::{About, Source};
-use crate::{Scenario, Stopped, Watch, keys};
+use crate::source::{About, Source, Worked};
+use crate::text::grouped;
+use crate::{Result, Scenario, Settings, Stopped, Watch};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::Arc;
@@ -34,6 +36,14 @@ struct Wishes {
     skip: u32,
 }
 
+impl Wishes {
+    fn of(node: NodeId, cluster: &Cluster, entries: u32) -> Self {
+        let digest = keys::digest(cluster.nodes.name(node as usize).as_bytes());
+        let (next, skip) = ((digest >> 64) as u64 % u64::from(entries), digest as u64 % u64::from(entries - 1) + 1);
+        Self { node, next: next as u32, skip: skip as u32 }
+    }
+}
+
 pub struct Maglev;
 
 impl Source for Maglev {
@@ -45,6 +55,26 @@ impl Source for Maglev {
         crate::text::counted(table_size(scenario.cluster.starting_len), "entry")
     }
 
+    fn space(&self, usual: Space, settings: &Settings) -> Result<Space> {
+        super::unscaled(usual, settings)
+    }
+
+    fn worked(&self, scenario: &Scenario, placement: &Placement, point: Point) -> Vec<Worked> {
+        let owners = placement.slot_owners();
+        let (entries, entry) = (owners.len() as u64, (point.exact % owners.len() as u128) as usize);
+        let Wishes { node, next, skip } = Wishes::of(owners[entry], &scenario.cluster, entries as u32);
+        let wishes: Vec<String> =
+            (0..3).map(|wish| grouped((u64::from(next) + wish * u64::from(skip)) % entries)).collect();
+        let (name, wishes) = (scenario.cluster.nodes.label(node as usize), wishes.join(", "));
+        vec![
+            Worked::Words(format!(
+                "Nodes take turns to claim a free entry, each from its own wish list. That of node {name} begins {wishes}."
+            )),
+            Worked::Words(format!("{} mod {} is entry {}.", grouped(point.exact), grouped(entries), grouped(entry))),
+            Worked::Slots(entry),
+        ]
+    }
+
     fn cost(&self, scenario: &Scenario) -> u64 {
         Modulo.cost(scenario)
     }
@@ -54,11 +84,7 @@ impl Source for Maglev {
             (&scenario.cluster, scenario.is_shuffled(), table_size(scenario.cluster.starting_len));
         let slots: Arc<dyn Slots> =
             Arc::new(Remainder { span: scenario.space.span, divisor: entries, slot_noun: "entry", bytes_a_slot: 4 });
-        let wishes = |node: NodeId| {
-            let digest = keys::digest(cluster.nodes.name(node as usize).as_bytes());
-            let (next, skip) = ((digest >> 64) as u64 % u64::from(entries), digest as u64 % u64::from(entries - 1) + 1);
-            Wishes { node, next: next as u32, skip: skip as u32 }
-        };
+        let wishes = |node: NodeId| Wishes::of(node, cluster, entries);
         Placements::rebuilt(cluster, |weights| {
             let all: Vec<Wishes> = members(weights).into_iter().map(wishes).collect();
             let owners = match all_equal(weights) {

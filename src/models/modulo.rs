@@ -1,12 +1,12 @@
 //! `hash mod N`: perfectly even, until N changes.
 
 use crate::cluster::members;
-use crate::keys::Point;
-use crate::placement::{Placements, Slots, Table, draws, width_of};
+use crate::keys::{Point, Space};
+use crate::placement::{Placement, Placements, Slots, Table, draws, width_of};
 use crate::settings::SHUFFLE;
-use crate::source::{About, Source};
-use crate::text::grouped;
-use crate::{Scenario, Stopped, Watch};
+use crate::source::{About, Source, Worked};
+use crate::text::{counted, grouped};
+use crate::{Result, Scenario, Settings, Stopped, Watch};
 use fearless_simd::Level;
 use std::sync::Arc;
 
@@ -79,6 +79,23 @@ impl Source for Modulo {
 
     fn describe(&self, _: &Scenario) -> String {
         "hash mod N".into()
+    }
+
+    fn space(&self, usual: Space, settings: &Settings) -> Result<Space> {
+        super::unscaled(usual, settings)
+    }
+
+    fn worked(&self, scenario: &Scenario, placement: &Placement, point: Point) -> Vec<Worked> {
+        let nodes = placement.slot_owners().len() as u128;
+        let words = format!(
+            "Divide {} by the {}, and keep the remainder: {}.",
+            grouped(point.exact),
+            counted(nodes, "node"),
+            point.exact % nodes
+        );
+        let next = format!("With {} it would be {}.", counted(nodes + 1, "node"), point.exact % (nodes + 1));
+        let next = scenario.cluster.weights_before.is_none().then_some(Worked::Words(next));
+        [Worked::Words(words), Worked::Slots((point.exact % nodes) as usize)].into_iter().chain(next).collect()
     }
 
     fn cost(&self, scenario: &Scenario) -> u64 {

@@ -2,7 +2,8 @@
 
 use super::label::{self, ANCHOR_LABEL};
 use crate::cluster::{NodeId, members};
-use crate::keys::{Point, Points};
+use crate::error::{Result, refuse};
+use crate::keys::{Point, Points, Space};
 use crate::placement::circle::Circle;
 use crate::placement::lanes::{self, BLOCK, Column, Orders, UNSURE};
 use crate::placement::{
@@ -10,9 +11,9 @@ use crate::placement::{
 };
 use crate::settings::{PLACEMENT, SEED, Setting, Steps};
 use crate::sim::Suspect;
-use crate::source::{About, Source};
+use crate::source::{About, Source, Worked};
 use crate::text::{counted, grouped, share};
-use crate::{Scenario, Stopped, Watch, limits};
+use crate::{Scenario, Settings, Stopped, Watch, limits};
 use fearless_simd::{Level, dispatch, prelude::*};
 use foldhash::HashSet;
 use std::cmp::Reverse;
@@ -52,6 +53,8 @@ const TURNS: usize = 256;
 struct NearestOfProbes {
     circle: Circle,
     probes: u32,
+    /// The bits of a point that a wide space has beyond the first 32.
+    unused_bits: u32,
     widths: Vec<u64>,
     /// For each value of a probe's top bits, the positions of the next two anchors.
     next_two: Vec<u64>,
@@ -79,6 +82,7 @@ impl NearestOfProbes {
             widths: widths(&circle, probes),
             circle,
             probes,
+            unused_bits: 0,
         }
     }
 
@@ -295,7 +299,7 @@ impl Slots for NearestOfProbes {
     }
 
     fn end(&self, slot: usize) -> Option<u128> {
-        Some(self.circle.position(slot))
+        Some(self.circle.position(slot) << self.unused_bits)
     }
 
     fn arc(&self, point: Point) -> usize {
@@ -303,7 +307,7 @@ impl Slots for NearestOfProbes {
     }
 
     fn probes(&self, point: Point) -> Vec<u128> {
-        self.all_probes(point).map(u128::from).collect()
+        self.all_probes(point).map(|probe| u128::from(probe) << self.unused_bits).collect()
     }
 
     fn bytes_a_slot(&self) -> usize {
@@ -337,6 +341,28 @@ impl Source for MultiProbe {
         format!("{} a key", counted(probes(scenario), "probe"))
     }
 
+    fn space(&self, usual: Space, _: &Settings) -> Result<Space> {
+        if usual.span < u128::from(SPAN) || !usual.span.is_power_of_two() {
+            refuse!("ring-size" => " is too small for probes, which need a power of two from 2^32 on");
+        }
+        Ok(usual)
+    }
+
+    fn worked(&self, scenario: &Scenario, placement: &Placement, point: Point) -> Vec<Worked> {
+        let Some(table) = placement.first_choices() else { return Vec::new() };
+        let (slots, probes) = (table.slots(), table.slots().probes(point));
+        let reach = |node: Candidate| {
+            let (anchor, span) = (slots.end(node.slot?)?, scenario.space.span);
+            let distance = probes.iter().map(|&probe| anchor.wrapping_sub(probe) % span).min()? as f64;
+            Some((node.node, distance, share(distance, scenario.space.span as f64)))
+        };
+        let words = format!(
+            "The key has {} (×). The node with the shortest way from one wins:",
+            counted(probes.len(), "probe")
+        );
+        vec![Worked::Words(words), Worked::Bars(placement.order(point).take(64).filter_map(reach).collect())]
+    }
+
     fn cost(&self, scenario: &Scenario) -> u64 {
         super::cost_of_an_order(scenario) + probes(scenario) / 2
     }
@@ -346,7 +372,10 @@ impl Source for MultiProbe {
             let anchors: Vec<_> = members(weights).into_iter().map(|node| (node, 0)).collect();
             let points = Points { exact: Vec::new(), ..label::points(&anchors, scenario, watch)? };
             let (circle, order) = Circle::new(&points, SPAN.into());
-            let ring = Arc::new(NearestOfProbes::new(circle, probes(scenario) as u32));
+            let ring = Arc::new(NearestOfProbes {
+                unused_bits: scenario.space.span.ilog2() - 32,
+                ..NearestOfProbes::new(circle, probes(scenario) as u32)
+            });
             let (owners, mut anchor_of): (Vec<_>, _) =
                 (order.iter().map(|&at| anchors[at as usize].0).collect(), vec![0; weights.len()]);
             owners.iter().zip(0..).for_each(|(&node, anchor)| anchor_of[node as usize] = anchor);

@@ -123,16 +123,20 @@ impl Slots for EqualArcs {
     }
 
     fn explain(&self, point: Point) -> Vec<String> {
-        vec![format!(
-            "top {} bits: partition {} of {}",
-            self.power,
-            grouped(self.slot(point)),
-            grouped(self.slot_count())
-        )]
+        let how = if self.span.is_power_of_two() && self.span >= 1 << 32 {
+            format!("top {} bits:", self.power)
+        } else {
+            "that is in".into()
+        };
+        vec![format!("{how} partition {} of {}", grouped(self.slot(point)), grouped(self.slot_count()))]
     }
 
     fn end(&self, slot: usize) -> Option<u128> {
-        Some(self.start(slot + 1) - 1)
+        Some(self.start(slot + 1).saturating_sub(1))
+    }
+
+    fn is_table(&self) -> bool {
+        true
     }
 }
 

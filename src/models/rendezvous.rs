@@ -7,7 +7,7 @@ use crate::cluster::{NodeId, ZoneId, all_equal, members};
 use crate::keys::{self, Point};
 use crate::placement::lanes::{self, BLOCK, Column, Orders, UNSURE};
 use crate::placement::{Candidate, Chooser, NOBODY, Placement, Placements, Pool, Ranking, SCRAMBLERS, Table};
-use crate::source::{About, Source};
+use crate::source::{About, Source, Worked};
 use crate::text::grouped;
 use crate::{Scenario, Stopped, Watch};
 use fearless_simd::{Level, dispatch, prelude::*};
@@ -281,6 +281,12 @@ impl Source for Rendezvous {
 
     fn describe(&self, _: &Scenario) -> String {
         "a score a node".into()
+    }
+
+    fn worked(&self, _: &Scenario, placement: &Placement, point: Point) -> Vec<Worked> {
+        let bar = |each: Candidate| each.score.map(|score| (each.node, score, crate::text::significant(score, 3)));
+        let words = "Each node's name and the key are mixed into a score. The best score wins.";
+        vec![Worked::Words(words.into()), Worked::Bars(placement.order(point).take(64).filter_map(bar).collect())]
     }
 
     fn cost(&self, scenario: &Scenario) -> u64 {

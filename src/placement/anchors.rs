@@ -3,8 +3,8 @@
 use super::circle::Circle;
 use super::{NOBODY, Slots, Table};
 use crate::cluster::NodeId;
-use crate::keys::{Point, Points};
-use crate::text::grouped;
+use crate::keys::{Point, Points, Space};
+
 use fearless_simd::Level;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -12,6 +12,7 @@ use std::sync::Arc;
 struct NextAnchor {
     circle: Circle,
     fingerprint: u64,
+    space: Space,
 }
 
 impl Slots for NextAnchor {
@@ -36,8 +37,7 @@ impl Slots for NextAnchor {
     }
 
     fn explain(&self, point: Point) -> Vec<String> {
-        let anchor = self.slot(point);
-        vec![format!("next clockwise: anchor {}, at {:08x}", grouped(anchor as u64), self.circle.position(anchor))]
+        vec![format!("from {} it goes clockwise", self.space.position(point.exact))]
     }
 
     fn end(&self, slot: usize) -> Option<u128> {
@@ -63,10 +63,13 @@ pub(crate) struct Anchors {
 
 impl Anchors {
     /// `points` has the position of each of `anchors`.
-    pub fn new(anchors: &[(NodeId, u32)], points: &Points, span: u128) -> Self {
-        let (circle, order) = Circle::new(points, span);
+    pub fn new(anchors: &[(NodeId, u32)], points: &Points, space: &Space) -> Self {
+        let (circle, order) = Circle::new(points, space.span);
         let clockwise = order.par_iter().map(|&at| anchors[at as usize]).collect();
-        Self { slots: Arc::new(NextAnchor { fingerprint: circle.fingerprint(), circle }), clockwise }
+        Self {
+            slots: Arc::new(NextAnchor { fingerprint: circle.fingerprint(), circle, space: space.clone() }),
+            clockwise,
+        }
     }
 
     /// The ring in which node n has its first `counts[n]` anchors.

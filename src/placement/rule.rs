@@ -85,6 +85,17 @@ impl Pool {
         self.group_of.get(node as usize).copied().unwrap_or(EXCLUDED)
     }
 
+    /// Puts replicas that are in the order of their positions into that of (rank, position).
+    pub fn sort_by_rank(&self, replicas: &mut [NodeId]) {
+        if self.last_rank > 0 {
+            let rank =
+                |at: usize| replicas[..at].iter().filter(|&&node| self.group(node) == self.group(replicas[at])).count();
+            let mut ranked: Vec<(usize, NodeId)> = (0..replicas.len()).map(|at| (rank(at), replicas[at])).collect();
+            ranked.sort_by_key(|&(rank, _)| rank);
+            replicas.iter_mut().zip(ranked).for_each(|(node, ranked)| *node = ranked.1);
+        }
+    }
+
     /// The replicas for an order of nodes, by (rank, position). It reads at most twice as far as it must.
     pub fn pick(&self, order: impl Iterator<Item = NodeId>) -> Vec<NodeId> {
         Shortlist::of(self, false, order).by_rank()

@@ -39,6 +39,11 @@ pub(crate) trait Slots: Send + Sync {
         None
     }
 
+    /// Whether its arcs are numbered entries of a table, and not the way to an anchor.
+    fn is_table(&self) -> bool {
+        false
+    }
+
     /// The points of the ring from which a key looks for its slot.
     fn probes(&self, point: Point) -> Vec<u128> {
         vec![point.exact]

@@ -19,6 +19,15 @@ enum Owners {
     Listed(Rows),
 }
 
+/// The points after one, up to and with another.
+#[derive(Clone, Copy)]
+pub(crate) struct Stretch {
+    pub owner: NodeId,
+    pub after: u128,
+    pub end: u128,
+    pub width: u64,
+}
+
 /// Slots and their owners.
 pub(crate) struct Table {
     slots: Arc<dyn Slots>,
@@ -62,6 +71,26 @@ impl Table {
     pub fn lap(&self, start: usize) -> impl DoubleEndedIterator<Item = (usize, NodeId)> {
         let owners = self.owners();
         (start..owners.len()).chain(0..start).map(|slot| (slot, owners[slot])).filter(|&(_, owner)| owner != NOBODY)
+    }
+
+    /// The stretch of the ring that ends at each slot with an owner, if the slots are arcs.
+    pub fn arcs(&self) -> Vec<Stretch> {
+        let (mut arcs, mut width) = (Vec::<Stretch>::new(), 0);
+        for (slot, &owner) in self.owners().iter().enumerate() {
+            width += self.slots.width(slot);
+            if let Some(end) = self.slots.end(slot).filter(|_| owner != NOBODY) {
+                arcs.push(Stretch {
+                    owner,
+                    after: arcs.last().map_or(0, |last| last.end),
+                    end,
+                    width: std::mem::take(&mut width),
+                });
+            }
+        }
+        if let Some(last) = arcs.last().map(|last| last.end) {
+            (arcs[0].after, arcs[0].width) = (last, arcs[0].width + width);
+        }
+        arcs
     }
 
     /// Replaces each hash with the first node in its order.

@@ -90,7 +90,7 @@ fn safe(outcome: &Outcome, figures: &Figures) -> Answer {
         },
         gone if gone > 0.0 => {
             let (gone, noun) =
-                (share(gone, keys), if scenario.about().is_given { scenario.about().slot_noun } else { "key" });
+                (share(gone, keys), if scenario.about().is_listed { scenario.about().slot_noun } else { "key" });
             Answer {
                 verdict: Verdict::Bad,
                 text: format!("{gone} of {noun}s are lost already"),

@@ -50,9 +50,26 @@ pub fn cause(outcome: &Outcome) -> Option<String> {
                     figures.into_iter().map(part).collect::<Vec<_>>().join(", ")
                 )
             }
+            None if outcome.scenario.is_given() => widest_range(outcome),
             None => "It is more than luck, but no one change that was tried makes it smaller.".into(),
         },
     })
+}
+
+/// The fullest node's widest stretch of the ring.
+fn widest_range(outcome: &Outcome) -> String {
+    let (space, fullest) = (&outcome.scenario.space, outcome.counted.nodes.balance.fullest);
+    let arcs = outcome.ring.now.first_choices().map(|table| table.arcs()).unwrap_or_default();
+    let Some(arc) = arcs.iter().filter(|arc| arc.owner as usize == fullest).max_by_key(|arc| arc.width) else {
+        return "The given placement.".into();
+    };
+    let (name, all) =
+        (outcome.scenario.cluster.nodes.label(fullest), arcs.iter().map(|arc| arc.width as f64).sum::<f64>());
+    let [from, to] = [arc.after, arc.end].map(|point| space.position(point));
+    format!(
+        "The given positions: the widest range of {name}, {from} to {to}, is {} of the ring.",
+        share(arc.width as f64, all)
+    )
 }
 
 fn within_luck(outcome: &Outcome) -> String {

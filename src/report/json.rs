@@ -201,7 +201,7 @@ pub fn summary(outcome: &Outcome) -> Summary {
     let (scenario, nodes, luck) = (&outcome.scenario, &outcome.counted.nodes, outcome.luck());
     let slots = outcome.ring.now.first_choices().map(|table| table.slots().slot_count());
     let of_slots = |keys: f64| {
-        slots.filter(|_| scenario.about().is_given).map(|slots| whole(keys / outcome.keys as f64 * slots as f64))
+        slots.filter(|_| scenario.about().is_listed).map(|slots| whole(keys / outcome.keys as f64 * slots as f64))
     };
     let (mut counted, by_slots) =
         (Figures::new(outcome, &outcome.counted), outcome.for_safety(&outcome.counted).safety);
@@ -320,7 +320,7 @@ pub(super) fn write_run(out: &mut dyn Write, outcome: &Outcome, curves: &[risk::
 }
 
 /// JSON lets some characters through that steer a terminal. This spells them as escapes, which changes no value.
-struct Escaping<'a>(&'a mut dyn Write);
+pub(super) struct Escaping<'a>(pub &'a mut dyn Write);
 
 impl Write for Escaping<'_> {
     fn write(&mut self, piece: &[u8]) -> io::Result<usize> {

@@ -6,6 +6,7 @@ pub mod compare;
 mod edit;
 pub(crate) mod figure;
 pub mod json;
+pub mod locations;
 mod run;
 pub mod sweep;
 pub mod trace;

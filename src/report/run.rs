@@ -78,7 +78,7 @@ fn details(outcome: &Outcome) -> Vec<(&'static str, String)> {
     }
     let (safety, about) = (outcome.for_safety(figures).safety, outcome.scenario.about());
     let (all, noun) =
-        if about.is_given { (outcome.ring.now.slot_owners().len() as f64, about.slot_noun) } else { (keys, "key") };
+        if about.is_listed { (outcome.ring.now.slot_owners().len() as f64, about.slot_noun) } else { (keys, "key") };
     let [sharing, confined] = [safety.keys_sharing_a_zone, safety.keys_in_one_zone]
         .map(|part| format!("{} ({})", whole(part * (all / keys)), share(part, keys)));
     lines.push(("Safety", format!("{sharing} {noun}s share a zone, {confined} are in one zone")));

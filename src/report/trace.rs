@@ -19,7 +19,7 @@ struct StepRow<'a> {
 }
 
 fn step_rows<'a>(scenario: &'a Scenario, trace: &'a Trace) -> impl Iterator<Item = StepRow<'a>> {
-    trace.steps.iter().map(|Step { kind, text, node, slot }| StepRow {
+    trace.steps.iter().map(|Step { kind, text, node, slot, .. }| StepRow {
         kind: *kind,
         text: text.into(),
         node: node.map(|node| scenario.cluster.nodes.name(node as usize)),
@@ -31,10 +31,14 @@ fn step_rows<'a>(scenario: &'a Scenario, trace: &'a Trace) -> impl Iterator<Item
 struct Report<'a> {
     key: &'a str,
     md5: &'a str,
-    hash: u128,
+    hash: super::locations::Number,
+    position: super::locations::Number,
     partition: Option<usize>,
     slot: Option<usize>,
     replicas: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    before: Option<Vec<String>>,
+    stand_ins: Vec<String>,
     steps: Vec<StepRow<'a>>,
     #[serde(flatten)]
     system: crate::source::Extension,
@@ -42,10 +46,16 @@ struct Report<'a> {
 
 /// One key's journey as JSON.
 pub fn to_json<'a>(scenario: &'a Scenario, trace: &'a Trace) -> impl Serialize {
+    let position = super::locations::Number(scenario.space.position(trace.point.exact));
     Report {
         key: &trace.key,
         md5: &trace.md5,
-        hash: trace.point.exact,
+        hash: position,
+        position,
+        before: trace.before.as_ref().map(|before| scenario.cluster.nodes.names_of(before)),
+        stand_ins: scenario.cluster.nodes.names_of(
+            &trace.steps.iter().filter(|step| step.stands_in).filter_map(|step| step.node).collect::<Vec<_>>(),
+        ),
         partition: trace.slot.filter(|_| scenario.about().slot_noun == "partition"),
         slot: trace.slot,
         replicas: scenario.cluster.nodes.names_of(&trace.replicas),
@@ -67,8 +77,11 @@ pub fn write(out: &mut dyn Write, scenario: &Scenario, trace: &Trace, format: Fo
                     .unwrap_or_default();
                 writeln!(out, "  {}{}", step.text, printable(&address))?;
             }
-            let replicas = scenario.cluster.nodes.names_of(&trace.replicas).join(", ");
-            writeln!(out, "replicas: {}", if replicas.is_empty() { "none".into() } else { printable(&replicas) })
+            let names = |nodes: &[u32]| {
+                if nodes.is_empty() { "none".into() } else { scenario.cluster.nodes.names_of(nodes).join(", ") }
+            };
+            trace.before.iter().try_for_each(|before| writeln!(out, "before: {}", printable(&names(before))))?;
+            writeln!(out, "replicas: {}", printable(&names(&trace.replicas)))
         }
         Format::Json => json::write(out, &to_json(scenario, trace)),
         Format::Csv => {

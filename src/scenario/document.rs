@@ -60,22 +60,37 @@ impl Document {
 
     fn table(&self) -> Result<Spanned<DeTable<'_>>> {
         let mut table = DeTable::parse(&self.text).map_err(|error| self.located(&error))?;
-        self.respell(table.get_mut())?;
+        self.respell(table.get_mut(), false)?;
         Ok(table)
     }
 
     /// Lets `Partition_Power` stand for `partition-power`, and `"Chart"` for `"chart"`.
-    fn respell(&self, table: &mut DeTable) -> Result<()> {
+    fn respell(&self, table: &mut DeTable, is_step: bool) -> Result<()> {
+        // `join` is a field as well as an option, for the change that a drawing has most often.
+        if !is_step && let Some((key, joins)) = table.remove_entry("join") {
+            let items = if let DeValue::Array(list) = joins.get_ref() { list.to_vec() } else { vec![joins] };
+            let changes = table
+                .entry(Spanned::new(key.span(), "changes".into()))
+                .or_insert(Spanned::new(key.span(), DeValue::Array(Default::default())));
+            for item in items {
+                match (changes.get_mut(), item.get_ref()) {
+                    (DeValue::Array(list), DeValue::String(node)) => {
+                        list.push(Spanned::new(item.span(), DeValue::String(format!("join {node}").into())))
+                    }
+                    _ => return Err(self.error_at(key.span().start, "join takes a quoted name, such as \"D=40\"")),
+                }
+            }
+        }
         let plain = |word: &str| word.to_lowercase().replace('_', "-");
         for (key, mut value) in std::mem::take(table) {
             let name = plain(key.get_ref());
             match value.get_mut() {
                 DeValue::String(word) if WORD_FIELDS.contains(&&*name) => *word = plain(word).into(),
-                DeValue::Table(inner) => self.respell(inner)?,
+                DeValue::Table(inner) => self.respell(inner, false)?,
                 DeValue::Array(list) => {
                     for item in list.iter_mut() {
                         if let DeValue::Table(inner) = item.get_mut() {
-                            self.respell(inner)?;
+                            self.respell(inner, true)?;
                         }
                     }
                 }
@@ -109,18 +124,27 @@ impl Document {
 impl Scenario {
     /// Opens a scenario file, with `overrides` on top. Its paths are relative to the file.
     pub fn open(path: impl AsRef<Utf8Path>, overrides: Settings) -> Result<Self> {
-        let document = Document::read(path.as_ref())?;
+        Self::load(Some(path.as_ref()), overrides, true)
+    }
+
+    /// The scenario of a file, if there is one, with `overrides` on top. A key file may be left unread.
+    pub(crate) fn load(path: Option<&Utf8Path>, overrides: Settings, reads_keys: bool) -> Result<Self> {
+        let Some(path) = path else { return Self::resolved(overrides, None, reads_keys) };
+        let document = Document::read(path)?;
         let overridden = overrides.by_name();
         let (saved, version) = document.parse::<Settings>()?;
-        Self::new(version.migrate(overrides.clone().over(saved.relative_to(&document.path)), &overrides)).map_err(
-            |error| {
-                let option = error.setting.filter(|option| !overridden.contains_key(*option));
-                match option.and_then(|option| Some(document.table().ok()?.get_ref().get(option)?.span().start)) {
-                    Some(offset) => document.error_at(offset, error.without_dashes()),
-                    None => error,
-                }
-            },
+        Self::resolved(
+            version.migrate(overrides.clone().over(saved.relative_to(&document.path)), &overrides),
+            None,
+            reads_keys,
         )
+        .map_err(|error| {
+            let option = error.setting.filter(|option| !overridden.contains_key(*option));
+            match option.and_then(|option| Some(document.table().ok()?.get_ref().get(option)?.span().start)) {
+                Some(offset) => document.error_at(offset, error.without_dashes()),
+                None => error,
+            }
+        })
     }
 
     /// The text of a scenario file in the working folder. It spells out the defaults, which may change.

@@ -10,6 +10,7 @@ pub(crate) use resolve::Draft;
 use crate::cluster::Cluster;
 use crate::keys::{Keys, Space, Zipf};
 use crate::placement::{Placements, Rule};
+use crate::settings::by_hand::PLACE;
 use crate::settings::{KEYS_FILE, SEED, SHUFFLE, Setting, WEIGHTS};
 use crate::source::{About, Source};
 use crate::{Result, Settings, Stopped, Watch};
@@ -70,14 +71,18 @@ impl PartialEq for Scenario {
 impl Scenario {
     /// Fills in the defaults and checks the whole.
     pub fn new(settings: Settings) -> Result<Self> {
-        resolve::resolve(settings, None).map(|resolved| Self(Arc::new(resolved)))
+        Self::load(None, settings, true)
+    }
+
+    fn resolved(settings: Settings, earlier: Option<&Self>, reads_keys: bool) -> Result<Self> {
+        resolve::resolve(settings, earlier, reads_keys).map(|resolved| Self(Arc::new(resolved)))
     }
 
     /// This scenario with its given settings edited. What is already loaded is not loaded again.
     pub fn with(&self, edit: impl FnOnce(&mut Settings)) -> Result<Self> {
         let mut settings = self.given.clone();
         edit(&mut settings);
-        resolve::resolve(settings, Some(self)).map(|resolved| Self(Arc::new(resolved)))
+        Self::resolved(settings, Some(self), true)
     }
 
     /// This scenario with `count` keys, which from a file are its first ones.
@@ -131,8 +136,8 @@ impl Scenario {
     }
 
     /// The option whose file decides `setting`, if one does.
-    pub(crate) fn fixer_of(&self, setting: &Setting) -> Option<&'static str> {
-        self.in_force.given().find(|file| (file.decides)(setting)).map(|file| file.name)
+    pub(crate) fn fixer_of(&self, setting: &Setting) -> Option<&'static Setting> {
+        self.in_force.given().find(|file| (file.decides)(setting))
     }
 
     pub(crate) fn seed(&self) -> u64 {
@@ -141,6 +146,20 @@ impl Scenario {
 
     pub(crate) fn is_shuffled(&self) -> bool {
         self.in_force.shuffle.unwrap_or(true)
+    }
+
+    /// A key to follow until the user picks one: the first of a few, or else a usual one.
+    pub(crate) fn example_key(&self) -> String {
+        let is_few = self.in_force.key.is_some()
+            || self.keys.count() <= 64
+            || self.in_force.hash == Some(crate::keys::Hash::None);
+        self.keys.name(0).filter(|_| is_few).unwrap_or(self.about().example_key.into())
+    }
+
+    /// Whether the user gave the positions or the table.
+    pub(crate) fn is_given(&self) -> bool {
+        self.about().is_listed
+            || (self.honours(&PLACE) && self.cluster.positions.iter().any(|positions| !positions.is_empty()))
     }
 
     /// Roughly the work for one key, in units of one hash.
@@ -196,10 +215,12 @@ impl Scenario {
     /// The settings that the model cannot honour.
     pub fn ignored(&self) -> Vec<&'static str> {
         let matter = [(&SHUFFLE, true), (&SEED, self.seed() != 1), (&WEIGHTS, self.cluster.is_weighted())];
+        let has_positions = self.cluster.positions.iter().any(|positions| !positions.is_empty());
         matter
             .into_iter()
             .filter(|&(setting, matters)| matters && !self.honours(setting) && self.fixer_of(setting).is_none())
             .map(|(setting, _)| setting.name)
+            .chain((has_positions && !self.honours(&PLACE)).then_some("positions"))
             .collect()
     }
 }

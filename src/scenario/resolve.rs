@@ -3,9 +3,9 @@
 use super::{Resolved, Scenario};
 use crate::cluster::{Change, Cluster, Layout};
 use crate::error::{Result, refuse};
-use crate::keys::{Hash, Keys, Listed, Space, Zipf};
+use crate::keys::{Hash, Keys, Listed, Named, Space, Zipf};
 use crate::placement::Rule;
-use crate::settings::{self, FAIL_NODE, FAIL_ZONE, KEYS_FILE, SHAPE, Setting, Settings, ZIPF};
+use crate::settings::{self, FAIL_NODE, FAIL_ZONE, KEYS_FILE, SHAPE, Setting, Settings, ZIPF, by_hand};
 use crate::source::Source;
 use crate::{Model, systems};
 use std::sync::Arc;
@@ -49,11 +49,12 @@ impl Draft<'_> {
     }
 
     fn start_from(&self, system: Option<&Arc<dyn Source>>) -> Result<Arc<Cluster>> {
-        let Settings { nodes, zones, layout, weights, cluster, .. } = &self.all;
+        let Settings { nodes, zones, layout, weights, cluster, place, .. } = &self.all;
         match (system.and_then(|system| system.cluster()), self.lender(|setting| setting.heading == SHAPE), cluster) {
             (Some(own), ..) => Ok(own),
             (_, Some(earlier), _) if earlier.source.cluster().is_none() => Ok(earlier.start.clone()),
             (.., Some(path)) => Cluster::read(path).map(Arc::new),
+            _ if let Some(nodes) = place => Cluster::placed(nodes).map(Arc::new),
             _ => {
                 let [nodes, zones] = [nodes, zones].map(|count| count.unwrap_or(1) as usize);
                 Cluster::generated(nodes, zones, layout.unwrap_or(Layout::Racks), weights.as_deref().unwrap_or(&[1.0]))
@@ -72,6 +73,9 @@ impl Draft<'_> {
 
     fn keys(&self, space: &Space) -> Result<Keys> {
         match (&self.all.keys_file, self.lender(|setting| setting == &KEYS_FILE).map(|earlier| &earlier.keys)) {
+            (None, _) if let Some(named) = &self.all.key => {
+                Ok(Keys::Named(Named::new(named, space)?.into(), self.all.keys.unwrap_or(1)))
+            }
             (None, _) => Ok(Keys::Numbered(self.all.keys.unwrap_or(1))),
             (_, Some(keys @ Keys::Listed(listed, _))) if listed.is_in(space) => Ok(keys.clone()),
             (Some(path), Some(Keys::Listed(listed, _))) => {
@@ -96,7 +100,7 @@ impl Draft<'_> {
     }
 }
 
-pub(super) fn resolve(given: Settings, earlier: Option<&Scenario>) -> Result<Resolved> {
+pub(super) fn resolve(given: Settings, earlier: Option<&Scenario>, reads_keys: bool) -> Result<Resolved> {
     let mut all = Settings {
         preset: None,
         ..given.clone().over(given.preset.map(|preset| preset.settings()).unwrap_or_default())
@@ -107,7 +111,7 @@ pub(super) fn resolve(given: Settings, earlier: Option<&Scenario>) -> Result<Res
         if let Some(file) = all.given().find(|file| (file.decides)(setting)) {
             let option = &field.options(setting.name)[0][2..];
             let text =
-                |dashes: &str| format!("{dashes}{option} cannot be set: it is fixed by the {dashes}{} file", file.name);
+                |dashes: &str| format!("{dashes}{option} cannot be set: it is fixed by {}", file.as_fixer(dashes));
             return Err(crate::Error::naming_options(text).blaming(setting.name));
         }
     }
@@ -125,9 +129,16 @@ pub(super) fn resolve(given: Settings, earlier: Option<&Scenario>) -> Result<Res
     draft.settle(|setting| setting.heading != SHAPE)?;
 
     let source = system.clone().unwrap_or_else(|| draft.all.model.unwrap_or(Model::ALL[0]).entry());
-    let (failed, space) = (draft.failed()?, source.space(Hash::Md5.into()));
+    let usual = Space::from(draft.all.hash.unwrap_or(Hash::ALL[0]));
+    let space = source.space(by_hand::sized(usual, &draft.all, &cluster)?, &draft.all)?;
+    if source.about().uses.contains(&&by_hand::PLACE) {
+        by_hand::check_anchors(&space, &cluster)?;
+    } else if !cluster.was_placed && cluster.positions.iter().any(|positions| !positions.is_empty()) {
+        refuse!("join", dashes => " has a position, which only the anchor model has a use for; add {dashes}model anchor");
+    }
+    let failed = draft.failed()?;
     // Last, since a file of keys can take a while.
-    let keys = draft.keys(&space)?;
+    let keys = if reads_keys || draft.all.keys_file.is_none() { draft.keys(&space)? } else { Keys::Numbered(1) };
     let Draft { all, implied, .. } = draft;
     if all.zipf.is_some() && !keys.requests().is_empty() {
         refuse!(ZIPF.name => " cannot be set: the key file counts the requests");

@@ -11,7 +11,7 @@ const SIZES: Steps = Steps::Counts(&[
 pub static NODES: Setting = Setting {
     row: Some(("Nodes", SIZES)),
     settle: |draft| NODES.within(*draft.all.nodes.get_or_insert(24), 1..=limits::NODES),
-    replaces: Some(&CLUSTER),
+    replaces: &[&CLUSTER, &super::by_hand::PLACE],
     ..Setting::new(SHAPE, "nodes", "N", "Nodes, 1 to 1,000,000 (default 24)")
 };
 
@@ -42,7 +42,7 @@ pub static CLUSTER: Setting = Setting {
         SHAPE,
         "cluster",
         "FILE",
-        "Take the nodes from a table with the columns name, zone and weight (try sample:cluster.csv)",
+        "Take the nodes from a table with the columns name, zone, weight and perhaps position (try sample:cluster.csv)",
     )
 };
 

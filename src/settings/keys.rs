@@ -6,8 +6,11 @@ use crate::limits;
 
 pub static KEYS: Setting = Setting {
     row: Some(("Keys", Steps::Tens)),
-    settle: |draft| KEYS.within(*draft.all.keys.get_or_insert(1_000_000), 1..=limits::KEYS),
-    replaces: Some(&KEYS_FILE),
+    settle: |draft| {
+        let usual = draft.all.key.as_ref().map_or(1_000_000, |named| named.len() as u64);
+        KEYS.within(*draft.all.keys.get_or_insert(usual), 1..=limits::KEYS)
+    },
+    replaces: &[&KEYS_FILE],
     ..Setting::new(
         "Keys",
         "keys",
@@ -17,7 +20,7 @@ pub static KEYS: Setting = Setting {
 };
 
 pub static KEYS_FILE: Setting = Setting {
-    decides: |other| other == &KEYS,
+    decides: |other| other == &KEYS || other == &super::by_hand::KEY,
     ..Setting::new(
         "Keys",
         "keys-file",

@@ -1,12 +1,14 @@
 //! Settings as someone gave them. Each is declared once, as a [`Setting`]; its option, its field in files, its row
 //! in the dashboard and the way it is merged all follow from that.
 
+pub(crate) mod by_hand;
 mod cluster;
 mod keys;
 mod placement;
 mod preset;
 mod value;
 
+pub use by_hand::RingSize;
 pub(crate) use cluster::*;
 pub(crate) use keys::*;
 pub(crate) use placement::*;
@@ -14,7 +16,7 @@ pub(crate) use preset::PRESET;
 pub use preset::Preset;
 pub(crate) use value::{Choice, Field, option, typed};
 
-use crate::cluster::{Change, Layout};
+use crate::cluster::{Change, Layout, Placed};
 use crate::error::{Result, refuse};
 use crate::scenario::Draft;
 use crate::systems::swift;
@@ -59,7 +61,10 @@ settings! {
     layout: Layout = LAYOUT,
     weights: Vec<f64> = WEIGHTS,
     cluster: Utf8PathBuf = CLUSTER,
+    place: Vec<Placed> = by_hand::PLACE,
     model: Model = MODEL,
+    hash: crate::keys::Hash = HASH,
+    ring_size: RingSize = by_hand::RING_SIZE,
     replicas: u64 = REPLICAS,
     needs: u64 = NEEDS,
     partition_power: u64 = models::partition::POWER,
@@ -71,6 +76,7 @@ settings! {
     seed: u64 = SEED,
     keys: u64 = KEYS,
     keys_file: Utf8PathBuf = KEYS_FILE,
+    key: Vec<Placed> = by_hand::KEY,
     zipf: f64 = ZIPF,
     fail_node: Vec<String> = FAIL_NODE,
     fail_zone: Vec<String> = FAIL_ZONE,
@@ -108,8 +114,8 @@ pub(crate) struct Setting {
     pub settle: fn(&mut Draft) -> Result<()>,
     /// For a file, the settings that it decides.
     pub decides: fn(&Setting) -> bool,
-    /// A file that gives way when this is put over it.
-    pub replaces: Option<&'static Setting>,
+    /// The settings that give way when this is put over them.
+    pub replaces: &'static [&'static Setting],
 }
 
 pub(crate) fn default<T>(field: &mut Option<T>, value: T) -> Result<()> {
@@ -129,7 +135,16 @@ impl PartialEq for Setting {
 
 impl Setting {
     pub const fn new(heading: &'static str, name: &'static str, value_name: &'static str, help: &'static str) -> Self {
-        Self { name, value_name, heading, help, row: None, settle: |_| Ok(()), decides: |_| false, replaces: None }
+        Self { name, value_name, heading, help, row: None, settle: |_| Ok(()), decides: |_| false, replaces: &[] }
+    }
+
+    /// What to call it where it decides another setting.
+    pub fn as_fixer(&self, dashes: &str) -> String {
+        if self.value_name == "FILE" {
+            format!("the {dashes}{} file", self.name)
+        } else {
+            format!("{dashes}{}", self.name)
+        }
     }
 
     pub fn of<'a>(&self, settings: &'a Settings) -> &'a dyn Field {
@@ -165,7 +180,7 @@ impl Settings {
     /// and a node count or a key count replaces a file.
     pub fn over(self, mut base: Self) -> Self {
         for (setting, field) in base.fields_mut() {
-            if self.given().any(|own| (own.decides)(setting) || own.replaces == Some(setting)) {
+            if self.given().any(|own| (own.decides)(setting) || own.replaces.contains(&setting)) {
                 field.clear();
             }
         }

@@ -2,20 +2,34 @@
 
 use super::{PLACEMENT, Setting, Steps, default, names};
 use crate::error::refuse;
+use crate::keys::Hash;
 use crate::text::counted;
 use crate::{Model, limits};
 
 pub static MODEL: Setting = Setting {
     row: Some(("Model", Steps::Words(names::<Model>))),
-    settle: |draft| default(&mut draft.all.model, Model::ALL[0]),
+    settle: |draft| match draft.start().was_placed {
+        true => {
+            draft.all.model = draft.given.model;
+            default(&mut draft.all.model, Model::Anchor)
+        }
+        false => default(&mut draft.all.model, Model::ALL[0]),
+    },
     ..Setting::new(PLACEMENT, "model", "MODEL", "How a hash finds its nodes (default partition)")
+};
+
+pub static HASH: Setting = Setting {
+    row: Some(("Hash", Steps::Words(names::<Hash>))),
+    settle: |draft| default(&mut draft.all.hash, Hash::ALL[0]),
+    ..Setting::new(PLACEMENT, "hash", "HASH", "The hash of keys and labels (default md5)")
 };
 
 pub static REPLICAS: Setting = Setting {
     row: Some(("Replicas", Steps::Ones)),
     settle: |draft| {
         let (at_first, nodes) = (draft.cluster().starting_len as u64, draft.cluster().node_count() as u64);
-        let replicas = draft.given.replicas.unwrap_or(draft.all.replicas.unwrap_or(3).min(at_first));
+        let usual = if draft.start().was_placed { 1 } else { draft.all.replicas.unwrap_or(3).min(at_first) };
+        let replicas = draft.given.replicas.unwrap_or(usual);
         REPLICAS.at_most_one_a_node(*draft.all.replicas.insert(replicas), limits::REPLICAS, nodes)
     },
     ..Setting::new(PLACEMENT, "replicas", "N", "Copies of each key, 1 to 32 (default 3)")

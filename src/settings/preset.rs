@@ -1,4 +1,4 @@
-//! Named starting points: the experiments of Greg Holt's "Building a Consistent Hashing Ring" (2011).
+//! Named starting points: a teacher's drawing, and the experiments of Greg Holt's "Building a Consistent Hashing Ring" (2011).
 
 use super::{Choice, Setting, Settings, Steps, names};
 
@@ -17,6 +17,7 @@ macro_rules! preset {
 crate::registry::registry! {
     /// A named starting point.
     Preset: Entry, std::convert::identity;
+    Blackboard => preset!("blackboard", "3 nodes and 8 keys, by hand on a ring of 64"),
     HoltPartitions => preset!("holt-partitions", "65,536 nodes, 2^23 partitions, 1 replica, 100M keys"),
     HoltReplicas => preset!("holt-replicas", "256 nodes in 16 zones, 3 replicas, unshuffled and zone-blind, 10M keys"),
     HoltZones => preset!("holt-zones", "The same, shuffled and zone-aware"),
@@ -37,6 +38,6 @@ pub static PRESET: Setting = Setting {
         "Start from",
         "preset",
         "NAME",
-        "Start from one of Greg Holt's experiments; other options override it",
+        "Start from the blackboard, or from one of Greg Holt's experiments; other options override it",
     )
 };

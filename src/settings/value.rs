@@ -31,7 +31,7 @@ pub(crate) trait Value: Clone + Serialize + Send + Sync + 'static {
     }
 }
 
-fn arg(setting: &Setting) -> Arg {
+pub(super) fn arg(setting: &Setting) -> Arg {
     Arg::new(setting.name)
         .long(setting.name)
         .value_name(setting.value_name)
@@ -51,7 +51,7 @@ fn text_of(value: toml::Value) -> Result<String> {
 }
 
 /// A list, or one value by itself.
-fn items(value: toml::Value) -> Result<Vec<String>> {
+pub(super) fn items(value: toml::Value) -> Result<Vec<String>> {
     if let toml::Value::Array(list) = value { list } else { vec![value] }.into_iter().map(text_of).collect()
 }
 
@@ -71,7 +71,7 @@ pub fn typed(value: &serde_json::Value) -> String {
 
 /// An option with its value, quoted for a shell.
 pub fn option(name: &str, value: &str) -> String {
-    let plain = !value.is_empty() && value.chars().all(|c| c.is_alphanumeric() || "-_.,=/:".contains(c));
+    let plain = !value.is_empty() && value.chars().all(|c| c.is_alphanumeric() || "-_.,=/:+".contains(c));
     let quoted = if plain { value.into() } else { shlex::try_quote(value).unwrap_or(value.into()) };
     format!("--{name}{}{quoted}", if value.starts_with('-') && value != "-" { '=' } else { ' ' })
 }

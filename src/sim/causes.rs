@@ -260,7 +260,7 @@ impl Inquiry<'_> {
                 verdict(best.suspect, true, trials[..1 + usize::from(both_cure)].to_vec())
             }
             _ if is_sound => verdict(&LUCK, true, luck.into_iter().collect()),
-            _ if scenario.about().is_given => verdict(&GIVEN_PLACEMENT, true, Vec::new()),
+            _ if scenario.is_given() => verdict(&GIVEN_PLACEMENT, true, Vec::new()),
             _ => match trials
                 .into_iter()
                 .chain(luck)

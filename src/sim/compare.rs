@@ -52,7 +52,7 @@ pub struct Row {
 /// Rows with nothing run yet.
 pub fn plan(scenario: &Scenario) -> Result<Vec<Row>> {
     if let Some(file) = scenario.fixer_of(&crate::settings::MODEL) {
-        refuse!(file, dashes => " fixes the placement, so there are no models to compare; use {dashes}cluster or {dashes}nodes");
+        refuse!(file.name, dashes => " fixes the placement, so there are no models to compare; use {dashes}cluster or {dashes}nodes");
     }
     let row = |&model: &Model| Row {
         model,

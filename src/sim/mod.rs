@@ -7,6 +7,7 @@ mod counts;
 mod deaths;
 mod figures;
 mod fold;
+pub(crate) mod locate;
 pub mod luck;
 mod outcome;
 mod per_key;

@@ -173,7 +173,7 @@ impl Outcome {
 
     /// The figures to judge safety by. Those of a Swift ring cover every partition, even one without a key.
     pub fn for_safety<'a>(&'a self, figures: &'a Figures) -> &'a Figures {
-        self.exact.as_ref().filter(|_| self.scenario.about().is_given).unwrap_or(figures)
+        self.exact.as_ref().filter(|_| self.scenario.about().is_listed).unwrap_or(figures)
     }
 
     /// Whether keys have fewer copies than were asked for.

@@ -139,7 +139,7 @@ impl Sweep {
     /// A sweep with nothing run yet. Without `values` it takes those of the usual ones that fit the scenario.
     pub fn plan(scenario: &Scenario, setting: Setting, values: Option<&[u64]>) -> Result<Self> {
         if let Some(file) = scenario.fixer_of(&MODEL).filter(|_| setting != Setting::Keys) {
-            refuse!(file => " fixes the placement, so only the keys can be swept");
+            refuse!(file.name => " fixes the placement, so only the keys can be swept");
         }
         let mut all = values.map_or_else(|| (setting.entry().usual_values)(scenario), <[u64]>::to_vec);
         all.sort_unstable();

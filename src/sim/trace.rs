@@ -1,5 +1,6 @@
 //! One key's journey, step by step.
 
+use super::locate::{Location, Locator};
 use super::states;
 use crate::cluster::NodeId;
 
@@ -41,15 +42,19 @@ pub struct Step {
     pub kind: StepKind,
     /// The step in words.
     pub text: String,
+    /// A candidate's verdict and node alone, for a narrow place.
+    pub brief: Option<String>,
     /// The candidate, if it is one.
     pub node: Option<NodeId>,
     /// The slot that names the candidate.
     pub slot: Option<usize>,
+    /// Whether it gets the copy only because another node has failed.
+    pub stands_in: bool,
 }
 
 impl Step {
     fn plain(kind: StepKind, text: String) -> Self {
-        Self { kind, text, node: None, slot: None }
+        Self { kind, text, brief: None, node: None, slot: None, stands_in: false }
     }
 }
 
@@ -66,37 +71,58 @@ pub struct Trace {
     pub slot: Option<usize>,
     /// The nodes that hold it, by (rank, position).
     pub replicas: Vec<NodeId>,
-    /// The first few nodes with their scores, in a model that scores them.
-    pub best_scores: Vec<(NodeId, f64)>,
+    /// Those that held it before the changes and failures, if there are any.
+    pub before: Option<Vec<NodeId>>,
     /// How it got there.
     pub steps: Vec<Step>,
 }
 
 impl Trace {
+    /// Follows `key` through the placement of a result.
+    pub fn of(outcome: &super::Outcome, key: &str) -> crate::Result<Self> {
+        Self::new(&outcome.scenario, &outcome.ring, key)
+    }
+
     /// Follows `key` through `ring`, which must be that of `scenario`.
     pub fn new(scenario: &Scenario, ring: &Placements, key: &str) -> crate::Result<Self> {
         scenario.source.can_trace()?;
-        let hashed = scenario.space.prepared(key.as_bytes())?;
-        let (md5, point) =
-            (format!("{:032x}", keys::digest(&hashed)), scenario.space.of_labels(&[&hashed]).all().point(0));
-        let steps = [StepKind::Md5, StepKind::Hash].into_iter().zip((scenario.space.function.explain)(&hashed));
-        let steps = steps.map(|(kind, text)| Step::plain(kind, text)).collect();
-        let replicas = ring.now.replicas(&states::live(scenario, ring), point);
-        let mut trace = Self { key: key.into(), md5, point, slot: None, replicas, best_scores: Vec::new(), steps };
+        let (point, space) = (scenario.keys.point_of(key, &scenario.space)?, &scenario.space);
+        let is_placed =
+            scenario.in_force.key.iter().flatten().any(|named| named.name == key && !named.positions.is_empty());
+        let hashed = if is_placed { key.as_bytes().into() } else { space.prepared(key.as_bytes())? };
+        let texts = if is_placed {
+            vec![format!("it was put at {}", space.position(point.exact))]
+        } else {
+            space.explain(&hashed)
+        };
+        let kinds = [StepKind::Md5, StepKind::Hash].into_iter().skip(2 - texts.len());
+        let steps = kinds.zip(texts).map(|(kind, text)| Step::plain(kind, text)).collect();
+        let (md5, Location { now, before, .. }) =
+            (format!("{:032x}", keys::digest(&hashed)), Locator::new(scenario, ring).locate_one(point));
+        let mut trace = Self { key: key.into(), md5, point, slot: None, replicas: now, before, steps };
         let lookup = match &ring.now {
             Placement::Table(table) => table.slots().explain(point),
             Placement::Ranking(ranking) => ranking.explain(point),
         };
         trace.steps.extend(lookup.into_iter().map(|text| Step::plain(StepKind::Lookup, text)));
         trace.slot = ring.now.first_choices().map(|table| table.slots().slot(point));
-        trace.best_scores = ring.now.order(point).take(64).map_while(|each| Some((each.node, each.score?))).collect();
-        trace.walk(scenario, ring.now.order(point), ring.now.table().is_some_and(|table| table.is_listed()));
+        trace.walk(scenario, ring);
         Ok(trace)
     }
 
     /// Describes the candidates up to the last one taken, or all of them.
-    fn walk(&mut self, scenario: &Scenario, candidates: impl Iterator<Item = Candidate>, all: bool) {
-        let cluster = &scenario.cluster;
+    fn walk(&mut self, scenario: &Scenario, ring: &Placements) {
+        let (cluster, candidates, table) = (&scenario.cluster, ring.now.order(self.point), ring.now.first_choices());
+        let (all, intact) = (
+            table.is_some_and(|table| table.is_listed()),
+            ring.now.replicas(&states::whole(scenario, &ring.now), self.point),
+        );
+        // An anchor on a ring that someone has numbered goes by its position.
+        let numbered = table
+            .map(|table| table.slots())
+            .filter(|slots| !slots.is_table() && scenario.space.span <= keys::SMALL_RING);
+        let slot_name =
+            |slot: usize| numbered.and_then(|slots| slots.end(slot)).map_or(grouped(slot), |end| format!("at {end}"));
         let (mut seen, mut wanted, mut skipped) = (HashSet::default(), self.replicas.len(), 0);
         for Candidate { node, slot, score } in candidates {
             if wanted == 0 && !all {
@@ -121,16 +147,23 @@ impl Trace {
                 skipped += 1;
             }
             if skipped <= MOST_SKIPS_LISTED {
-                let place = slot
-                    .map(|slot| grouped(slot as u64))
-                    .or(score.map(|score| significant(score, 3)))
-                    .unwrap_or("in turn".into());
+                let place =
+                    slot.map(slot_name).or(score.map(|score| significant(score, 3))).unwrap_or("in turn".into());
                 let (name, zone) =
                     (cluster.nodes.label(node as usize), cluster.zones.label(cluster.zone_of[node as usize] as usize));
                 let number =
                     copy.filter(|_| kind == StepKind::Taken).map(|copy| (copy + 1).to_string()).unwrap_or_default();
-                let text = format!("{:<15} {place}: node {name}, zone {zone}", format!("{reason}{number}"));
-                self.steps.push(Step { kind, text, node: Some(node), slot });
+                let stands_in = kind == StepKind::Taken && !intact.contains(&node);
+                let verdict = if stands_in { "take: stand-in".into() } else { format!("{reason}{number}") };
+                let zone = if cluster.zones.count() > 1 { format!(", zone {zone}") } else { String::new() };
+                self.steps.push(Step {
+                    kind,
+                    text: format!("{verdict:<15} {place}: node {name}{zone}"),
+                    brief: Some(format!("{}: node {name}{zone}", &verdict["take: ".len()..])),
+                    node: Some(node),
+                    slot,
+                    stands_in,
+                });
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The dashboard as a whole: it hands input to whatever is open, and keeps in step with the worker.
 
 use super::canvas::Click;
-use super::commands::{FLIP_MODEL, HELP, LESSONS, MORE_REPLICAS, TOGGLE_SHUFFLE, TOGGLE_ZONES};
+use super::commands::{BLACKBOARD, HELP, LESSONS, TOGGLE_SHUFFLE, TOGGLE_ZONES};
 use super::lesson_player::LessonPlayer;
 use super::overlays::Overlay;
 use super::session::Session;
@@ -25,6 +25,8 @@ pub struct App {
     pages: Vec<Box<dyn Page>>,
     pub(super) overlay: Option<Box<dyn Overlay>>,
     pub lesson: Option<LessonPlayer>,
+    /// What the blackboard has taken the place of.
+    pub put_aside: Option<(crate::Scenario, View)>,
     pub theme: Theme,
     pub ascii: bool,
     pub clicks: Vec<(Rect, Click)>,
@@ -37,13 +39,24 @@ impl App {
     pub fn new(start: Start, wake: impl Fn() + Send + Sync + 'static) -> Self {
         let (session, Start { theme, ascii, opening, .. }) = (Session::new(&start), start);
         let (pages, clicks, worker) = (Vec::new(), Vec::new(), Worker::spawn(wake));
-        let mut app =
-            Self { session, pages, overlay: None, lesson: None, theme, ascii, clicks, task: None, asked: None, worker };
+        let mut app = Self {
+            session,
+            pages,
+            overlay: None,
+            lesson: None,
+            put_aside: None,
+            theme,
+            ascii,
+            clicks,
+            task: None,
+            asked: None,
+            worker,
+        };
         app.reopen_pages();
         match (opening, app.session.scenario.cluster.columns.clone()) {
             (Opening::Plain, columns) => columns.into_iter().for_each(|columns| app.session.say(format!("Columns: {columns}."))),
             (Opening::Welcome, _) => app.session.say(format!(
-                "New here? Press {LESSONS} for guided lessons, or try the keys {TOGGLE_SHUFFLE}, {TOGGLE_ZONES}, {MORE_REPLICAS} and {FLIP_MODEL}."
+                "New here? {BLACKBOARD} draws a small ring, and {LESSONS} gives lessons. Or try {TOGGLE_SHUFFLE} and {TOGGLE_ZONES}."
             )),
             (Opening::Lessons, _) => LESSONS.1(&mut app),
             (Opening::Lesson(lesson), _) => app.go_to(lesson, 0),
@@ -63,6 +76,11 @@ impl App {
 
     pub(super) fn page_mut(&mut self) -> (&mut dyn Page, &mut Session) {
         (&mut *self.pages[self.session.view_settings.view as usize], &mut self.session)
+    }
+
+    /// How long the picture moves after a change.
+    pub fn motion_seconds(&self) -> f64 {
+        self.page().motion_seconds(&self.session)
     }
 
     pub fn show(&mut self, view: View) {
@@ -112,6 +130,15 @@ impl App {
                 let hit = self.clicks.iter().rfind(|(area, _)| area.contains((mouse.column, mouse.row).into()));
                 let Some(&(_, click)) = hit else { return false };
                 self.click(click);
+            }
+            Event::Mouse(mouse) if self.overlay.is_none() => {
+                let hit = self.clicks.iter().rfind(|(area, _)| area.contains((mouse.column, mouse.row).into()));
+                let input = match (mouse.kind, hit) {
+                    (MouseEventKind::Drag(MouseButton::Left), Some(&(_, Click::Item(item)))) => Input::Drag(item),
+                    (MouseEventKind::Up(MouseButton::Left), _) => Input::Release,
+                    _ => return false,
+                };
+                self.offer(input);
             }
             Event::Paste(text) if self.offer(Input::Text(text.lines().next().unwrap_or(""))) => {}
             Event::Paste(_) => self.session.refuse("There is nothing to paste into here."),

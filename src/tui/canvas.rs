@@ -25,6 +25,8 @@ pub struct Canvas<'a> {
     pub buffer: &'a mut Buffer,
     pub theme: Theme,
     pub ascii: bool,
+    /// The time since the picture changed.
+    pub seconds: f64,
     /// Later entries lie on top.
     pub clicks: Vec<(Rect, Click)>,
     /// What a lesson points at, and the rows on which that was drawn.
@@ -57,7 +59,15 @@ pub fn wrap(text: &str, width: u16) -> Vec<std::borrow::Cow<'_, str>> {
 
 impl<'a> Canvas<'a> {
     pub fn new(buffer: &'a mut Buffer, theme: Theme, ascii: bool) -> Self {
-        Self { buffer, theme, ascii, clicks: Vec::new(), pointed: None, pointed_rows: Vec::new() }
+        Self {
+            buffer,
+            theme,
+            ascii,
+            seconds: f64::INFINITY,
+            clicks: Vec::new(),
+            pointed: None,
+            pointed_rows: Vec::new(),
+        }
     }
     pub fn put(&mut self, x: u16, y: u16, glyph: char, style: Style) {
         if let Some(cell) = self.buffer.cell_mut((x, y)) {

@@ -3,10 +3,11 @@
 use super::keymap::{Binding, Key};
 use super::overlays::{command_line::CommandLine, help::Help, picker::Picker, settings::Editor};
 use super::session::{Session, Way, cycled};
+use super::views::View;
 use super::{App, TerminalTask, Theme, to_svg};
 use crate::registry::name_of;
 use crate::settings::{MODEL, REPLICAS, SEED, SHUFFLE, ZONE_AWARE};
-use crate::{Model, files};
+use crate::{Model, Preset, Scenario, Settings, files};
 use clap::ValueEnum;
 use ratatui::buffer::Buffer;
 
@@ -18,6 +19,7 @@ const HOT: f64 = 1.2;
 
 pub const LESSONS: AppKey =
     Key("l", |app| app.open(Picker::of_lessons(app.lesson.as_ref().and_then(|lesson| lesson.number()).unwrap_or(0))));
+pub const BLACKBOARD: AppKey = Key("B", toggle_blackboard);
 pub const BACK_TO_SCRIPT: AppKey = Key("Home", |app| app.turn_page(0));
 pub const DISMISS: AppKey = Key("Esc", dismiss);
 pub const TOGGLE_SHUFFLE: AppKey = Key("s", |app| toggle_shuffle(&mut app.session));
@@ -99,8 +101,31 @@ fn dismiss(app: &mut App) {
     } else if app.lesson.take().is_some() {
         app.session.say(format!("The lesson is closed, and its scenario is yours. Press {LESSONS} for the lessons."));
     } else if !app.session.view_settings.view.entry().needs_cursor {
-        app.session.cursor = None;
+        (app.session.cursor, app.session.followed) = (None, None);
     }
+}
+
+/// Opens a fresh blackboard, or goes back to what it replaced.
+fn toggle_blackboard(app: &mut App) {
+    let fresh = || {
+        (
+            Scenario::new(Settings { preset: Some(Preset::Blackboard), ..Settings::default() })
+                .expect("presets are tested"),
+            View::Ring,
+        )
+    };
+    let (session, is_open) = (&mut app.session, app.put_aside.is_some());
+    let (scenario, view) = app.put_aside.take().unwrap_or_else(fresh);
+    app.put_aside =
+        Some((std::mem::replace(&mut session.scenario, scenario), session.view_settings.view)).filter(|_| !is_open);
+    (session.followed, session.results.previous, app.lesson) = (None, None, None);
+    (session.playback.paused, session.playback.full_speed) = (false, true);
+    session.pin_result_of(None);
+    (!is_open).then(|| {
+        session.say(format!("Put the cursor on the ring with ← →, and try the keys below. {BLACKBOARD} goes back."))
+    });
+    app.reopen_pages();
+    app.show(view);
 }
 
 fn toggle_shuffle(session: &mut Session) {
@@ -127,6 +152,7 @@ fn pick_model(app: &mut App) {
 
 fn refine(session: &mut Session, way: Way) {
     match session.scenario.about().finer {
+        Some((setting, _)) if !session.scenario.honours(setting) => session.multiply_anchors(way),
         Some((setting, _)) => session.turn(setting, way),
         None if session.may_change(&MODEL) => {
             session.refuse(format!("The {} model has no anchors or partitions to add.", session.scenario.about().name))

@@ -3,6 +3,8 @@
 use super::Start;
 use super::app::App;
 use super::key_names::key_named;
+use super::motion::FRAMES_A_SECOND;
+use super::svg::AT_REST;
 use crate::error::{Result, refuse};
 use crate::{Outcome, Scenario};
 use crossterm::event::Event;
@@ -58,11 +60,36 @@ impl Headless {
         self
     }
 
-    /// The screen as it is now.
+    /// The screen at rest.
     pub fn draw(&mut self, columns: u16, rows: u16) -> Buffer {
+        self.draw_at(f64::INFINITY, columns, rows)
+    }
+
+    /// The screen this long after its last change, while things may still be moving.
+    pub fn draw_at(&mut self, seconds: f64, columns: u16, rows: u16) -> Buffer {
         let mut buffer = Buffer::empty(Rect::new(0, 0, columns, rows));
-        self.app.draw(&mut buffer);
+        self.app.draw(&mut buffer, seconds);
         buffer
+    }
+
+    /// The frames of the last change's motion and then the screen at rest, each with its seconds.
+    pub fn film(&mut self, columns: u16, rows: u16) -> Vec<(Buffer, f64)> {
+        let moving = if self.app.session.clock.is_running() {
+            (self.app.motion_seconds() * FRAMES_A_SECOND) as usize
+        } else {
+            0
+        };
+        let mut frames: Vec<(Buffer, f64)> = Vec::new();
+        for (seconds, lasts) in (0..moving)
+            .map(|frame| (frame as f64 / FRAMES_A_SECOND, 1.0 / FRAMES_A_SECOND))
+            .chain([(f64::INFINITY, AT_REST)])
+        {
+            match (self.draw_at(seconds, columns, rows), frames.last_mut()) {
+                (screen, Some((same, so_far))) if screen == *same => *so_far += lasts,
+                (screen, _) => frames.push((screen, lasts)),
+            }
+        }
+        frames
     }
 
     /// The scenario that the keys so far have made.

@@ -74,7 +74,14 @@ pub static TABLE: LazyLock<Vec<Row>> = LazyLock::new(|| {
     let own = |group, scope, bindings: &[Binding<fn(&mut App)>]| rows(group, scope, bindings, |act| Box::new(act));
     let tabs = View::ALL.iter().map(|&view| Key(view.key(), Box::new(move |app: &mut App| app.show(view)) as Action));
     let groups = [
-        own("Lessons", Scope::Everywhere, &[Binding(&[LESSONS], "pick a guided lesson", "")]),
+        own(
+            "Lessons",
+            Scope::Everywhere,
+            &[
+                Binding(&[LESSONS], "pick a guided lesson", ""),
+                Binding(&[super::commands::BLACKBOARD], "the blackboard, and back", ""),
+            ],
+        ),
         own("Lessons", Scope::InLesson, LESSON_KEYS),
         own("Scenario", Scope::Everywhere, SCENARIO_KEYS),
         vec![Row { group: "Charts".into(), keys: tabs.collect(), scope: Scope::Everywhere, help: "views", hint: "" }],

@@ -50,7 +50,7 @@ impl LessonPlayer {
             outcome: outcome.clone(),
             pinned: results.pinned.as_ref().map(|pinned| pinned.outcome.clone()),
             findings: results.findings.clone(),
-            trace: Trace::new(&step.scenario, &outcome.ring, &step.key).ok(),
+            trace: Trace::of(outcome, &session.key_to_follow()).ok(),
         };
         match step.narrate(&on_screen) {
             Ok(narration) => Voice::Narrating(narration),
@@ -71,6 +71,10 @@ impl App {
             true => session.replay(false),
             false => session.playback = Playback { paused: false, full_speed: true, ..session.playback },
         }
+        // A step that changes only the picture still plays its motion, from the changes on.
+        session.results.shown_before = None;
+        session.clock.start();
+        self.put_aside = None;
         self.reopen_pages();
         self.lesson = Some(LessonPlayer { lesson, at });
     }

@@ -8,6 +8,7 @@ mod headless;
 mod key_names;
 mod keymap;
 mod lesson_player;
+mod motion;
 mod overlays;
 mod pace;
 mod panels;
@@ -25,7 +26,7 @@ mod worker;
 pub use headless::Headless;
 pub use keymap::{bound_keys, key_manual};
 pub use start::{Opening, Start};
-pub use svg::to_svg;
+pub use svg::{to_animated_svg, to_svg};
 pub use terminal::Terminal;
 pub use theme::Theme;
 pub use view_settings::{Order, ViewSettings};
@@ -34,6 +35,7 @@ pub use views::View;
 use app::{App, TerminalTask};
 use events::Event;
 use std::io;
+use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
 /// Input that keeps coming is handled for this long before the screen is drawn again.
@@ -47,10 +49,18 @@ pub fn run(start: Start) -> io::Result<()> {
     events::watch_input(sender.clone())?;
     let mut app = App::new(start, move || drop(sender.send(Event::Results)));
     loop {
-        terminal.draw(|buffer| app.draw(buffer))?;
+        let (seconds, drawn) = (app.session.clock.seconds(), Instant::now());
+        terminal.draw(|buffer| app.draw(buffer, seconds))?;
         let mut changed = false;
         while !changed {
-            let Ok(first) = events.recv() else { return Ok(()) };
+            // Only a picture that moves needs the clock, so an idle screen sleeps.
+            let next_frame = Duration::from_secs_f64(1.0 / motion::FRAMES_A_SECOND).saturating_sub(drawn.elapsed());
+            let first =
+                match events.recv_timeout(if seconds < app.motion_seconds() { next_frame } else { Duration::MAX }) {
+                    Ok(event) => event,
+                    Err(RecvTimeoutError::Timeout) => break,
+                    Err(RecvTimeoutError::Disconnected) => return Ok(()),
+                };
             let began = Instant::now();
             for event in [first].into_iter().chain(events.try_iter()) {
                 changed |= match event {
@@ -64,7 +74,7 @@ pub fn run(start: Start) -> io::Result<()> {
                     Some(TerminalTask::Suspend) => terminal.suspend()?,
                     Some(TerminalTask::SavePicture) => {
                         let mut screen = terminal.blank_screen();
-                        app.draw(&mut screen);
+                        app.draw(&mut screen, f64::INFINITY);
                         commands::save_picture(&mut app, screen);
                     }
                     None if began.elapsed() > FRAME => break,

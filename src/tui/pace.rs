@@ -45,7 +45,11 @@ impl Pacer {
             self.goal = self.reached.max(1) as f64;
         }
         self.goal *= 2f64.powi((wish.steps - self.playback.steps).min(64) as i32);
-        if !wish.paused && (wish.full_speed || all.saturating_mul(scenario.cost()) > MOST_PACED_WORK) {
+        if !wish.paused
+            && (wish.full_speed
+                || (all <= 64 && wish.replays == 0)
+                || all.saturating_mul(scenario.cost()) > MOST_PACED_WORK)
+        {
             self.goal = f64::INFINITY;
         }
         self.growth = (all as f64 / first).max(100.0).ln() / PACED_SECONDS;

@@ -13,9 +13,10 @@ use ratatui::style::Style;
 const SMALLEST: (u16, u16) = (60, 20);
 
 impl App {
-    pub fn draw(&mut self, buffer: &mut Buffer) {
+    /// The screen `seconds` after its last change.
+    pub fn draw(&mut self, buffer: &mut Buffer, seconds: f64) {
         let area = buffer.area;
-        let mut canvas = Canvas::new(buffer, self.theme, self.ascii);
+        let mut canvas = Canvas { seconds, ..Canvas::new(buffer, self.theme, self.ascii) };
         if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
             let text = format!(
                 "ringlab needs a larger window: 80x24 is good, and this is {}x{}. {QUIT} quits.",
@@ -36,8 +37,8 @@ fn draw_screen(canvas: &mut Canvas, area: Rect, app: &App) {
     let is_tall = area.height >= 32;
     let lesson = app.lesson.as_ref().map(|script| lesson::Panel::new(canvas, app, script, area.width, is_tall));
     let foot_rows = lesson.as_ref().map_or(2, lesson::Panel::height);
-    let answer_rows = if lesson.is_none() || is_tall { 3 } else { 0 };
-    let [top, mut body, answers, foot] = Layout::vertical([Length(3), Fill(1), Length(answer_rows), Length(foot_rows)])
+    let answer_rows = if app.page().wants_answers(area) && (lesson.is_none() || is_tall) { 3 } else { 0 };
+    let [top, mut body, answers, foot] = Layout::vertical([Length(2), Fill(1), Length(answer_rows), Length(foot_rows)])
         .spacing(u16::from(is_tall))
         .areas(area);
     header::draw(canvas, top, app);

@@ -40,8 +40,8 @@ impl Start {
     /// The usual opening for a scenario.
     pub fn new(scenario: Scenario) -> Self {
         Self {
+            look: ViewSettings::usual_for(&scenario),
             scenario,
-            look: ViewSettings::default(),
             follow: None,
             opening: Opening::Plain,
             theme: Theme::default(),

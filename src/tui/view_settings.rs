@@ -76,6 +76,13 @@ impl Default for ViewSettings {
 }
 
 impl ViewSettings {
+    /// A ring that someone has laid out or numbered opens on its drawing.
+    pub fn usual_for(scenario: &Scenario) -> Self {
+        let all = &scenario.in_force;
+        let is_drawn = all.place.is_some() || all.key.is_some() || all.ring_size.is_some();
+        Self { view: if is_drawn { View::Ring } else { View::ALL[0] }, ..Self::default() }
+    }
+
     /// [`Self::within`] as a percentage.
     pub fn within_pct(self) -> f64 {
         self.within.get().into()
@@ -87,13 +94,12 @@ impl ViewSettings {
     }
 
     /// The options that open the dashboard on this picture of `scenario`, each with its value and quoted for a shell.
-    pub(crate) fn options_with(self, scenario: &Scenario, followed: &str) -> Vec<String> {
-        let [own, usual] = [self, Self::default()].map(|settings| serde_json::json!(settings));
+    pub(crate) fn options_with(self, scenario: &Scenario, followed: Option<&str>) -> Vec<String> {
+        let [own, usual] = [self, Self::usual_for(scenario)].map(|settings| serde_json::json!(settings));
         let differing = own.as_object().into_iter().flatten().filter(|(name, value)| usual[name] != **value);
         let own = differing
             .map(|(name, value)| if value.is_boolean() { format!("--{name}") } else { option(name, &typed(value)) });
-        let follow = (self.view.entry().follows_a_key && followed != scenario.about().example_key)
-            .then(|| option("follow", followed));
+        let follow = followed.filter(|_| self.view.entry().follows_a_key).map(|key| option("follow", key));
         scenario
             .given
             .options()
@@ -128,6 +134,8 @@ pub enum Spot {
     Sharing,
     /// Swift's balance and dispersion.
     Swift,
+    /// Each node with its keys.
+    Holdings,
     /// One key's journey.
     Journey,
     /// The keys lost to a failure.

@@ -121,7 +121,7 @@ fn a_bad_table_is_refused_with_its_file_line_and_cause() {
         (b"name,size\na,1 TB\nb,500 GB\n", 3, "one unit"),
         (b"alpha\nhost\ngamma\n", 1, "above the header"),
         (b"name,zone,wieght\na,1,2\n", 1, "may be the weight"),
-        (b"name,tokens\na,1\n", 1, "would decide the placement"),
+        (b"name,tokens\na,1\n", 2, "would decide the placement"),
         (b"name,weight\na,1\nb,1\nTotal:,5\n", 4, "does not add up"),
         (b"name,zone\n\"a,1\nb,1\n\"c,1\nd,1\n", 2, "never closed"),
         (b"name,zone,Zone\na,1,2\n", 1, "two columns"),
@@ -242,7 +242,7 @@ fn a_hot_key_melts_its_nodes_however_many_anchors_there_are() {
         assert_eq!(report["hot_key"]["nodes"], json(&format!("trace 0 {options}"))["replicas"]);
         assert!(number(&report["node_balance"]["over_pct"]) > 100.0 * (24.0 * share_of_first - 1.0));
     }
-    assert_shows(&mut open(""), "h 1", &["zipf 1.2", "Hot key \"0\"", "+ key \"0\" alone"]);
+    assert_shows(&mut open(""), "h 1", &["Requests per node", "Hot key \"0\"", "+ key \"0\" alone"]);
     assert_shows(&mut open(""), "i h", &["✗ fullest node", "Requests per node"]);
 }
 
@@ -250,7 +250,7 @@ fn a_hot_key_melts_its_nodes_however_many_anchors_there_are() {
 fn the_dashboard_keeps_what_a_file_fixes() {
     let mut app = open("cluster = 'sample:cluster.csv'\nkeys-file = 'sample:keys.txt'");
     assert_shows(&mut app, "c Right", &["17 fixed", "the cluster file fixes that"]);
-    assert_shows(&mut app, "Up Left Esc", &["256 nodes", "1,000 keys"]);
+    assert_shows(&mut app, "Up Left Esc", &["256 nodes", "1k keys"]);
 }
 
 proptest! {

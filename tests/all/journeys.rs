@@ -87,9 +87,9 @@ fn the_two_demos_play_from_the_keyboard() {
 #[test]
 fn changes_stack_and_undo() {
     let mut app = open("");
-    assert_shows(&mut app, "4 - + + w", &["25 nodes"]);
+    assert_shows(&mut app, "4 - + + w", &["2 nodes added, 1 node removed"]);
     assert_shows(&mut app, "C", &["ringlab --remove-node 0 --add-nodes 2 --reweight 25=2 --view growth"]);
-    assert_shows(&mut app, "u u u u", &["24 nodes", "Press + to add"]);
+    assert_shows(&mut app, "u u u u", &["Press + to add"]);
     assert_shows(&mut app, "u", &["no change to undo"]);
     assert_shows(&mut open("nodes = 1"), "4 -", &["leaves no node"]);
 }
@@ -100,8 +100,9 @@ fn a_typed_key_is_followed_one_step_at_a_time() {
     assert_shows(
         &mut app,
         "2 k a b c q Backspace Enter",
-        &["Key \"abc\"", "900150983cd24fb0d6963f7d28e17f72", "next step"],
+        &["Key \"abc\"", "900150983cd24fb0d6963f7d28e17f72", "take: copy 3"],
     );
+    assert_shows(&mut app, "Enter", &["next step"]);
     assert!(!crate::screens::after(&mut app, "Enter Enter").contains("take:"));
     assert_shows(&mut app, "Enter", &["partition 36,865", "take: copy 1"]);
 }

@@ -80,7 +80,7 @@ fn arrows_and_clickers_go_both_ways_and_on_to_the_next_lesson() {
     assert_shows(&mut app, "Enter Left", &["step 1 of", "first step"]);
     assert_shows(&mut app, "PgDn Right Right Right PgUp", &["step 4 of", "Pinned modulo", "Live anchor", "90.9%"]);
     assert_shows(&mut app, "PgDn PgDn PgDn", &["The ring and virtual nodes", "step 1 of"]);
-    assert_shows(&mut app, "Esc Right", &["◆ anchor"]);
+    assert_shows(&mut app, "Esc Right", &["Who holds the"]);
 }
 
 #[test]
@@ -146,7 +146,7 @@ fn a_key_holds_for_the_following_steps() {
     let key = |version: u8| {
         Lesson::open(&folder.write("keys.toml", format!("version = {version}\n{lesson}"))).unwrap().steps[1].key.clone()
     };
-    assert_eq!([key(1), key(2)], ["mom.png", "ann"]);
+    assert_eq!([key(1), key(2)], [None, Some("ann".into())]);
 }
 
 #[test]
@@ -176,7 +176,7 @@ fn a_slip_in_a_lesson_is_refused_with_its_line() {
 fn a_pinned_result_stands_on_one_scale_with_the_differences_marked() {
     let mut app = open("partition-power = 12");
     let screen = after(&mut app, "p s");
-    assert_eq!(screen.lines().nth(4).unwrap().matches("600k").count(), 2, "{screen}");
+    assert_eq!(screen.lines().nth(3).unwrap().matches("600k").count(), 2, "{screen}");
     assert_shows(&mut app, "", &["Pinned shuffle on", "Live shuffle off", "≠ fullest", "= zone shared 0%"]);
     assert!(!after(&mut app, "p").contains("Pinned"));
 }

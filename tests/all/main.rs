@@ -1,5 +1,6 @@
 //! All integration tests, in one program so that they link once.
 
+mod blackboard;
 mod causes;
 mod command_line;
 mod input_files;

@@ -145,15 +145,11 @@ fn settings_that_leave_the_slots_alone_keep_the_counts() {
 
 #[test]
 fn models_are_picked_from_a_list_or_from_compare() {
-    assert_shows(&mut open(""), "m Down Down Down Enter", &["a jump", "shuffle on"]);
-    assert_shows(&mut open(""), "5 Up Enter", &["a multi-probe", "Load per node"]);
+    assert_shows(&mut open(""), "m Down Down Down Enter", &["[a] jump", "shuffle on"]);
+    assert_shows(&mut open(""), "5 Up Enter", &["[a] multi-probe", "Load per node"]);
     assert_shows(&mut open("model = 'jump'\nweights = [1, 2]"), "", &["weights ignored"]);
     for model in ["jump", "rendezvous", "maglev", "multi-probe"] {
-        assert_shows(
-            &mut open(&format!("model = '{model}'\nkeys = '20k'")),
-            "3 f 4 + 2",
-            &["25 nodes", "take: copy 3"],
-        );
+        assert_shows(&mut open(&format!("model = '{model}'\nkeys = '20k'")), "3 f 4 + 2", &["25 nodes", "✓ "]);
     }
 }
 

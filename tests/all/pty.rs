@@ -73,6 +73,15 @@ impl Pty {
         self
     }
 
+    /// Until every key is counted.
+    #[track_caller]
+    pub fn wait_for_the_end(&mut self) -> &mut Self {
+        self.wait_until(|screen| {
+            screen.contents().contains("Even?")
+                && !["Counting", "Paused"].iter().any(|word| screen.contents().contains(word))
+        })
+    }
+
     #[track_caller]
     pub fn wait_for(&mut self, text: &str) -> &mut Self {
         self.wait_until(|screen| screen.contents().contains(text))

@@ -56,6 +56,8 @@ pub const SCREENS: &[(&str, &str, &str)] = &[
     ("settings", "", "c Right"),
     ("help", "", "?"),
     ("ring", "", "2"),
+    ("blackboard", "preset = 'blackboard'\nchanges = ['join D=40']", "2"),
+    ("small_table", "nodes = 4\nzones = 2\nreplicas = 2\npartition-power = 4\nkeys = 12", "2 k a Enter"),
     ("ring_of_anchors", "model = 'anchor'\nvnodes = 1\nchanges = ['add-nodes 1']", "2 o"),
     ("ring_of_modulo", "model = 'modulo'", "2"),
     ("failure", "shuffle = false\nzone-aware = false", "3 F"),
@@ -144,17 +146,18 @@ fn a_key_that_changes_nothing_says_why() {
 #[test]
 fn settings_can_be_stepped_and_typed() {
     let mut app = open("zones = 4");
-    assert_shows(&mut app, "c Right", &["32 nodes"]);
-    assert_shows(&mut app, "2 Enter", &["2 nodes in 2 racks"]);
-    assert_shows(&mut app, "2 M Enter", &["2 nodes in 2 racks", "use 1 to 1,000,000"]);
+    assert_shows(&mut app, "c Right", &["Nodes 32"]);
+    assert_shows(&mut app, "2 Enter", &["Nodes 2", "Zones 2"]);
+    assert_shows(&mut app, "2 M Enter", &["Nodes 2", "use 1 to 1,000,000"]);
     assert_shows(&mut app, "Up Left Esc", &["fullest 351,282, emptiest 15,965"]);
 }
 
 #[test]
 fn failures_outlast_a_new_node_count_or_are_dropped_aloud() {
     let mut app = open("fail-node = 20");
-    assert_shows(&mut app, "3 c Right Esc", &["32 nodes", "1 node down"]);
-    assert_shows(&mut app, "c 8 Enter", &["8 nodes", "were dropped"]);
+    assert_shows(&mut app, "3 c Right Esc", &["1 node down"]);
+    assert_shows(&mut app, "1", &["32 nodes"]);
+    assert_shows(&mut app, "c 8 Enter", &["Nodes 8", "were dropped"]);
 }
 
 #[test]
@@ -187,7 +190,7 @@ fn a_screen_never_has_new_settings_with_old_numbers() {
 fn tabs_toggles_and_bars_can_be_clicked() {
     let mut app = open("");
     after(&mut app, "");
-    app.send(click(18, 1));
+    app.send(click(28, 1));
     assert_shows(&mut app, "", &["shuffle off"]);
     app.send(click(20, 10));
     assert_shows(&mut app, "", &["▲ node 6"]);

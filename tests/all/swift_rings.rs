@@ -210,7 +210,11 @@ fn what_the_file_fixes_is_shown_as_fixed() {
     assert_refused(&format!("trace /v1/AUTH_a/c {SAMPLE}"), &["/v1"]);
     assert_refused(&format!("trace /a//o {SAMPLE}"), &["no container"]);
     let mut app = open(&format!("swift-ring = '{}'", ring("two-regions-uneven")));
-    assert_shows(&mut app, "s", &["fixed by its file", "file fixes that", "Swift's figures", "66.70", "25.75", "r1z1"]);
+    assert_shows(
+        &mut app,
+        "s",
+        &["Swift ring: 2,048 partitions", "file fixes that", "Swift's figures", "66.70", "25.75", "r1z1"],
+    );
     assert_shows(&mut app, "3 F", &["Keys lost", "Not shown"]);
 }
 

@@ -22,7 +22,7 @@ fn assert_restored(pty: &mut Pty) {
 #[test]
 fn it_streams_answers_the_toggles_and_quits() {
     let mut pty = Pty::ringlab("--partition-power 12");
-    pty.wait_for("left").wait_for("done");
+    pty.wait_for("left").wait_for_the_end();
     pty.type_keys("s").wait_for("shuffle off").wait_for("fullest 543,110, emptiest 41,238");
     pty.type_keys("z").wait_for("16.7% die").wait_for("was +334%");
     pty.type_keys("r").wait_for("4 replicas").type_keys("a").wait_for("100 anchors a node");
@@ -33,9 +33,9 @@ fn it_streams_answers_the_toggles_and_quits() {
 #[test]
 fn a_toggle_keeps_the_keys_counted_so_far() {
     let mut pty = Pty::ringlab("");
-    pty.type_keys("e").wait_for("done").type_keys("n").wait_for(" 1 of 1M keys");
+    pty.type_keys("e").wait_for_the_end().type_keys("n").wait_for(" 1 of 1M keys");
     pty.type_keys("nnnnn").wait_for(" 32 of 1M keys");
-    pty.type_keys("a").wait_for("100 anchors a node  32 of 1M keys").type_keys("e").wait_for("done");
+    pty.type_keys("a").wait_for("100 anchors a node").wait_for(" 32 of 1M keys").type_keys("e").wait_for_the_end();
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn it_ends_when_the_terminal_closes_even_if_no_signal_comes() {
 #[test]
 fn ctrl_z_gives_the_terminal_back_and_the_screen_returns_whole() {
     let mut pty = Pty::ringlab("--keys 1");
-    pty.wait_for("done").type_keys("\x1a");
+    pty.wait_for_the_end().type_keys("\x1a");
     assert_restored(&mut pty);
     let pid = Pid::from_raw(pty.pid() as i32);
     assert!(rustix::process::waitpid(pid, rustix::process::WaitOptions::UNTRACED).unwrap().unwrap().1.stopped());
@@ -95,7 +95,7 @@ fn a_panic_in_any_thread_restores_the_terminal_and_ends_the_process() {
 #[test]
 fn no_color_drops_the_colours_and_keeps_bold_and_reverse() {
     let mut pty = Pty::spawn(shell("NO_COLOR=1 exec \"$RINGLAB\" --keys 1"));
-    pty.wait_for("done").wait_for("q quit").wait_until(|screen| {
+    pty.wait_for_the_end().wait_for("q quit").wait_until(|screen| {
         let cells = || (0..24).flat_map(|row| (0..80).filter_map(move |column| screen.cell(row, column)));
         let plain =
             |cell: &vt100::Cell| cell.fgcolor() == vt100::Color::Default && cell.bgcolor() == vt100::Color::Default;
@@ -109,18 +109,18 @@ fn no_color_drops_the_colours_and_keeps_bold_and_reverse() {
 #[test]
 fn an_unknown_or_unfinished_sequence_holds_nothing_up() {
     let mut pty = Pty::ringlab("--keys 1");
-    pty.wait_for("done").type_keys("\x1b[E");
+    pty.wait_for_the_end().type_keys("\x1b[E");
     pty.master.resize(size(40, 10)).unwrap();
     pty.wait_for("needs a larger window");
     pty.master.resize(size(80, 24)).unwrap();
-    pty.wait_for("done").type_keys("\x1b[");
+    pty.wait_for_the_end().type_keys("\x1b[");
     std::thread::sleep(std::time::Duration::from_millis(500));
     pty.type_keys("r").wait_for("4 replicas");
 }
 
 #[test]
 fn building_a_large_table_shows_progress() {
-    Pty::ringlab("--model maglev --nodes 1M").wait_for("building the table");
+    Pty::ringlab("--model maglev --nodes 1M").wait_for("Building the table");
     Pty::ringlab("run --model maglev --nodes 1M >/dev/null").wait_for("building the table");
 }
 
@@ -133,7 +133,7 @@ fn a_long_run_shows_a_progress_bar_on_stderr() {
 fn piped_keys_leave_the_dashboard_its_keyboard() {
     let mut pty = Pty::spawn(shell("seq 0 999999 | \"$RINGLAB\" --keys-file - --partition-power 12"));
     pty.wait_for("keys").type_keys("es").wait_for("fullest 543,110, emptiest 41,238");
-    assert_eq!(pty.type_keys("a").wait_for("100 anchors a node  1,000,000 keys").type_keys("q").exit_code(), 0);
+    assert_eq!(pty.type_keys("a").wait_for("100 anchors a node").wait_for("1M keys").type_keys("q").exit_code(), 0);
     assert_eq!(Pty::ringlab("--keys-file -").wait_for("nothing is piped in").exit_code(), 2);
 }
 
@@ -185,7 +185,7 @@ fn a_flood_of_keys_clicks_pastes_and_resizes_leaves_it_answering() {
         pty.master.resize(size(random.random_range(0..81), random.random_range(0..25))).unwrap();
     }
     pty.master.resize(size(80, 24)).unwrap();
-    pty.type_keys("l5\x1b[C").wait_for("16.7% of all keys are gone");
+    pty.type_keys("\rl5\x1b[C").wait_for("16.7% of all keys are gone");
     assert_eq!(pty.type_keys("q").exit_code(), 0);
     assert_restored(&mut pty);
 }

@@ -26,7 +26,7 @@ use std::sync::Arc;
 static ABOUT: About = About {
     node_noun: "device",
     no_takeover: Some("Swift would use handoff devices next; ringlab does not model their order."),
-    is_given: true,
+    is_listed: true,
     example_key: "/AUTH_demo/photos/mom.png",
     ..About::new("Swift ring", "", "partition")
 };
@@ -103,8 +103,8 @@ impl Source for Swift {
         Settings { nodes, replicas, needs, partition_power, model: Some(Model::Partition), ..Settings::default() }
     }
 
-    fn space(&self, usual: Space) -> Space {
-        Space { preparation: self.salt.clone(), ..usual }
+    fn space(&self, usual: Space, _: &Settings) -> Result<Space> {
+        Ok(Space { preparation: self.salt.clone(), ..usual })
     }
 
     fn can_trace(&self) -> Result<()> {

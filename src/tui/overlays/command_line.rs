@@ -16,7 +16,7 @@ pub struct CommandLine;
 impl super::Overlay for CommandLine {
     fn draw(&self, canvas: &mut Canvas, screen: Rect, app: &App) {
         let mut lines = vec!["ringlab".to_owned()];
-        for option in app.session.view_settings.options_with(&app.session.scenario, &app.session.followed) {
+        for option in app.session.view_settings.options_with(&app.session.scenario, app.session.followed.as_deref()) {
             let last = lines.last_mut().expect("there is a first line");
             if last.width() + option.width() + 3 <= screen.width.into() {
                 *last += &format!(" {option}");

@@ -59,7 +59,7 @@ impl super::Overlay for Editor {
             }
             Input::Text(text) => session.append(&mut self.typed, text),
             Input::Key(KeyCode::Enter | KeyCode::Char('c')) => return true,
-            Input::Key(_) => is_wanted = false,
+            _ => is_wanted = false,
         }
         app.overlay = Some(self);
         is_wanted

@@ -4,14 +4,15 @@ use crate::tui::App;
 
 use crate::report::answers::Verdict;
 use crate::report::{cause, effect, shortage};
+use crate::text::compact;
 use crate::tui::canvas::Click;
 use crate::tui::canvas::{Canvas, after, row};
-use crate::tui::commands::{EXACT, HELP, QUIT};
+use crate::tui::commands::{EXACT, HELP, PAUSE, QUIT};
 use crate::tui::keymap::{self, Key, Scope};
-use crate::tui::session::Notice;
+use crate::tui::session::{Notice, Session};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
-use ratatui::text::Line;
+use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 /// The answer to the last key, if it needs one.
@@ -43,7 +44,39 @@ fn explanation(app: &App) -> String {
         .unwrap_or_default()
 }
 
+/// What the worker is busy with, and the part of it that is done, while the figures are not all there.
+pub fn progress(session: &Session) -> Option<(String, f64)> {
+    let (progress, all) = (session.results.progress, session.scenario.keys.count());
+    let (keys, done) = (
+        format!("{} of {} keys", compact(progress.counted as f64), compact(all as f64)),
+        progress.counted as f64 / all as f64,
+    );
+    let left = indicatif::HumanDuration(std::time::Duration::from_secs_f64(progress.seconds_left.ceil().min(1e9)));
+    Some(match progress.built {
+        Some(built) => (format!("Building the table, {:.0}%", 100.0 * built), built),
+        None if session.is_behind() && (done >= 1.0 || progress.counted == 0) => (String::new(), 0.0),
+        None if done >= 1.0 => return None,
+        None if session.playback.paused => (format!("Paused at {keys}"), done),
+        None => (
+            format!("Counting {keys:>18}, {:>5} a second, {left:#} left", compact(progress.keys_a_second.round())),
+            done,
+        ),
+    })
+}
+
+pub fn draw_progress(canvas: &mut Canvas, line: Rect, (text, done): (String, f64)) {
+    let track = after(canvas.text(line, text), 1);
+    let filled = (f64::from(track.width) * done.min(1.0)) as usize;
+    let empty =
+        Span::styled("╌".repeat(if done > 0.0 { usize::from(track.width) - filled } else { 0 }), canvas.theme.rule());
+    canvas.button(track, vec![canvas.key("━".repeat(filled)), empty], Click::Key(PAUSE.0));
+}
+
 pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
+    if let (None, Some(progress)) = (notice(canvas, app), progress(&app.session)) {
+        draw_progress(canvas, area, progress);
+        return draw_keys(canvas, row(area, 1), app);
+    }
     let (text, style) = notice(canvas, app).unwrap_or_else(|| (explanation(app), Style::new()));
     canvas.paragraph(area, &text, style);
     // A long message borrows the row of the keys.

@@ -1,27 +1,27 @@
-//! The top three rows: tabs, toggles and progress.
+//! The top two rows: tabs and switches.
 
 use crate::Scenario;
-use crate::settings::{MODEL, SHUFFLE};
-use crate::text::{compact, counted, grouped, on_off};
+use crate::settings::{MODEL, REPLICAS, SHUFFLE, Setting, ZONE_AWARE};
+use crate::text::{counted, on_off};
 use crate::tui::App;
-use crate::tui::canvas::Click;
-use crate::tui::canvas::{Canvas, after, row};
+use crate::tui::canvas::{Canvas, Click, after, row};
 use crate::tui::commands::{
-    AppKey, FLIP_MODEL, LESSONS, MORE_REPLICAS, PAUSE, REPLAY, SETTINGS, TOGGLE_SHUFFLE, TOGGLE_ZONES,
+    AppKey, BLACKBOARD, FLIP_MODEL, LESSONS, MORE_REPLICAS, SETTINGS, TOGGLE_SHUFFLE, TOGGLE_ZONES,
 };
 use crate::tui::views::View;
-
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Span;
-use std::time::Duration;
 
 pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
-    // Settings are those of the numbers on screen, never newer.
-    let scenario = app.session.results.live.as_ref().map_or(&app.session.scenario, |charted| &charted.outcome.scenario);
     draw_tabs(canvas, row(area, 0), app);
-    draw_toggles(canvas, row(area, 1), app, scenario);
-    draw_progress(canvas, row(area, 2), app, scenario);
+    let rest = draw_switches(canvas, row(area, 1), app, |_| true);
+    let scenario = app.session.scenario_shown();
+    if canvas.text_right(rest, scenario.describe_cluster())
+        || canvas.text_right(rest, counted(scenario.cluster.present(), scenario.about().node_noun))
+    {
+        canvas.clicks.push((rest, Click::Key(SETTINGS.0)));
+    }
 }
 
 fn draw_tabs(canvas: &mut Canvas, line: Rect, app: &App) {
@@ -33,76 +33,64 @@ fn draw_tabs(canvas: &mut Canvas, line: Rect, app: &App) {
         };
         rest = canvas.button(rest, tab, Click::Key(view.key()));
     }
-    let lessons = format!(" {LESSONS} Lessons ");
-    let style = if app.lesson.is_some() { canvas.theme.accent() } else { canvas.theme.pointer() };
-    if canvas.text_right(rest, Span::styled(&lessons, style)) {
-        canvas.clicks.push((after(rest, rest.width - lessons.len() as u16), Click::Key(LESSONS.0)));
+    for (key, word) in [(LESSONS, "Lessons"), (BLACKBOARD, "Blackboard")] {
+        let (button, room) = (format!("{key} {word}"), rest.width);
+        if canvas.text_right(rest, Span::styled(&button, canvas.theme.pointer())) {
+            rest.width = room.saturating_sub(button.len() as u16 + 1);
+            canvas.clicks.push((Rect { x: rest.right() + 1, width: button.len() as u16, ..rest }, Click::Key(key.0)));
+        }
     }
 }
 
-fn toggles(scenario: &Scenario) -> [(AppKey, String); 4] {
-    let shuffle = if scenario.honours(&SHUFFLE) { on_off(scenario.is_shuffled()) } else { "n/a" };
-    [
-        (FLIP_MODEL, scenario.about().name.into()),
-        (TOGGLE_SHUFFLE, format!("shuffle {shuffle}")),
-        (TOGGLE_ZONES, format!("zones {}", on_off(scenario.rule.zone_aware))),
-        (MORE_REPLICAS, scenario.describe_replicas()),
-    ]
+/// A setting's key, its words, and its position if it is on or off.
+type Switch = (&'static Setting, AppKey, String, Option<bool>);
+
+/// Those that the scenario has.
+fn switches(scenario: &Scenario) -> Vec<Switch> {
+    let (has_slots, name) =
+        (scenario.about().finer.is_some_and(|(_, too_few)| !too_few.is_last_resort), scenario.about().name);
+    let all = [
+        (true, (&MODEL, FLIP_MODEL, if has_slots { scenario.describe_model() } else { name.into() }, None)),
+        (scenario.honours(&SHUFFLE), (&SHUFFLE, TOGGLE_SHUFFLE, "shuffle".into(), Some(scenario.is_shuffled()))),
+        (
+            scenario.cluster.zones.count() > 1,
+            (&ZONE_AWARE, TOGGLE_ZONES, "zones".into(), Some(scenario.rule.zone_aware)),
+        ),
+        (true, (&REPLICAS, MORE_REPLICAS, scenario.describe_replicas(), None)),
+    ];
+    all.into_iter()
+        .filter(|(has, (setting, ..))| *has && scenario.fixer_of(setting).is_none())
+        .map(|(_, switch)| switch)
+        .collect()
 }
 
-fn draw_toggles(canvas: &mut Canvas, line: Rect, app: &App, scenario: &Scenario) {
-    let before = toggles(app.session.results.previous.as_ref().map_or(scenario, |previous| &previous.scenario));
-    let mut rest = line;
-    let is_fixed = scenario.fixer_of(&MODEL).is_some();
-    if is_fixed {
-        let fixed =
-            Span::styled(format!("{}, {}", scenario.about().name, scenario.describe_replicas()), Style::new().bold());
-        rest = canvas.text(rest, vec![fixed, canvas.muted("  fixed by its file  ")]);
+/// Draws the wanted ones of the result on screen, never newer ones, and returns the rest of the row.
+pub fn draw_switches(canvas: &mut Canvas, line: Rect, app: &App, is_wanted: impl Fn(&Setting) -> bool) -> Rect {
+    let (scenario, mut rest, bold) = (app.session.scenario_shown(), line, Style::new().bold());
+    let before = switches(app.session.results.previous.as_ref().map_or(scenario, |previous| &previous.scenario));
+    if scenario.fixer_of(&MODEL).is_some() && is_wanted(&MODEL) {
+        let replicas =
+            scenario.fixer_of(&REPLICAS).map(|_| format!(", {}", scenario.describe_replicas())).unwrap_or_default();
+        rest = after(
+            canvas.text(
+                rest,
+                Span::styled(format!("{}: {}{replicas}", scenario.about().name, scenario.describe_model()), bold),
+            ),
+            2,
+        );
     }
-    for ((key, text), (_, was)) in toggles(scenario).into_iter().zip(before).filter(|_| !is_fixed) {
-        let style = if text == was { Style::new().bold() } else { Style::new().bold().reversed() };
-        let toggle = vec![canvas.key(key.0), " ".into(), Span::styled(text, style)];
-        rest = after(canvas.button(rest, toggle, Click::Key(key.0)), if line.width < 90 { 2 } else { 4 });
+    for (_, key, words, is_on) in switches(scenario).into_iter().filter(|(setting, ..)| is_wanted(setting)) {
+        let is_as_before = before.iter().any(|(_, _, old, was_on)| (old, *was_on) == (&words, is_on));
+        let mut spans = vec![
+            canvas.key(format!("[{key}] ")),
+            Span::styled(words, if is_as_before { bold } else { bold.reversed() }),
+        ];
+        spans.extend(is_on.map(|on| {
+            if on { canvas.key(format!(" {} ━●", on_off(on))) } else { format!(" {} ○─", on_off(on)).into() }
+        }));
+        rest = after(canvas.button(rest, spans, Click::Key(key.0)), if line.width < 90 { 2 } else { 4 });
     }
-    if canvas.text_right(rest, scenario.describe_cluster())
-        || canvas.text_right(rest, counted(scenario.cluster.present(), "node"))
-    {
-        canvas.clicks.push((rest, Click::Key(SETTINGS.0)));
-    }
-}
-
-fn draw_progress(canvas: &mut Canvas, line: Rect, app: &App, scenario: &Scenario) {
-    let (progress, all) = (app.session.results.progress, app.session.scenario.keys.count());
-    let ignored = if scenario.ignored().contains(&"weights") { ", weights ignored" } else { "" };
-    let hot = scenario.zipf.map(|zipf| format!(", zipf {}", zipf.exponent())).unwrap_or_default();
-    let rest = canvas.text(line, canvas.muted(format!("{}{ignored}{hot}  ", scenario.describe_model())));
-    let done = progress.counted >= all;
-    let (keys, status) = match () {
-        _ if let Some(built) = progress.built => {
-            (counted(all, "key"), format!("building the table, {:.0}%", 100.0 * built))
-        }
-        _ if app.session.is_behind() && (done || progress.counted == 0) => {
-            (counted(scenario.keys.count(), "key"), "working…".into())
-        }
-        _ if done => (counted(all, "key"), "done".to_owned()),
-        _ if app.session.playback.paused => {
-            (format!("{} of {} keys", grouped(progress.counted), compact(all as f64)), "paused".into())
-        }
-        _ => {
-            let left = indicatif::HumanDuration(Duration::from_secs_f64(progress.seconds_left.ceil().min(1e9)));
-            let keys = format!("{:>5} of {} keys", compact(progress.counted as f64), compact(all as f64));
-            (keys, format!("{:>5}/s, {left:#} left", compact(progress.keys_a_second.round())))
-        }
-    };
-    let rest = after(canvas.text(rest, keys), 1);
-    let track = rest.width.saturating_sub(status.chars().count() as u16 + 1);
-    let filled = (f64::from(track) * progress.built.unwrap_or(progress.counted as f64 / all as f64).min(1.0)) as usize;
-    let style = if done { canvas.theme.rule() } else { canvas.theme.accent() };
-    let empty = Span::styled("╌".repeat(usize::from(track) - filled), canvas.theme.rule());
-    canvas.button(
-        rest,
-        vec![Span::styled("━".repeat(filled), style), empty],
-        Click::Key(if done { REPLAY.0 } else { PAUSE.0 }),
-    );
-    canvas.text_right(rest, status);
+    let notes =
+        scenario.ignored().into_iter().filter(|name| *name != SHUFFLE.name).map(|name| format!("{name} ignored"));
+    notes.fold(rest, |rest, note| after(canvas.text(rest, canvas.muted(note)), 2))
 }

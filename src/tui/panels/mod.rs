@@ -3,7 +3,6 @@
 pub mod answers;
 pub mod distribution;
 pub mod footer;
-pub mod hash_space;
 pub mod header;
 pub mod lesson;
 pub mod node_chart;

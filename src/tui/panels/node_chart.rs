@@ -43,7 +43,7 @@ impl NodeBars<'_> {
         let roomy = Bars::per_column(charted.order.len(), area.width) == 1;
         let bars = Bars {
             count: charted.order.len(),
-            bar: &|place| Bar { zone: Some(cluster.zone_of[node(place)]), ..(self.bar)(node(place)) },
+            bar: &|place| Bar { zone: Some(cluster.colour_of(node(place)) as u32), ..(self.bar)(node(place)) },
             // A shared column has no one name, unless the nodes are in their own order.
             name: &|place| {
                 if roomy || session.view_settings.order == Order::Node {
@@ -176,7 +176,13 @@ pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charte
             }
             _ if figures.failure.is_some() => format!("✗ failed  + takes over  {fair}"),
             _ if let Some(hot) = hot_key => format!("+ key \"{}\" alone  {fair}", clipped(&hot.key, 30)),
-            _ => format!("{fair}  {luck_legend}"),
+            // With weights, the node that holds the most need not be the fullest for its size.
+            _ if outcome.scenario.cluster.is_weighted() => format!("{fair}  {luck_legend}"),
+            _ => format!(
+                "fullest {}, emptiest {}  {fair}  {luck_legend}",
+                whole(nodes.balance.max),
+                whole(nodes.balance.min)
+            ),
         },
         rescaled_from: axis.was.map(|was| was * keys),
     };

@@ -33,7 +33,7 @@ impl Session {
                 about.node_noun,
                 View::Failure.key()
             ),
-            false => format!("Not changed: the {file} file fixes that."),
+            false => format!("Not changed: {} fixes that.", file.as_fixer("")),
         });
         false
     }

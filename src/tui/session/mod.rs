@@ -1,5 +1,6 @@
 //! What all views share: the scenario that is asked for, its results, and the answer to the last key.
 
+mod by_hand;
 mod charted;
 mod edit;
 mod results;
@@ -40,8 +41,9 @@ pub struct Session {
     pub view_settings: ViewSettings,
     pub scales: Scales,
     pub cursor: Option<usize>,
-    /// The key whose journey is shown.
-    pub followed: String,
+    /// The key whose journey was asked for.
+    pub followed: Option<String>,
+    pub clock: super::motion::Clock,
     pub notice: Notice,
     paced: bool,
 }
@@ -55,7 +57,8 @@ impl Session {
             view_settings: start.look,
             scales: Scales::default(),
             cursor: start.look.view.entry().needs_cursor.then_some(0),
-            followed: start.follow.as_deref().unwrap_or(start.scenario.about().example_key).into(),
+            followed: start.follow.clone(),
+            clock: Default::default(),
             notice: Notice::None,
             paced: start.paced,
         }
@@ -82,8 +85,18 @@ impl Session {
         !self.is_behind() && self.results.is_counted && self.results.progress.counted == self.scenario.keys.count()
     }
 
+    /// That of the figures on screen.
+    pub fn scenario_shown(&self) -> &Scenario {
+        self.results.live.as_ref().map_or(&self.scenario, |live| &live.outcome.scenario)
+    }
+
+    pub fn key_to_follow(&self) -> String {
+        self.followed.clone().unwrap_or_else(|| self.scenario.example_key())
+    }
+
     pub fn begin_answer(&mut self) {
         self.notice = Notice::None;
+        self.clock.cut_short();
         self.scales.forget_rescales();
     }
 

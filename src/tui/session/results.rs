@@ -13,6 +13,8 @@ pub struct Results {
     pub live: Option<Charted>,
     /// What was on screen before the last edit.
     pub previous: Option<Arc<Outcome>>,
+    /// The last result of another scenario, from which the picture moves to this one.
+    pub shown_before: Option<Arc<Outcome>>,
     pub pinned: Option<Charted>,
     /// A scenario whose result is to be pinned when the worker has it.
     pub to_pin: Option<Scenario>,
@@ -38,6 +40,11 @@ impl Session {
         results.findings = update.findings.or(results.findings.take());
         update.to_pin.into_iter().for_each(|outcome| self.pin(Some(outcome)));
         if let Some(outcome) = update.outcome {
+            let shown = self.results.live.take().map(|live| live.outcome);
+            if shown.as_ref().is_none_or(|shown| shown.scenario != outcome.scenario) {
+                self.results.shown_before = shown;
+                self.clock.start();
+            }
             self.results.live = Some(Charted::new(outcome, self.view_settings));
             self.refit();
         }

@@ -69,7 +69,7 @@ fn set_failed(session: &mut Session, is_failed: impl Fn(usize) -> bool) {
     session.edit(|settings| (settings.fail_zone, settings.fail_node) = (Some(zones.collect()), Some(nodes.collect())));
 }
 
-fn toggle_node(_: &mut Failure, session: &mut Session) {
+pub(super) fn toggle_node<P>(_: &mut P, session: &mut Session) {
     let ((target, _), scenario) = (session.target(), session.scenario.clone());
     if scenario.cluster.removed[target] {
         return session

@@ -10,7 +10,7 @@ use crate::text::{compact, counted, share, significant, times, whole};
 use crate::tui::canvas::{Canvas, below, row};
 use crate::tui::keymap::{Binding, Key};
 use crate::tui::panels::node_chart::{self, NodeBars};
-use crate::tui::panels::{hash_space, side_by_side::usual_figures};
+use crate::tui::panels::side_by_side::usual_figures;
 use crate::tui::session::Way;
 use crate::tui::session::scale::round_up;
 use crate::tui::session::{Charted, Session};
@@ -18,7 +18,7 @@ use crate::tui::view_settings::Spot;
 use crate::tui::widgets::bars::Bar;
 use crate::tui::widgets::big;
 use crate::tui::widgets::meter::{self, Meter};
-use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::Constraint::Fill;
 use ratatui::layout::{Layout, Rect};
 use ratatui::style::Style;
 
@@ -59,7 +59,7 @@ fn add_node(_: &mut Growth, session: &mut Session) {
     }
 }
 
-fn remove_node(_: &mut Growth, session: &mut Session) {
+pub(super) fn remove_node<P>(_: &mut P, session: &mut Session) {
     let (_, name) = session.target();
     edit(session, |settings| {
         settings.fail_node.iter_mut().for_each(|failed| failed.retain(|failed| *failed != name));
@@ -79,7 +79,7 @@ fn reweight<const WAY: Way>(_: &mut Growth, session: &mut Session) {
     }
 }
 
-fn undo_change(_: &mut Growth, session: &mut Session) {
+pub(super) fn undo_change<P>(_: &mut P, session: &mut Session) {
     if !session.may_change(&CHANGES) {
         return;
     }
@@ -88,8 +88,11 @@ fn undo_change(_: &mut Growth, session: &mut Session) {
     };
     let cluster = session.scenario.cluster.clone();
     let mut taken_back = None;
-    if let Some(Change::Add(count)) = changes.pop() {
-        changes.extend((count > 1).then_some(Change::Add(count - 1)));
+    let last = changes.pop();
+    if let Some(Change::Add(count @ 2..)) = last {
+        changes.push(Change::Add(count - 1));
+    }
+    if let Some(Change::Add(_) | Change::Join(_)) = last {
         taken_back = Some(cluster.nodes.name(cluster.node_count() - 1));
     }
     edit(session, |settings| {
@@ -151,15 +154,12 @@ impl Page for Growth {
         let inside = canvas.heading_of(Spot::Chart, flow, "Who gave, who received", &[describe_changes(charted)]);
         draw_flow(canvas, inside, session, charted, change, &[charted]);
 
-        let meters = if side.height >= 26 { 6 } else { 3 };
-        let [moved, ring] = Layout::vertical([Length(2 + big::HEIGHT + meters), Fill(1)])
-            .spacing(u16::from(side.height >= 20))
-            .areas(side);
-        draw_moved(canvas, moved, change, charted.outcome.scenario.source.own_movement());
-        if ring.height >= 6 {
-            let inside = canvas.heading(ring, "Moved arcs", &["sampled".into()]);
-            hash_space::draw_moved(canvas, inside, session, &charted.outcome);
-        }
+        draw_moved(
+            canvas,
+            Rect { height: side.height.min(2 + big::HEIGHT + 9), ..side },
+            change,
+            charted.outcome.scenario.source.own_movement(),
+        );
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Act, Keyed, Page, Tab, spots_if, with_side};
 use crate::report::answers::answers;
 use crate::source::OwnFigure;
-use crate::text::{clipped, compact, share, signed, whole};
+use crate::text::{clipped, compact, share, signed};
 use crate::tui::canvas::{Canvas, row};
 use crate::tui::keymap::{Binding, Key};
 use crate::tui::panels::{distribution, node_chart};
@@ -61,15 +61,10 @@ fn next_order(_: &mut Load, session: &mut Session) {
 impl Page for Load {
     fn draw(&self, canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charted) {
         let [main, side] = with_side(area);
-        let balance = charted.figures().nodes.balance;
-        // With weights, the node that holds the most need not be the fullest for its size.
-        let (most, least) =
-            if charted.outcome.scenario.cluster.is_weighted() { ("most", "least") } else { ("fullest", "emptiest") };
-        let notes = [
-            format!("{most} {}, {least} {}", whole(balance.max), whole(balance.min)),
-            format!("{most} {}, {least} {}", compact(balance.max), compact(balance.min)),
-            format!("{} to {}", compact(balance.min), compact(balance.max)),
-        ];
+        let (outcome, all) = (&charted.outcome, charted.outcome.scenario.keys.count());
+        let so_far = if charted.is_whole() { String::new() } else { format!("{} of ", compact(outcome.keys as f64)) };
+        let keys = format!("{so_far}{} key{}", compact(all as f64), if all == 1 { "" } else { "s" });
+        let notes = [format!("{keys} on {}", outcome.scenario.describe_cluster()), keys];
         let title = match () {
             _ if session.view_settings.distribution => "Nodes by load",
             _ if charted.is_exact() => "Exact shares",

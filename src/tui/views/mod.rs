@@ -3,11 +3,9 @@
 mod compare;
 mod failure;
 mod growth;
-mod journey;
+
 mod load;
 mod ring;
-
-pub(super) use journey::Journey;
 
 use super::canvas::Canvas;
 use super::keymap::{self, Binding, Row};
@@ -85,6 +83,9 @@ pub(super) enum Input<'a> {
     Key(KeyCode),
     Text(&'a str),
     Click(usize),
+    /// The mouse, with its button held, has come to a numbered part.
+    Drag(usize),
+    Release,
 }
 
 /// An open view.
@@ -104,6 +105,16 @@ pub(super) trait Page: Any {
     /// The sentence under it, if that is not the cause of the imbalance.
     fn explain(&self, _outcome: &Outcome) -> Option<String> {
         None
+    }
+
+    /// How long its picture moves after a change.
+    fn motion_seconds(&self, _session: &Session) -> f64 {
+        0.0
+    }
+
+    /// Whether the three answers stand under it on a screen of this size.
+    fn wants_answers(&self, _screen: Rect) -> bool {
+        true
     }
 
     /// Catches up with the session.

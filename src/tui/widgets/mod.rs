@@ -6,4 +6,4 @@ pub mod big;
 pub mod meter;
 pub mod panel;
 pub mod plot;
-pub mod ring;
+pub mod track;

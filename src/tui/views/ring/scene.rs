@@ -1,0 +1,118 @@
+//! What the Ring view draws of a result: its anchors or partitions, and its first keys.
+
+use crate::Outcome;
+use crate::cluster::NodeId;
+use crate::keys::Points;
+use crate::placement::NOBODY;
+use crate::sim::locate::{Location, Locator};
+use std::sync::Arc;
+
+/// No screen has room for more slots than this.
+const MOST_SLOTS: usize = 160;
+/// Up to this many keys are each drawn, and up to `MOST_NAMED` with their names.
+const MOST_KEYS: u64 = 400;
+const MOST_NAMED: u64 = 40;
+/// The keys that are drawn by name among very many.
+const FEW: u64 = 8;
+
+/// An anchor, or the end of a partition.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Slot {
+    pub end: u128,
+    /// Its node, even if that has failed or left.
+    pub node: NodeId,
+    pub is_gone: bool,
+    /// The first nodes of the keys that end here, now and before the changes and failures.
+    pub owner: Option<NodeId>,
+    pub owner_before: Option<NodeId>,
+}
+
+pub struct Key {
+    pub name: String,
+    pub at: Location,
+}
+
+pub struct Scene {
+    pub outcome: Arc<Outcome>,
+    /// There are none if the model has no ring, or too fine a one.
+    pub slots: Vec<Slot>,
+    pub keys: Vec<Key>,
+    /// How many of those are worth naming.
+    pub named: usize,
+}
+
+impl Scene {
+    pub fn of(outcome: &Arc<Outcome>) -> Self {
+        let (scenario, mut points) = (&outcome.scenario, Points::default());
+        let is_small = outcome.keys <= MOST_KEYS
+            && scenario.cluster.node_count() <= 64
+            && outcome.ring.now.slot_owners().len() < 1 << 17;
+        let count = if is_small { outcome.keys } else { outcome.keys.min(FEW) };
+        scenario.keys.points(&scenario.space, fearless_simd::Level::new(), 0..count, &mut points);
+        let locations = Locator::of(outcome).locate(points.all()).into_iter().enumerate();
+        let keys: Vec<Key> = locations
+            .map(|(at, location)| Key { name: scenario.keys.name(at).unwrap_or_default(), at: location })
+            .collect();
+        Self {
+            outcome: outcome.clone(),
+            slots: slots(outcome).unwrap_or_default(),
+            keys,
+            named: if count <= MOST_NAMED { count } else { FEW } as usize,
+        }
+    }
+
+    pub fn has_every_key(&self) -> bool {
+        self.keys.len() as u64 == self.outcome.keys
+    }
+
+    pub fn key(&self, name: &str) -> Option<&Key> {
+        self.keys.iter().find(|key| key.name == name)
+    }
+
+    /// The part of the ring whose keys go to `node` first, if the ring is at hand.
+    pub fn share_of(&self, node: NodeId) -> Option<f64> {
+        let span = self.outcome.scenario.space.span as f64;
+        let ends = self.slots.iter().map(|slot| slot.end as f64);
+        let starts = [self.slots.last()?.end as f64 - span].into_iter().chain(ends);
+        let owned = self.slots.iter().zip(starts).filter(|(slot, _)| slot.owner == Some(node));
+        Some(owned.fold(0.0, |sum, (slot, start)| sum + slot.end as f64 - start) / span)
+    }
+
+    pub fn middle_of_widest_arc(&self) -> Option<u128> {
+        let (span, ends) = (self.outcome.scenario.space.span, || self.slots.iter().map(|slot| slot.end));
+        let arcs = ends().zip(ends().cycle().skip(1)).map(|(start, end)| ((span - 1 - start + end) % span + 1, start));
+        arcs.max().map(|(width, start)| (start + width / 2) % span)
+    }
+
+    pub fn has_ring(&self) -> bool {
+        self.outcome.ring.now.first_choices().is_some_and(|table| table.slots().end(0).is_some())
+    }
+
+    pub fn is_table(&self) -> bool {
+        self.outcome.ring.now.first_choices().is_some_and(|table| table.slots().is_table())
+    }
+}
+
+fn slots(outcome: &Outcome) -> Option<Vec<Slot>> {
+    let (table, failed) = (outcome.ring.now.first_choices()?, &outcome.scenario.failed);
+    let now = Some(table.owners()).filter(|owners| owners.len() <= MOST_SLOTS)?;
+    let before = outcome
+        .ring
+        .before
+        .as_ref()
+        .map(|before| before.slot_owners())
+        .filter(|before| before.len() == now.len())
+        .unwrap_or(now);
+    let takes_over = outcome.scenario.about().no_takeover.is_none();
+    let slot = |slot: usize| {
+        let from_here = |owners: &[NodeId], is_up: &dyn Fn(NodeId) -> bool| {
+            owners[slot..].iter().chain(owners).copied().find(|&node| node != NOBODY && is_up(node))
+        };
+        let owner =
+            from_here(now, &|node| !failed[node as usize] || !takes_over).filter(|&node| !failed[node as usize]);
+        let node = [now[slot], before[slot]].into_iter().find(|&node| node != NOBODY).unwrap_or(NOBODY);
+        let is_gone = now[slot] == NOBODY || failed[node as usize];
+        Some(Slot { end: table.slots().end(slot)?, node, is_gone, owner, owner_before: from_here(before, &|_| true) })
+    };
+    (0..now.len()).map(slot).collect()
+}
