@@ -57,3 +57,4 @@ pub use scenario::Scenario;
 pub use settings::{Preset, RingSize, Settings};
 pub use sim::{Outcome, run};
 pub use stop::{Stop, Stopped, Watch};
+pub use systems::System;

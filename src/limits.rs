@@ -28,3 +28,5 @@ pub const REQUESTS: u64 = 100_000_000_000_000;
 pub const TABLE_ROWS: usize = 2_000_000;
 /// Positions on a ring.
 pub const RING_SIZE: u128 = 1 << 127;
+/// Slots times replicas, where a system lists them.
+pub const LISTED_COPIES: usize = 100_000_000;

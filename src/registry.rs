@@ -55,9 +55,16 @@ pub(crate) use registry;
 
 /// Other names that people try first.
 pub fn aliases(name: &str) -> Option<&'static str> {
-    [("vnodes", "anchors"), ("partition-power", "power")]
-        .into_iter()
-        .find_map(|(own, alias)| (own == name).then_some(alias))
+    [
+        ("vnodes", "anchors"),
+        ("partition-power", "power"),
+        ("murmur2", "murmur"),
+        ("fnv1a-32", "fnv1a_32"),
+        ("fnv1a-64", "fnv1a_64"),
+        ("twemproxy", "nutcracker"),
+    ]
+    .into_iter()
+    .find_map(|(own, alias)| (own == name).then_some(alias))
 }
 
 /// The name of one of some choices.

@@ -6,9 +6,8 @@ use crate::keys::{Point, Space};
 use crate::placement::{Placement, Placements};
 use crate::settings::Setting;
 use crate::sim::Suspect;
-use crate::{Result, Scenario, Settings, Stopped, Watch};
+use crate::{Outcome, Result, Scenario, Settings, Stopped, Watch};
 use std::io::{self, Write};
-use std::sync::Arc;
 
 /// What is true of a source in every scenario.
 pub(crate) struct About {
@@ -20,7 +19,8 @@ pub(crate) struct About {
     pub node_noun: &'static str,
     /// The title of its picture in the Ring view.
     pub picture: &'static str,
-    /// The settings that its placement depends on, besides the cluster. It cannot honour any other.
+    /// The settings that its placement depends on, besides the cluster. It cannot honour any other, and a system
+    /// refuses them.
     pub uses: &'static [&'static Setting],
     /// The setting that gives it more slots, and the suspect that there are too few.
     pub finer: Option<(&'static Setting, &'static Suspect)>,
@@ -28,8 +28,8 @@ pub(crate) struct About {
     pub needless_moves: Option<&'static str>,
     /// If nothing takes over from a failed node, the reason.
     pub no_takeover: Option<&'static str>,
-    /// Whether a file lists each slot's replicas. Safety is then judged by every slot, even an empty one.
-    pub is_listed: bool,
+    /// Whether safety is judged by every slot, even an empty one, as the system's own tools do.
+    pub judges_every_slot: bool,
     /// A key to follow until the user types one.
     pub example_key: &'static str,
 }
@@ -48,7 +48,7 @@ impl About {
             finer: None,
             needless_moves: None,
             no_takeover: None,
-            is_listed: false,
+            judges_every_slot: false,
             example_key,
         }
     }
@@ -87,14 +87,43 @@ pub(crate) trait Source: Send + Sync {
         self.about().uses.contains(&setting)
     }
 
-    /// The cluster, if it brings its own.
-    fn cluster(&self) -> Option<Arc<Cluster>> {
+    /// A system's own values of some settings. They are the defaults of those that it uses.
+    fn implied(&self) -> Settings {
+        Settings::default()
+    }
+
+    /// Whether a system leaves `setting` to the user.
+    fn leaves_open(&self, setting: &Setting) -> bool {
+        self.about().uses.contains(&setting)
+    }
+
+    /// Refuses a cluster or a change that it cannot have.
+    fn check(&self, _cluster: &Cluster, _settings: &Settings) -> Result<()> {
+        Ok(())
+    }
+
+    /// The most copies that a key gets, where the setting of replicas means something else.
+    fn copies(&self, _cluster: &Cluster, _settings: &Settings) -> Option<usize> {
         None
     }
 
-    /// The values of the settings that its file decides.
-    fn implied(&self) -> Settings {
-        Settings::default()
+    /// Whether the user gave the positions or the table.
+    fn is_given(&self, _scenario: &Scenario) -> bool {
+        false
+    }
+
+    /// What its users have to know about these failures or changes, if the figures do not tell it.
+    fn on_failure(&self, _outcome: &Outcome) -> Option<String> {
+        None
+    }
+
+    fn on_change(&self, _outcome: &Outcome) -> Option<String> {
+        None
+    }
+
+    /// Its replicas in words, if their number does not say it all.
+    fn describe_replicas(&self, _scenario: &Scenario) -> Option<String> {
+        None
     }
 
     /// The space that it makes of the usual one.
@@ -112,8 +141,13 @@ pub(crate) trait Source: Send + Sync {
         Ok(())
     }
 
-    /// Replicas of the average key, if that need not be a whole number.
-    fn mean_replicas(&self) -> Option<f64> {
+    /// Whether some keys are meant to have fewer copies than others.
+    fn has_uneven_replicas(&self) -> bool {
+        false
+    }
+
+    /// A few words that its file has for a node.
+    fn remark(&self, _node: NodeId) -> Option<&str> {
         None
     }
 

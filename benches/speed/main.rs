@@ -14,6 +14,7 @@ mod process;
 #[expect(dead_code, reason = "the tests use more of it")]
 mod pty;
 mod rivals;
+mod systems;
 
 use ringlab::Scenario;
 use std::time::Instant;
@@ -43,6 +44,7 @@ fn main() {
     let sections: &[(&str, fn())] = &[
         ("hashing", engine::against_md5_libraries),
         ("models", models::against_crates),
+        ("systems", systems::against_plain_loops),
         ("files", files::reading),
         ("commands", commands::from_a_shell),
         ("presses", dashboard::key_presses),

@@ -6,12 +6,14 @@ mod header;
 mod names;
 mod placed;
 mod rows;
+mod slots;
 mod table;
 
 pub use change::Change;
 pub use header::Columns;
 pub use names::Names;
 pub use placed::{Placed, Position};
+pub(crate) use slots::SlotList;
 
 use crate::error::{Result, refuse};
 use crate::limits;
@@ -55,6 +57,12 @@ pub struct Cluster {
     pub(crate) positions: Vec<Vec<Position>>,
     /// Whether it started as a ring that someone laid out.
     pub(crate) was_placed: bool,
+    /// How many anchors each starting node has, if a table says so.
+    pub(crate) anchor_counts: Vec<u64>,
+    /// The nodes of each slot, if a file lists them.
+    pub(crate) slots: Option<crate::placement::Rows>,
+    /// The nodes that a file says are down.
+    pub(crate) down: Vec<NodeId>,
     /// The weights that repeat over generated nodes and go on over added ones.
     pattern: Vec<f64>,
 }
@@ -93,8 +101,28 @@ impl Cluster {
             columns: None,
             positions: Vec::new(),
             was_placed: false,
+            anchor_counts: Vec::new(),
+            slots: None,
+            down: Vec::new(),
             pattern,
         }
+    }
+
+    /// One zone of servers, whose weights are whole numbers.
+    pub(crate) fn of_servers(nodes: Names, weights: Vec<f64>) -> Self {
+        Self::new(nodes, Names::Numbered(1), vec![0; weights.len()], weights).with_whole_weights()
+    }
+
+    /// Added nodes then get the rounded mean of the weights above 0.
+    pub(crate) fn with_whole_weights(self) -> Self {
+        let pattern = vec![(self.weights.iter().sum::<f64>() / members(&self.weights).len() as f64).round().max(1.0)];
+        Self { pattern, ..self }
+    }
+
+    /// The rounded mean of the anchor counts that its table gives.
+    pub(crate) fn mean_anchors(&self) -> Option<u64> {
+        let (all, nodes) = (self.anchor_counts.iter().sum::<u64>(), self.anchor_counts.len() as u64);
+        (all + nodes / 2).checked_div(nodes).map(|mean| mean.max(1))
     }
 
     /// How many nodes it lists, removed ones included.

@@ -3,6 +3,7 @@
 use crate::text::shortened;
 use foldhash::HashMap;
 use std::borrow::Cow;
+use unicode_width::UnicodeWidthStr;
 
 /// Distinct names in a fixed order.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,6 +50,25 @@ impl Names {
     /// The name at a position, fit to stand in a sentence on a terminal.
     pub fn label(&self, position: usize) -> String {
         shortened(&self.name(position), 24)
+    }
+
+    /// A name in few columns. What the names have in common gives way first: `10.0.0.7:6379` becomes `…7`.
+    pub(crate) fn brief(&self, position: usize, columns: usize) -> String {
+        let name = self.name(position);
+        let others = || (0..self.count()).step_by(self.count().div_ceil(32)).map(|other| self.name(other));
+        let is_break = |at: &usize| name.is_char_boundary(*at) && *at < name.len().min(200);
+        let starts = (1..name.len()).filter(is_break).filter(|&at| !name.as_bytes()[at - 1].is_ascii_digit());
+        let start = starts.rev().find(|&at| others().all(|other| other.starts_with(&name[..at])));
+        let mut ends = (start.unwrap_or(0) + 1..name.len())
+            .filter(is_break)
+            .filter(|&at| !name.as_bytes()[at].is_ascii_alphanumeric());
+        let end = ends.find(|&at| others().all(|other| other.ends_with(&name[at..]))).unwrap_or(name.len());
+        let forms = [
+            name.to_string(),
+            name[..end].into(),
+            start.map_or(name[..end].into(), |start| format!("…{}", &name[start..end])),
+        ];
+        shortened(forms.iter().find(|form| form.width() <= columns || self.count() == 1).unwrap_or(&forms[2]), columns)
     }
 
     /// The position of a name.

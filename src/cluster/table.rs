@@ -4,10 +4,10 @@ use super::decimal::Notation;
 use super::header::{Header, Role, is_number};
 use super::placed::parse_positions;
 use super::rows::{Row, Separator, rows};
-use super::{Cluster, Names, Position, ZoneId, check_weight};
+use super::{Cluster, Names, Position, SlotList, ZoneId, check_weight};
 use crate::error::{Error, Result, refuse};
+use crate::limits;
 use crate::text::{clipped, grouped, names_a_sum};
-use crate::{files, limits};
 use camino::Utf8Path;
 use foldhash::{HashMap, HashSet};
 use unicode_normalization::UnicodeNormalization;
@@ -101,13 +101,12 @@ fn split_unit(cell: &str) -> (&str, &str) {
 
 impl Cluster {
     /// Reads a table of names, and perhaps zones and weights.
-    pub(crate) fn read(path: &Utf8Path) -> Result<Self> {
-        let text = files::read_text(path)?;
-        let header = Header::find(&text)
+    pub(crate) fn read(path: &Utf8Path, text: &str) -> Result<Self> {
+        let header = Header::find(text)
             .ok_or_else(|| Error::in_file(path, "it is empty; start with a header such as name,zone,weight"))?;
-        let layout = header.layout(&text).map_err(|cause| Error::at_line(path, header.line(), cause))?;
+        let layout = header.layout(text).map_err(|cause| Error::at_line(path, header.line(), cause))?;
         let header_line = header.row.as_ref().map_or(0, |row| row.line);
-        let body = rows(&text, header.separator)
+        let body = rows(text, header.separator)
             .filter(|row| row.line > header_line && !row.is_commented && !header.is_repeated_by(row));
         let body: Vec<Row> = body.take(limits::TABLE_ROWS + 1).collect();
         if let Some(row) = body.get(limits::TABLE_ROWS) {
@@ -134,7 +133,7 @@ impl Cluster {
         let may_hide_weights =
             layout.width == 1 && body.iter().all(|row| first_words.insert(row.cell(0).split_whitespace().next()));
 
-        let mut nodes = Nodes::default();
+        let (mut nodes, mut slots, mut anchor_counts) = (Nodes::default(), SlotList::default(), Vec::new());
         let mut read_row = |row: &Row| {
             let (name, used) = (row.cell(layout.name), [Some(layout.name), layout.zone, layout.region, layout.weight]);
             if row.is_open || used.into_iter().flatten().any(|column| row.cell(column).contains('\n')) {
@@ -174,8 +173,19 @@ impl Cluster {
                 Some((Role::Position, column)) => {
                     nodes.add_anchors(name, zone, weight, parse_positions(row.cell(column))?)
                 }
-                Some(_) => {
-                    refuse!("a column of slots or anchor counts would decide the placement, which cannot be read yet")
+                Some((Role::Slots, column)) => {
+                    nodes.add_anchors(name, zone, weight, Vec::new())?;
+                    nodes.positions.pop_if(|positions| positions.is_empty());
+                    slots.add(nodes.names.find(name).unwrap_or(0) as u32, row.cell(column), row.line)
+                }
+                Some((_, column)) => {
+                    let count = crate::count::parse(row.cell(column))?;
+                    if count > limits::ANCHORS {
+                        refuse!("this passes the limit of {} anchors", grouped(limits::ANCHORS));
+                    }
+                    anchor_counts.push(count);
+                    // Without a weight of its own, a node is meant to hold as much as it has anchors.
+                    nodes.add(name, zone, if layout.weight.is_none() || count == 0 { count as f64 } else { weight })
                 }
             }
         };
@@ -185,6 +195,12 @@ impl Cluster {
                 columns: Some(layout.columns),
                 was_placed: !nodes.positions.is_empty(),
                 positions: nodes.positions,
+                anchor_counts,
+                slots: layout
+                    .placement
+                    .filter(|(role, _)| *role == Role::Slots)
+                    .map(|_| slots.rows(path, None))
+                    .transpose()?,
                 ..Self::new(nodes.names, nodes.zones, nodes.zone_of, nodes.weights)
             }),
             false if nodes.weights.is_empty() => Err(Error::at_line(path, header_line, "no node follows the header")),

@@ -21,22 +21,83 @@ static ENDINGS: LazyLock<Vec<u32>> = LazyLock::new(|| {
 
 /// Replaces `out` with the hashes of the numbers in `keys`.
 pub fn hash_range(level: Level, keys: Range<u64>, out: &mut Vec<u32>) {
-    let count = (keys.end - keys.start) as usize;
-    out.resize(count + MAX_LANES, 0);
-    let mut next = keys.start;
-    while next < keys.end {
-        let rest = &mut out[(next - keys.start) as usize..];
-        if next < FIRST_WITH_FOUR_DIGITS {
-            rest[0] = hash(next.to_string().as_bytes());
-            next += 1;
-        } else {
-            let run = (BLOCK - next % BLOCK).min(keys.end - next);
-            let block = Block::starting_at(next, run as usize);
-            dispatch!(level, simd => block.hash(simd, rest));
-            next += run;
+    for_each_block(keys, out, hash, |first, endings, out| {
+        let (done, count) = (out.len(), endings.len());
+        out.resize(done + count + MAX_LANES, 0);
+        let block = Block::new(first, endings);
+        dispatch!(level, simd => block.hash(simd, &mut out[done..]));
+        out.truncate(done + count);
+    });
+}
+
+/// The same for any function of bytes. It is compiled for each length of key, so that the work on the shared
+/// digits is done once and that on the endings in vectors.
+#[inline(always)]
+pub fn hash_each<H: Default + Copy>(
+    level: Level,
+    keys: Range<u64>,
+    out: &mut Vec<H>,
+    hash: impl Fn(&[u8]) -> H + Copy,
+) {
+    #[inline(always)]
+    fn of_length<const N: usize, H: Default + Copy>(
+        first: &[u8],
+        endings: &[u32],
+        out: &mut Vec<H>,
+        hash: impl Fn(&[u8]) -> H,
+    ) {
+        // A key is put together in a register, since reading words that were stored in pieces stalls.
+        let prefix = first[..N - 4].iter().rev().fold(0, |all, &digit| all << 8 | u128::from(digit));
+        let done = out.len();
+        out.resize(done + endings.len(), H::default());
+        for (out, ending) in out[done..].iter_mut().zip(endings) {
+            *out = hash(&(prefix | u128::from(*ending) << (8 * (N - 4))).to_le_bytes()[..N]);
         }
     }
-    out.truncate(count);
+    for_each_block(keys, out, hash, |first, endings, out| {
+        macro_rules! by_length {
+            ($($length:literal)*) => { match first.len() {
+                $($length => dispatch!(level, _simd => of_length::<$length, H>(first, &ENDINGS[endings], out, hash)),)*
+                _ => unreachable!("the key limit keeps numbers within twelve digits"),
+            }};
+        }
+        by_length!(4 5 6 7 8 9 10 11 12);
+    });
+}
+
+/// The same for a CRC, in which texts of one length differ by the CRC of their difference.
+pub fn checksum_each(_: Level, keys: Range<u64>, out: &mut Vec<u32>, crc: impl Fn(&[u8]) -> u32) {
+    let change = |digits: [u8; 4]| crc(&digits) ^ crc(&[0; 4]);
+    let of_pairs = |digits: fn(u8, u8) -> [u8; 4]| {
+        std::array::from_fn::<_, 100, _>(|pair| change(digits(pair as u8 / 10, pair as u8 % 10)))
+    };
+    let (hundreds, ones) = (of_pairs(|a, b| [a, b, 0, 0]), of_pairs(|a, b| [0, 0, a, b]));
+    for_each_block(keys, out, &crc, |first, endings, out| {
+        let zero = crc(first) ^ hundreds[endings.start / 100] ^ ones[endings.start % 100];
+        for (hundred, change) in hundreds.iter().enumerate().take(endings.end.div_ceil(100)).skip(endings.start / 100) {
+            let within = endings.start.saturating_sub(100 * hundred)..(endings.end - 100 * hundred).min(100);
+            out.extend(ones[within].iter().map(|one| zero ^ change ^ one));
+        }
+    });
+}
+
+/// Fills `out`: short numbers by `hash`, and the others by `hash_block`, which gets the first key of a block and
+/// the endings that are wanted of it.
+#[inline(always)]
+fn for_each_block<H>(
+    keys: Range<u64>,
+    out: &mut Vec<H>,
+    hash: impl Fn(&[u8]) -> H,
+    hash_block: impl Fn(&[u8], Range<usize>, &mut Vec<H>),
+) {
+    out.clear();
+    out.extend((keys.start..keys.end.min(FIRST_WITH_FOUR_DIGITS)).map(|key| hash(key.to_string().as_bytes())));
+    while let next = keys.start + out.len() as u64
+        && next < keys.end
+    {
+        let first = next % BLOCK;
+        hash_block(next.to_string().as_bytes(), first as usize..(first + keys.end - next).min(BLOCK) as usize, out);
+    }
 }
 
 struct Block {
@@ -47,18 +108,16 @@ struct Block {
 }
 
 impl Block {
-    fn starting_at(first: u64, count: usize) -> Self {
-        let digits = first.to_string();
+    fn new(digits: &[u8], endings: Range<usize>) -> Self {
         let prefix_len = digits.len() - 4;
         let mut message = [0; 64];
-        message[..prefix_len].copy_from_slice(&digits.as_bytes()[..prefix_len]);
+        message[..prefix_len].copy_from_slice(&digits[..prefix_len]);
         message[digits.len()] = 0x80;
         message[56] = 8 * digits.len() as u8;
         let (words, _) = message.as_chunks();
         let sines = &*SINES;
         let addend = |step: usize| sines[step].wrapping_add(u32::from_le_bytes(words[kernel::word_of(step)]));
-        let ending = (first % BLOCK) as usize;
-        Self { addends: std::array::from_fn(addend), prefix_len, endings: ending..ending + count }
+        Self { addends: std::array::from_fn(addend), prefix_len, endings }
     }
 
     #[inline(always)]

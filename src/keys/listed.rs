@@ -25,6 +25,8 @@ pub struct Popular {
     pub point: Point,
     /// Its count, or the lines that it is on.
     pub requests: u64,
+    /// Whether it is a hash tag, which several keys may share.
+    pub is_tag: bool,
 }
 
 /// The keys of a file.
@@ -45,7 +47,7 @@ pub struct Listed {
 pub struct Repeats {
     /// Each key once.
     pub distinct: Arc<Listed>,
-    /// The key that is on the most lines.
+    /// The key or hash tag with the most requests on all its lines.
     pub hottest: Popular,
 }
 
@@ -76,6 +78,7 @@ impl Listed {
                 key: name(chunk.keys[at]),
                 point: points.all().point(at),
                 requests: count(at),
+                is_tag: false,
             });
             Ok((
                 chunk.keys.len().checked_sub(1).map(is_sum),
@@ -130,11 +133,13 @@ impl Listed {
     fn find_repeats(&self, stop: Stop) -> Result<Option<Repeats>> {
         let (passes, hasher) =
             (self.points.top.len().div_ceil(MOST_SORTED) as u64, foldhash::quality::FixedState::default());
-        let (mut is_repeat, mut hottest) = (vec![false; self.points.top.len()], (1, u32::MAX));
+        let (mut is_repeat, mut hottest) = (vec![false; self.points.top.len()], (0, u32::MAX));
         let go_on = || stop.check().map_err(|_| Error::new("stopped"));
         for pass in 0..passes {
             let (mut prints, mut positions) = (Vec::new(), 0..self.points.top.len() as u32);
-            let print_all = |chunk: Chunk| Ok(chunk.keys.iter().map(|key| hasher.hash_one(key)).collect::<Vec<u64>>());
+            let print_all = |chunk: Chunk| {
+                Ok(chunk.keys.iter().map(|key| hasher.hash_one(self.space.tagged(key))).collect::<Vec<u64>>())
+            };
             self.file.scan(print_all, |more| {
                 prints.extend(more.into_iter().zip(positions.by_ref()).filter(|(print, _)| print % passes == pass));
                 go_on()
@@ -142,21 +147,34 @@ impl Listed {
             prints.par_sort_unstable();
             for same in prints.chunk_by(|a, b| a.0 == b.0) {
                 same[1..].iter().for_each(|&(_, position)| is_repeat[position as usize] = true);
-                hottest = hottest.max((same.len(), !same[0].1));
+                let requests = same.iter().map(|&(_, position)| self.requests.get(position as usize).unwrap_or(&1));
+                hottest = hottest.max((requests.sum::<u64>(), !same[0].1));
             }
         }
-        let (lines @ 2.., position) = (hottest.0 as u64, !hottest.1 as usize) else { return Ok(None) };
+        let (true, requests, position) = (is_repeat.contains(&true), hottest.0, !hottest.1 as usize) else {
+            return Ok(None);
+        };
         let (mut key, mut skip) = (None, position);
         self.file.scan(
             |chunk| Ok((chunk.keys.len(), chunk.keys.join(&b'\n'))),
             |(count, text)| {
-                key = key.take().or_else(|| text.split(|&byte| byte == b'\n').take(count).nth(skip).map(name));
+                key = key.take().or_else(|| text.split(|&byte| byte == b'\n').take(count).nth(skip).map(Vec::from));
                 skip = skip.saturating_sub(count);
                 go_on()
             },
         )?;
-        let hottest =
-            Popular { key: key.unwrap_or_default(), point: self.points.all().point(position), requests: lines };
+        let key = key.unwrap_or_default();
+        let tag = self
+            .space
+            .tag
+            .filter(|_| self.space.tagged(&key) != key)
+            .map(|[open, close]| [&[open], self.space.tagged(&key), &[close]].concat());
+        let hottest = Popular {
+            is_tag: tag.is_some(),
+            key: name(&tag.unwrap_or(key)),
+            point: self.points.all().point(position),
+            requests,
+        };
         let mut points = Points::default();
         (0..is_repeat.len()).filter(|&at| !is_repeat[at]).for_each(|at| points.extend(self.points.part(at..at + 1)));
         Ok(Some(Repeats { distinct: self.with_points(points), hottest }))

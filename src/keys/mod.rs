@@ -2,20 +2,22 @@
 
 mod batch;
 mod counted;
-mod decimal;
+pub(crate) mod decimal;
 mod file;
 mod functions;
 mod kernel;
 mod listed;
 mod named;
 mod space;
+mod token;
 mod zipf;
 
 pub(crate) use file::KeyFile;
 pub use functions::Hash;
+pub(crate) use functions::{CRC_32, MD5, hash_function};
 pub use listed::{Listed, Popular};
 pub use named::Named;
-pub(crate) use space::{Batch, Points, Preparation, SMALL_RING};
+pub(crate) use space::{Batch, HashFunction, Points, Preparation, SMALL_RING};
 pub use space::{Point, Space};
 pub use zipf::Zipf;
 
@@ -82,13 +84,14 @@ impl Keys {
     pub(crate) fn hottest(&self, space: &Space) -> Popular {
         match self {
             Self::Numbered(_) => Popular {
+                is_tag: false,
                 key: "0".into(),
                 point: self.point_of("0", &Space { preparation: None, ..space.clone() }).unwrap_or_default(),
                 requests: 1,
             },
             Self::Listed(keys, _) => keys.hottest.clone(),
             Self::Named(keys, _) => {
-                Popular { key: keys.names[0].clone(), point: keys.points.all().point(0), requests: 1 }
+                Popular { is_tag: false, key: keys.names[0].clone(), point: keys.points.all().point(0), requests: 1 }
             }
         }
     }

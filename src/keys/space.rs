@@ -85,6 +85,8 @@ pub struct Space {
     pub(crate) lowest: Position,
     /// It applies to keys from a file and to traced keys.
     pub(crate) preparation: Option<Preparation>,
+    /// If a key has something between these two, only that is hashed.
+    pub(crate) tag: Option<[u8; 2]>,
 }
 
 impl PartialEq for Space {
@@ -94,6 +96,7 @@ impl PartialEq for Space {
                 std::ptr::from_ref(space.function),
                 space.span,
                 space.lowest,
+                space.tag,
                 space.preparation.as_ref().map(|own| Arc::as_ptr(own).addr()),
             )
         };
@@ -114,7 +117,13 @@ impl Space {
     /// One with a point for each value of the function.
     pub(crate) fn of(function: &'static HashFunction) -> Self {
         let span = 1 << function.bits;
-        Self { function, span, lowest: if function.is_signed { -(span as i128 / 2) } else { 0 }, preparation: None }
+        Self {
+            function,
+            span,
+            lowest: if function.is_signed { -(span as i128 / 2) } else { 0 },
+            preparation: None,
+            tag: None,
+        }
     }
 
     /// Whether its points are the function's values.
@@ -181,7 +190,11 @@ impl Space {
         }
         let low_bits = self.low_bits();
         points.top.clear();
-        points.top.extend(points.exact.iter().map(|&exact| (exact >> low_bits) as u32));
+        match low_bits {
+            // A shift that is known when compiling is several times faster.
+            32 => points.top.extend(points.exact.iter().map(|&exact| (exact >> 32) as u32)),
+            _ => points.top.extend(points.exact.iter().map(|&exact| (exact >> low_bits) as u32)),
+        }
         if low_bits == 0 {
             points.exact.clear();
         }
@@ -223,13 +236,24 @@ impl Space {
     /// The bytes that are hashed for a key.
     pub(crate) fn prepared<'a>(&self, key: &'a [u8]) -> Result<Cow<'a, [u8]>> {
         std::ptr::eq(self.function, &NONE).then(|| number_in(key)).transpose()?;
-        self.preparation.as_ref().map_or(Ok(key.into()), |prepare| prepare(key))
+        self.preparation.as_ref().map_or(Ok(self.tagged(key).into()), |prepare| prepare(key))
+    }
+
+    /// A key's tag, or else all of it.
+    #[inline]
+    pub(crate) fn tagged<'a>(&self, key: &'a [u8]) -> &'a [u8] {
+        let inside = |[open, close]: [u8; 2]| {
+            let rest = &key[memchr::memchr(open, key)? + 1..];
+            Some(&rest[..memchr::memchr(close, rest)?]).filter(|tag| !tag.is_empty())
+        };
+        self.tag.and_then(inside).unwrap_or(key)
     }
 
     /// The points of keys, or the first key that has none.
     pub(crate) fn of_keys(&self, keys: &[&[u8]]) -> Result<Points, (usize, crate::Error)> {
         if self.preparation.is_none() && !std::ptr::eq(self.function, &NONE) {
-            return Ok(self.of_texts(self.function, keys));
+            let tags: Option<Vec<&[u8]>> = self.tag.map(|_| keys.iter().map(|key| self.tagged(key)).collect());
+            return Ok(self.of_texts(self.function, tags.as_deref().unwrap_or(keys)));
         }
         let prepared: Result<Vec<_>, _> =
             keys.iter().enumerate().map(|(at, key)| self.prepared(key).map_err(|cause| (at, cause))).collect();

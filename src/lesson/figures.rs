@@ -73,10 +73,8 @@ impl Results {
         }
         match &self.findings {
             Some(Findings::Compare(rows, _)) => {
-                all["models"] = rows
-                    .iter()
-                    .map(|row| (row.model.name(), with_units(&report::compare::to_json(row, scenario))))
-                    .collect();
+                all["models"] =
+                    rows.iter().map(|row| (row.name(), with_units(&report::compare::to_json(row, scenario)))).collect();
             }
             Some(Findings::Sweep(sweep, 1.0..)) => {
                 let within = look.within_pct();

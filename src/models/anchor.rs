@@ -37,16 +37,16 @@ pub static SWEEP: Axis = Axis {
     })
 };
 
-static FEW_ANCHORS: Suspect = Suspect::new("few-anchors", "Too few anchors", |scenario| {
+pub static FEW_ANCHORS: Suspect = Suspect::new("few-anchors", "Too few anchors", |scenario| {
     // About a million anchors in all are quick to try.
     let (now, quick) = (vnodes(scenario), (1 << 20) / scenario.cluster.node_count() as u64);
     let more = (100 * now).max(1_000).min(quick).max(4 * now);
     scenario
         .undone(&format!("with {} a node", counted(more, "anchor")), |settings| settings.vnodes = Some(more))
-        .filter(|_| has_hashed_anchors(&scenario.cluster))
+        .filter(|_| scenario.honours(&VNODES) && (has_hashed_anchors(&scenario.cluster) || !scenario.is_given()))
 });
 
-fn vnodes(scenario: &Scenario) -> u64 {
+pub fn vnodes(scenario: &Scenario) -> u64 {
     scenario.in_force.vnodes.unwrap_or(1)
 }
 
@@ -55,10 +55,15 @@ pub fn has_hashed_anchors(cluster: &Cluster) -> bool {
 }
 
 /// Each node's anchors at these weights.
-fn counts(vnodes: u64, weights: &[f64], cluster: &Cluster) -> Vec<u64> {
-    let unit = cluster.unit_weight();
+pub fn counts(vnodes: u64, weights: &[f64], cluster: &Cluster) -> Vec<u64> {
+    let (unit, listed) = (cluster.unit_weight(), cluster.mean_anchors().unwrap_or(1) as f64);
     let count = |(node, &weight): (usize, &f64)| match cluster.positions_of(node).len() {
         _ if weight == 0.0 => 0,
+        // A table's own counts keep their proportions.
+        0 if let Some(&own) = cluster.anchor_counts.get(node).filter(|_| cluster.starting_weights()[node] > 0.0) => {
+            ((own as f64 * (vnodes as f64 / listed) * (weight / cluster.starting_weights()[node])).round() as u64)
+                .max(1)
+        }
         0 => ((vnodes as f64 * weight / unit).round() as u64).max(1),
         given => given as u64,
     };
@@ -70,17 +75,22 @@ fn settle_vnodes(draft: &mut Draft) -> Result<()> {
     let most = |up_to: u64, cluster: &Cluster| {
         let all =
             |vnodes: u64| counts(vnodes, &cluster.greatest_weights(), cluster).into_iter().fold(0, u64::saturating_add);
-        let fits = |vnodes: u64| draft.all.model != Some(Model::Anchor) || all(vnodes) <= limits::ANCHORS;
+        let fits =
+            |vnodes: u64| draft.all.model.is_some_and(|model| model != Model::Anchor) || all(vnodes) <= limits::ANCHORS;
         let bits = (0..=up_to.ilog2()).rev().map(|bit| 1 << bit);
         if fits(up_to) { up_to } else { bits.fold(0, |most, bit| if fits(most + bit) { most + bit } else { most }) }
     };
     // The default fits the starting cluster, so that a change never alters the other nodes' anchors.
     let usual = match start.was_placed {
+        _ if let Some(own) = start.mean_anchors().or(draft.implied.vnodes) => draft.given.vnodes.unwrap_or(own),
         true => draft.given.vnodes.unwrap_or(1),
         false => draft.all.vnodes.unwrap_or(100.min(limits::ANCHORS / start.node_count() as u64)),
     };
     VNODES.within(usual, 1..=limits::ANCHORS)?;
-    let (vnodes, limit) = (draft.given.vnodes.unwrap_or_else(|| most(usual, start).max(1)), grouped(limits::ANCHORS));
+    let (vnodes, limit) = (
+        draft.given.vnodes.or(start.mean_anchors()).unwrap_or_else(|| most(usual, start).max(1)),
+        grouped(limits::ANCHORS),
+    );
     match most(vnodes, cluster) {
         0 => refuse!("reweight" => " asks for more than the limit of {limit} anchors in all; use a smaller weight"),
         fewer if fewer < vnodes => {
@@ -100,7 +110,7 @@ impl Source for Anchor {
     }
 
     fn describe(&self, scenario: &Scenario) -> String {
-        match scenario.is_given() {
+        match scenario.is_given() || !scenario.cluster.anchor_counts.is_empty() {
             true => counted(
                 counts(vnodes(scenario), &scenario.cluster.weights, &scenario.cluster).iter().sum::<u64>(),
                 "anchor",
@@ -113,22 +123,34 @@ impl Source for Anchor {
         ABOUT.uses.contains(&setting) && (setting == &PLACE || has_hashed_anchors(&scenario.cluster))
     }
 
+    fn is_given(&self, scenario: &Scenario) -> bool {
+        scenario.cluster.positions.iter().any(|positions| !positions.is_empty())
+    }
+
     fn build(&self, scenario: &Scenario, watch: Watch) -> Result<Placements, Stopped> {
         let counts = |weights: &[f64]| counts(vnodes(scenario), weights, &scenario.cluster);
-        let all = numbered(&counts(&scenario.cluster.greatest_weights()));
-        let (space, mut points) = (&scenario.space, label::points(&all, scenario, watch)?);
-        if scenario.is_given() {
-            let hashed = std::mem::take::<Points>(&mut points);
-            for (at, &(node, number)) in all.iter().enumerate() {
-                let given = scenario
-                    .cluster
-                    .positions_of(node as usize)
-                    .get(number as usize)
-                    .and_then(|&position| space.point_at(position).ok());
-                space.push(given.unwrap_or(hashed.all().point(at)), &mut points);
-            }
-        }
-        let anchors = Anchors::new(&all, &points, space);
+        let anchors = lay_out(scenario, &counts(&scenario.cluster.greatest_weights()), scenario.is_given(), watch)?;
         Placements::rebuilt(&scenario.cluster, |weights| watch.stop.check().map(|()| anchors.table(&counts(weights))))
     }
+}
+
+/// Each anchor is where it was given, if `as_given`, or else at the hash of its label.
+pub fn lay_out(scenario: &Scenario, counts: &[u64], as_given: bool, watch: Watch) -> Result<Anchors, Stopped> {
+    let (all, space) = (numbered(counts), &scenario.space);
+    if !as_given {
+        return Ok(Anchors::new(&all, &label::points(&all, scenario, watch)?, space, space.span));
+    }
+    let given = |&(node, number): &(u32, u32)| {
+        space.point_at(*scenario.cluster.positions_of(node as usize).get(number as usize)?).ok()
+    };
+    let hashed = label::points(
+        &all.iter().copied().filter(|anchor| given(anchor).is_none()).collect::<Vec<_>>(),
+        scenario,
+        watch,
+    )?;
+    let (mut points, mut hashed) = (Points::default(), (0..hashed.top.len()).map(|at| hashed.all().point(at)));
+    all.iter()
+        .filter_map(|anchor| given(anchor).or_else(|| hashed.next()))
+        .for_each(|point| space.push(point, &mut points));
+    Ok(Anchors::new(&all, &points, space, space.span))
 }

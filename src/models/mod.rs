@@ -34,7 +34,7 @@ fn cost_of_an_order(scenario: &crate::Scenario) -> u64 {
 
 /// The space of a model that has no ring. A small ring gives it small numbers to work with, but scaling a hash
 /// to a large one would only spoil its low digits.
-fn unscaled(usual: Space, settings: &crate::Settings) -> crate::Result<Space> {
+pub(crate) fn unscaled(usual: Space, settings: &crate::Settings) -> crate::Result<Space> {
     let has_placed_keys = settings.key.iter().flatten().any(|key| !key.positions.is_empty());
     let is_scaled = usual.span > SMALL_RING && !has_placed_keys && settings.hash != Some(Hash::None);
     Ok(if is_scaled { Space::of(usual.function) } else { usual })

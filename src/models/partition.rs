@@ -165,10 +165,10 @@ impl Source for Partition {
             shuffle(&mut owners, &mut Xoshiro256PlusPlus::seed_from_u64(scenario.seed()), watch)?;
         }
         if cluster.weights_before.is_none() {
-            return Ok(Placements { now: table(owners), before: None });
+            return Ok(Placements::new(table(owners), None));
         }
         let handed_over = hand_over(&owners, &cluster.weights, scenario.seed(), watch.stop)?;
-        Ok(Placements { now: table(handed_over), before: Some(table(owners)) })
+        Ok(Placements::new(table(handed_over), Some(table(owners))))
     }
 }
 

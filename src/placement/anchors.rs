@@ -20,6 +20,7 @@ impl Slots for NextAnchor {
         self.circle.points().len()
     }
 
+    #[inline(always)]
     fn slot(&self, point: Point) -> usize {
         self.circle.successor_of(point)
     }
@@ -63,8 +64,9 @@ pub(crate) struct Anchors {
 
 impl Anchors {
     /// `points` has the position of each of `anchors`.
-    pub fn new(anchors: &[(NodeId, u32)], points: &Points, space: &Space) -> Self {
-        let (circle, order) = Circle::new(points, space.span);
+    /// Keys land only on the first `reach` points of the space.
+    pub fn new(anchors: &[(NodeId, u32)], points: &Points, space: &Space, reach: u128) -> Self {
+        let (circle, order) = Circle::new(points, reach);
         let clockwise = order.par_iter().map(|&at| anchors[at as usize]).collect();
         Self {
             slots: Arc::new(NextAnchor { fingerprint: circle.fingerprint(), circle, space: space.clone() }),

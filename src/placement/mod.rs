@@ -14,7 +14,7 @@ pub(crate) use picks::Picks;
 pub(crate) use rule::Pool;
 pub use rule::Rule;
 pub(crate) use slots::{Slots, width_of};
-pub(crate) use table::{NOBODY, Rows, Shortlists, Table};
+pub(crate) use table::{NOBODY, Rows, Shortlists, StandIns, Table};
 
 use crate::cluster::{Cluster, NodeId};
 use crate::keys::{Batch, Point};
@@ -151,9 +151,27 @@ pub struct Placements {
     pub now: Placement,
     /// If the cluster was changed, the placement before that.
     pub before: Option<Placement>,
+    pub(crate) ejection: Option<Ejection>,
+}
+
+/// For a system that builds its ring anew when a node dies. All its tables have the same slots.
+#[derive(Clone)]
+pub(crate) struct Ejection {
+    /// With no node failed.
+    pub intact: Placement,
+    /// With one more, unless that is the last.
+    pub without: Arc<dyn Fn(NodeId) -> Option<Table> + Send + Sync>,
 }
 
 impl Placements {
+    pub(crate) fn new(now: Placement, before: Option<Placement>) -> Self {
+        Self { now, before, ejection: None }
+    }
+
+    /// The placement after the changes, but before the failures.
+    pub(crate) fn intact(&self) -> &Placement {
+        self.ejection.as_ref().map_or(&self.now, |ejection| &ejection.intact)
+    }
     /// For models that keep nothing through a change, and build each side from its weights alone.
     pub(crate) fn rebuilt<P: Into<Placement> + Send, E: Send>(
         cluster: &Cluster,
@@ -161,6 +179,6 @@ impl Placements {
     ) -> Result<Self, E> {
         let (now, before) =
             rayon::join(|| build(&cluster.weights), || cluster.weights_before.as_deref().map(&build).transpose());
-        Ok(Self { now: now?.into(), before: before?.map(P::into) })
+        Ok(Self::new(now?.into(), before?.map(P::into)))
     }
 }

@@ -1,4 +1,4 @@
-//! Models that slots the hash space into slots, and the walk over their tables.
+//! Placements that cut the hash space into slots, and the walk over their tables.
 
 use super::shortlist::Shortlist;
 use super::{Chooser, Picks, Pool, Slots};
@@ -9,14 +9,24 @@ use std::sync::{Arc, OnceLock};
 /// No node: the owner of a slot that exists only on the other side of a change, or the heir where none is left.
 pub(crate) const NOBODY: NodeId = NodeId::MAX;
 
-/// The node of each slot, in one row a replica. The last row may be short.
+/// The node of each slot, in one row a replica. The last row may be short, and a cell may be [`NOBODY`].
 pub(crate) type Rows = Arc<Vec<Vec<NodeId>>>;
+
+/// The nodes that take over from a slot's listed ones, in order.
+pub(crate) trait StandIns: Send + Sync {
+    fn of(&self, slot: usize) -> Box<dyn Iterator<Item = NodeId> + '_>;
+}
 
 enum Owners {
     /// One owner a slot; further copies go to the owners of the following slots.
     Walked(Vec<NodeId>),
-    /// Nothing takes over from a failed node.
-    Listed(Rows),
+    /// Each slot's replicas are given.
+    Listed {
+        rows: Rows,
+        /// The anchors' owners, if the rows come from a walk over them.
+        anchors: Option<Vec<NodeId>>,
+        stand_ins: Option<Arc<dyn StandIns>>,
+    },
 }
 
 /// The points after one, up to and with another.
@@ -40,8 +50,44 @@ impl Table {
         Self { slots, holders: holders(&owners, nodes), owners: Owners::Walked(owners) }
     }
 
-    pub(crate) fn listed(slots: Arc<dyn Slots>, rows: Rows, nodes: usize) -> Self {
-        Self { slots, holders: holders(rows.iter().flatten(), nodes), owners: Owners::Listed(rows) }
+    pub(crate) fn listed(
+        slots: Arc<dyn Slots>,
+        rows: Rows,
+        stand_ins: Option<Arc<dyn StandIns>>,
+        nodes: usize,
+    ) -> Self {
+        Self {
+            slots,
+            holders: holders(rows.iter().flatten(), nodes),
+            owners: Owners::Listed { rows, anchors: None, stand_ins },
+        }
+    }
+
+    /// This ring with the replicas that a system's own walk finds, and nothing to take over from them.
+    pub(crate) fn with_rows(self, rows: Vec<Vec<NodeId>>) -> Self {
+        Self {
+            owners: Owners::Listed { rows: rows.into(), anchors: Some(self.owners().to_vec()), stand_ins: None },
+            ..self
+        }
+    }
+
+    /// This table with one copy of each key, and nothing to take over from it.
+    pub(crate) fn without_takeover(self) -> Self {
+        let (mut row, mut next) = (self.owners().to_vec(), self.first_owner(0));
+        for owner in row.iter_mut().rev() {
+            next = if *owner == NOBODY { next } else { *owner };
+            *owner = next;
+        }
+        if self.slots.end(0).is_some() {
+            self.with_rows(vec![row])
+        } else {
+            Self::listed(self.slots, vec![row].into(), None, self.holders.len())
+        }
+    }
+
+    /// A slot's replicas, failed or not, if they are listed.
+    pub fn listed_for(&self, slot: usize) -> Option<Vec<NodeId>> {
+        if let Owners::Listed { rows, .. } = &self.owners { Some(column(rows, slot).collect()) } else { None }
     }
 
     /// The way from a hash to a slot.
@@ -56,14 +102,14 @@ impl Table {
 
     /// Whether each slot's replicas are listed rather than walked to.
     pub fn is_listed(&self) -> bool {
-        matches!(self.owners, Owners::Listed(_))
+        matches!(self.owners, Owners::Listed { .. })
     }
 
     /// Each slot's first node.
     pub fn owners(&self) -> &[NodeId] {
         match &self.owners {
-            Owners::Walked(owners) => owners,
-            Owners::Listed(rows) => &rows[0],
+            Owners::Walked(owners) | Owners::Listed { anchors: Some(owners), .. } => owners,
+            Owners::Listed { rows, .. } => &rows[0],
         }
     }
 
@@ -116,8 +162,11 @@ impl Table {
     /// The candidates for a key of this slot, in order, each with the slot that names it.
     pub fn candidates(&self, slot: usize) -> Box<dyn Iterator<Item = (usize, NodeId)> + '_> {
         match &self.owners {
-            Owners::Walked(_) => Box::new(self.lap(slot)),
-            Owners::Listed(rows) => Box::new(column(rows, slot).map(move |node| (slot, node))),
+            Owners::Walked(_) | Owners::Listed { anchors: Some(_), .. } => Box::new(self.lap(slot)),
+            Owners::Listed { rows, stand_ins, .. } => {
+                let stand_ins = stand_ins.iter().flat_map(move |stand_ins| stand_ins.of(slot));
+                Box::new(column(rows, slot).chain(stand_ins).map(move |node| (slot, node)))
+            }
         }
     }
 
@@ -125,7 +174,7 @@ impl Table {
     pub fn replicas(&self, pool: &Pool, slot: usize) -> Vec<NodeId> {
         match &self.owners {
             Owners::Walked(_) => pool.pick(self.lap(slot).map(|(_, node)| node)),
-            Owners::Listed(_) => self.walker(pool, false, slot + 1).step_back_to(slot).0.to_vec(),
+            Owners::Listed { .. } => self.walker(pool, false, slot + 1).step_back_to(slot).0.to_vec(),
         }
     }
 
@@ -145,7 +194,13 @@ impl Table {
     /// A walker that is ready to step back from `end`, to `end - 1` first.
     pub fn walker<'a>(&'a self, pool: &'a Pool, with_heirs: bool, end: usize) -> Walker<'a> {
         let ahead = self.lap(end).map(|(_, node)| node).take(if self.is_listed() { 0 } else { usize::MAX });
-        Walker { owners: &self.owners, pool, shortlist: Shortlist::of(pool, with_heirs, ahead), listed: Vec::new() }
+        Walker {
+            owners: &self.owners,
+            pool,
+            shortlist: Shortlist::of(pool, with_heirs, ahead),
+            listed: Vec::new(),
+            heirs: with_heirs.then(Vec::new),
+        }
     }
 
     /// The memory that a plain lookup needs.
@@ -160,6 +215,7 @@ pub(crate) struct Walker<'a> {
     pool: &'a Pool,
     shortlist: Shortlist<'a>,
     listed: Vec<NodeId>,
+    heirs: Option<Vec<NodeId>>,
 }
 
 impl Walker<'_> {
@@ -171,14 +227,25 @@ impl Walker<'_> {
                 self.shortlist.push_front(owners[slot]);
                 self.shortlist.picks()
             }
-            Owners::Listed(rows) => {
-                self.listed.clear();
-                for node in column(rows, slot).filter(|&node| self.pool.has(node)) {
-                    if !self.listed.contains(&node) {
-                        self.listed.push(node);
+            Owners::Listed { rows, stand_ins, .. } => {
+                let (pool, listed) = (self.pool, &mut self.listed);
+                listed.clear();
+                for node in column(rows, slot) {
+                    if !listed.contains(&node) {
+                        listed.push(node);
                     }
                 }
-                (&self.listed, &[])
+                let wanted = listed.len();
+                listed.retain(|&node| pool.has(node));
+                let Some(stand_ins) = stand_ins else { return (listed, &[]) };
+                if listed.len() < wanted {
+                    listed.extend(stand_ins.of(slot).filter(|&node| pool.has(node)).take(wanted - listed.len()));
+                }
+                let Some(heirs) = &mut self.heirs else { return (listed, &[]) };
+                let heir = stand_ins.of(slot).find(|&node| pool.has(node) && !listed.contains(&node));
+                heirs.clear();
+                heirs.resize(listed.len(), heir.unwrap_or(NOBODY));
+                (listed, heirs)
             }
         }
     }
@@ -211,7 +278,7 @@ impl Shortlists {
 }
 
 fn column(rows: &[Vec<NodeId>], slot: usize) -> impl Iterator<Item = NodeId> {
-    rows.iter().filter_map(move |row| row.get(slot).copied())
+    rows.iter().filter_map(move |row| row.get(slot).copied()).filter(|&node| node != NOBODY)
 }
 
 fn holders<'a>(owners: impl IntoIterator<Item = &'a NodeId>, nodes: usize) -> Vec<bool> {

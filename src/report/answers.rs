@@ -3,7 +3,7 @@
 use crate::cluster::Names;
 use crate::sim::causes::NEARLY_LEAST;
 use crate::sim::{Figures, Outcome, Shares, Takeover, victim_chosen_as};
-use crate::text::{counted, grouped, share, shortened, signed};
+use crate::text::{counted, grouped, share, signed};
 
 /// How good an answer is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +55,7 @@ pub fn graded(value: f64, (good, doubtful): (f64, f64)) -> Verdict {
 
 /// Names are cut short here, so that the figures always have room.
 fn short_name(names: &Names, at: usize) -> String {
-    shortened(&names.name(at), 9)
+    names.brief(at, 10)
 }
 
 fn even(outcome: &Outcome, figures: &Figures) -> Answer {
@@ -89,8 +89,10 @@ fn safe(outcome: &Outcome, figures: &Figures) -> Answer {
             brief: "unknown".into(),
         },
         gone if gone > 0.0 => {
-            let (gone, noun) =
-                (share(gone, keys), if scenario.about().is_listed { scenario.about().slot_noun } else { "key" });
+            let (gone, noun) = (
+                share(gone, keys),
+                if scenario.about().judges_every_slot { scenario.about().slot_noun } else { "key" },
+            );
             Answer {
                 verdict: Verdict::Bad,
                 text: format!("{gone} of {noun}s are lost already"),

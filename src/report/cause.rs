@@ -9,7 +9,7 @@ pub fn cause(outcome: &Outcome) -> Option<String> {
     if outcome.copies == 0 {
         return Some("Every node that could hold data is down.".into());
     }
-    let Some(Imbalance { suspect, is_in_band, is_of_emptiest, is_explained, trials }) =
+    let Some(Imbalance { suspect, is_in_band, is_of_emptiest, is_explained, trials, .. }) =
         outcome.causes.as_ref().map(|causes| &causes.imbalance)
     else {
         return outcome.is_in_luck_band().then(|| within_luck(outcome));
@@ -33,11 +33,15 @@ pub fn cause(outcome: &Outcome) -> Option<String> {
         ([only], _) if !is_explained => format!("No one cause: {}.", would_be(only)),
         ([only], Some(hot)) if suspect.name == "hot-key" => {
             format!(
-                "Hot key \"{}\" draws {} of requests: {}.",
+                "Hot {} \"{}\" draws {} of requests: {}.",
+                if hot.is_tag { "tag" } else { "key" },
                 clipped(&hot.key, 24),
                 share(hot.requests, outcome.requests()),
                 would_be(only)
             )
+        }
+        ([only], _) if let ("weak-hash", Some(hash)) = (suspect.name, outcome.scenario.in_force.hash) => {
+            format!("The hash {} is weak for these keys: {}.", hash.name(), would_be(only))
         }
         ([only], _) => format!("{}: {}.", suspect.blame, would_be(only)),
         _ => match outcome.scenario.source.own_figures() {
@@ -56,20 +60,29 @@ pub fn cause(outcome: &Outcome) -> Option<String> {
     })
 }
 
-/// The fullest node's widest stretch of the ring.
-fn widest_range(outcome: &Outcome) -> String {
-    let (space, fullest) = (&outcome.scenario.space, outcome.counted.nodes.balance.fullest);
+/// The ring's widest stretch, or what the fullest node has of a table.
+pub(super) fn widest_range(outcome: &Outcome) -> String {
+    let (scenario, fullest) = (&outcome.scenario, outcome.counted.nodes.balance.fullest);
+    let (names, noun) = (&scenario.cluster.nodes, scenario.about().slot_noun);
     let arcs = outcome.ring.now.first_choices().map(|table| table.arcs()).unwrap_or_default();
-    let Some(arc) = arcs.iter().filter(|arc| arc.owner as usize == fullest).max_by_key(|arc| arc.width) else {
-        return "The given placement.".into();
+    let Some(arc) = arcs.iter().max_by_key(|arc| arc.width) else {
+        let has = outcome.exact.as_ref().map(|exact| share(exact.nodes.load[fullest], outcome.keys as f64));
+        return format!("The given table: {} has {} of the {noun}s.", names.label(fullest), has.unwrap_or_default());
     };
-    let (name, all) =
-        (outcome.scenario.cluster.nodes.label(fullest), arcs.iter().map(|arc| arc.width as f64).sum::<f64>());
-    let [from, to] = [arc.after, arc.end].map(|point| space.position(point));
+    let (part, [from, to]) = (
+        share(arc.width as f64, arcs.iter().map(|arc| arc.width as f64).sum()),
+        [arc.after, arc.end].map(|point| scenario.space.position(point)),
+    );
     format!(
-        "The given positions: the widest range of {name}, {from} to {to}, is {} of the ring.",
-        share(arc.width as f64, all)
+        "The given {noun}s: {} has the widest range, {part} of the ring, from {from} to {to}.",
+        names.label(arc.owner as usize)
     )
+}
+
+/// What an edit of a real system's settings would do, if one was found that helps.
+pub fn cure(outcome: &Outcome) -> Option<String> {
+    let trial = outcome.causes.as_ref()?.imbalance.cure.as_ref()?;
+    Some(format!("{} the fullest node would be {}.", capitalised(&trial.undone), signed(trial.balance.over_pct)))
 }
 
 fn within_luck(outcome: &Outcome) -> String {
@@ -87,7 +100,7 @@ fn within_luck(outcome: &Outcome) -> String {
 /// That keys have fewer copies than were asked for, if they do.
 pub fn shortage(outcome: &Outcome) -> Option<String> {
     let (copies, wanted) = (outcome.copies, outcome.scenario.rule.replicas);
-    (outcome.is_short() && copies > 0 && outcome.scenario.source.mean_replicas().is_none()).then(|| {
+    (outcome.is_short() && copies > 0 && !outcome.scenario.source.has_uneven_replicas()).then(|| {
         format!(
             "Keys are short: only {} can hold data, so each has {copies} of {wanted} copies.",
             counted(copies, "node")
@@ -99,6 +112,10 @@ pub fn shortage(outcome: &Outcome) -> Option<String> {
 pub fn failure_cause(outcome: &Outcome) -> Option<String> {
     let (scenario, failure) = (&outcome.scenario, outcome.counted.failure.as_ref()?);
     let Some(needs) = scenario.needs else { return Some(super::POLICY_REQUEST.into()) };
+    let own = scenario.source.on_failure(outcome);
+    if let Some(own) = own.or(scenario.about().no_takeover.map(String::from)) {
+        return Some(own);
+    }
     let trial = outcome.causes.as_ref()?.failure.as_ref();
     let (worst, takers) = (signed(failure.worst_extra_pct), counted(failure.nodes_taking_over, "node"));
     Some(match trial {
@@ -112,7 +129,7 @@ pub fn failure_cause(outcome: &Outcome) -> Option<String> {
         Some(trial) => {
             format!("{}: {} the worst extra load would be {}.", trial.suspect.blame, trial.undone, signed(trial.figure))
         }
-        None if let Some(reason) = scenario.about().no_takeover => reason.into(),
+
         None if failure.keys_hit == 0.0 => "The failed nodes held no key.".into(),
         None if failure.nodes_taking_over == 0 => "No node is left that could take over a copy.".into(),
         None => format!(
@@ -129,6 +146,7 @@ pub fn movement_cause(outcome: &Outcome) -> Option<String> {
     let (moved, fewest) = (share(count, copies), share(change.fewest_possible, copies));
     let swapped = share(change.swapped() as f64, copies);
     Some(match (trial, outcome.scenario.about().needless_moves) {
+        _ if let Some(own) = outcome.scenario.source.on_change(outcome) => own,
         _ if count == 0.0 => format!("No copy moved; the new fair shares ask for {fewest}."),
         (Some(trial), _) => {
             format!("{}: {} {} of copies would move.", trial.suspect.blame, trial.undone, share(trial.figure, 100.0))

@@ -58,7 +58,7 @@ struct Moved {
 
 #[derive(Serialize)]
 struct Report {
-    model: crate::Model,
+    model: &'static str,
     settings: serde_json::Value,
     node_balance: Option<json::Balance>,
     add: Option<Moved>,
@@ -78,9 +78,9 @@ pub fn to_json(row: &Row, base: &Scenario) -> impl Serialize + use<> {
         times_fewest: moved.times_fewest.map(Figure::Times),
     };
     let (standing, mut settings) = (row.standing.as_ref(), json::settings(row.scenario.as_ref().unwrap_or(base)));
-    settings["model"] = row.model.name().into();
+    row.model.inspect(|model| settings["model"] = model.name().into());
     Report {
-        model: row.model,
+        model: row.name(),
         settings,
         node_balance: standing.map(|standing| (&standing.balance).into()),
         add: row.add.map(moved),
@@ -98,7 +98,7 @@ pub fn write(out: &mut dyn Write, base: &Scenario, rows: &[Row], format: Format)
     let cells = |row: &Row, cell: &dyn Fn(&Column, f64) -> String| -> Vec<String> {
         let figures =
             COLUMNS.iter().map(|column| (column.value)(row).map(|value| cell(column, value)).unwrap_or_default());
-        [row.model.name().into()].into_iter().chain(figures).collect()
+        [row.name().into()].into_iter().chain(figures).collect()
     };
     let header = |first: &'static str, title: &dyn Fn(&Column) -> &'static str| -> Vec<String> {
         [first].into_iter().chain(COLUMNS.iter().map(title)).map(String::from).collect()
@@ -118,7 +118,7 @@ pub fn write(out: &mut dyn Write, base: &Scenario, rows: &[Row], format: Format)
                 .collect();
             tabular::write_aligned(out, 1, &table)?;
             writeln!(out, "\n{MOVES_NOTE}")?;
-            rows.iter().try_for_each(|row| writeln!(out, "{}: {}", row.model.name(), remark(row)))
+            rows.iter().try_for_each(|row| writeln!(out, "{}: {}", row.name(), remark(row)))
         }
     }
 }

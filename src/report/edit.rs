@@ -41,6 +41,7 @@ fn meaning(old: &Scenario, new: &Scenario) -> Option<String> {
         old.in_force.agree_with(&new.in_force, |setting| [&FAIL_NODE, &FAIL_ZONE, &CHANGES].contains(&setting));
     Some(match () {
         _ if differences.is_empty() || !same_events => return None,
+        _ if old.has_system() != new.has_system() => format!("now placed by {}", new.about().name),
         _ if differences.len() > 1 => differences.join(", "),
         _ if old.rule.zone_aware != new.rule.zone_aware => {
             if new.rule.zone_aware { "copies now go to different zones" } else { "zones are now ignored" }.into()

@@ -84,6 +84,7 @@ struct Takeover {
     keys_lost_pct: Option<Figure>,
     nodes_taking_over: usize,
     worst_extra_pct: Figure,
+    text: Option<String>,
     node: Option<String>,
     chosen_as: Option<&'static str>,
     risk: Option<Vec<Curve>>,
@@ -120,6 +121,7 @@ impl Figures {
             keys_lost_pct: scenario.needs.map(|_| of_keys(takeover.keys_lost)),
             nodes_taking_over: takeover.nodes_taking_over,
             worst_extra_pct: Over(takeover.worst_extra_pct),
+            text: None,
             node: None,
             chosen_as: None,
             risk: None,
@@ -154,6 +156,7 @@ struct Cause {
     text: Option<String>,
     fullest_without_pct: Option<Figure>,
     also: Option<&'static str>,
+    cure: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -164,6 +167,7 @@ struct Change {
     copies_moved_pct: Figure,
     fewest_possible_pct: Figure,
     times_fewest: Option<Figure>,
+    text: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -201,10 +205,13 @@ pub fn summary(outcome: &Outcome) -> Summary {
     let (scenario, nodes, luck) = (&outcome.scenario, &outcome.counted.nodes, outcome.luck());
     let slots = outcome.ring.now.first_choices().map(|table| table.slots().slot_count());
     let of_slots = |keys: f64| {
-        slots.filter(|_| scenario.about().is_listed).map(|slots| whole(keys / outcome.keys as f64 * slots as f64))
+        slots
+            .filter(|_| scenario.about().judges_every_slot)
+            .map(|slots| whole(keys / outcome.keys as f64 * slots as f64))
     };
     let (mut counted, by_slots) =
         (Figures::new(outcome, &outcome.counted), outcome.for_safety(&outcome.counted).safety);
+    counted.failure.iter_mut().for_each(|failure| failure.text = super::failure_cause(outcome));
     counted.node_balance.of_nodes = Some(Luck {
         luck_pct: Percent(luck(nodes.fair[nodes.balance.fullest]).over_pct),
         luck_under_pct: Percent(luck(nodes.fair[nodes.balance.emptiest]).under_pct),
@@ -229,6 +236,7 @@ pub fn summary(outcome: &Outcome) -> Summary {
             name: imbalance.suspect.name,
             text: super::cause(outcome),
             fullest_without_pct: imbalance.trials.first().map(|trial| Over(trial.balance.over_pct)),
+            cure: super::cure(outcome),
             also: imbalance.trials.get(1).map(|trial| trial.suspect.name),
         }),
         columns: scenario.cluster.columns.clone(),
@@ -240,6 +248,7 @@ pub fn summary(outcome: &Outcome) -> Summary {
             copies_moved_pct: Percent(percent(change.copies_moved as f64, change.copies as f64)),
             fewest_possible_pct: Percent(percent(change.fewest_possible, change.copies as f64)),
             times_fewest: change.times_fewest().map(Times),
+            text: super::movement_cause(outcome),
         }),
         hot_key: outcome.hot_key.as_ref().map(|hot| HotKey {
             key: hot.key.clone(),
@@ -261,6 +270,9 @@ pub(super) struct NodeRow<'a> {
     pub fair: f64,
     pub deviation_pct: Option<f64>,
     pub exact_load: Option<f64>,
+    /// The part of all hashes that it has a copy of, as `nodetool` gives it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ownership_pct: Option<f64>,
     pub state: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub taken_over: Option<u64>,
@@ -280,6 +292,11 @@ pub(super) fn node_rows(outcome: &Outcome) -> impl Iterator<Item = NodeRow<'_>> 
         fair: nodes.fair[node],
         deviation_pct: nodes.deviation_pct(node),
         exact_load: outcome.exact.as_ref().map(|exact| exact.nodes.load[node]),
+        ownership_pct: outcome
+            .exact
+            .as_ref()
+            .filter(|_| outcome.scenario.in_force.system.is_some())
+            .map(|exact| percent(exact.nodes.load[node], outcome.keys as f64)),
         state: outcome.scenario.state_of(node),
         taken_over: outcome.counted.failure.as_ref().map(|failure| whole(failure.shift[node].max(0.0))),
         received: outcome.change.as_ref().map(|change| change.received[node]),

@@ -14,7 +14,7 @@ pub mod trace;
 /// What to say in place of any figure about loss, while it is unknown how many copies a key needs.
 pub(crate) const POLICY_REQUEST: &str = "Its rows may be erasure-coded: give --needs, or the policy's --swift-conf.";
 
-pub use cause::{cause, failure_cause, movement_cause, shortage};
+pub use cause::{cause, cure, failure_cause, movement_cause, shortage};
 pub use edit::effect;
 pub use run::{chance_of_loss, write_run};
 

@@ -37,7 +37,9 @@ fn write_text(out: &mut dyn Write, outcome: &Outcome, risk: &[Curve]) -> io::Res
     for (question, answer) in QUESTIONS.iter().zip(answers(outcome, figures)) {
         writeln!(out, "{question:<13} {}", answer.text)?;
     }
-    writeln!(out, "{:<13} {}\n", "Why?", cause(outcome).unwrap_or_default())?;
+    writeln!(out, "{:<13} {}", "Why?", cause(outcome).unwrap_or_default())?;
+    super::cure(outcome).iter().try_for_each(|cure| writeln!(out, "{:<13} {cure}", "What helps?"))?;
+    writeln!(out)?;
     for (label, text) in details(outcome) {
         writeln!(out, "{label:<13} {text}")?;
     }
@@ -45,7 +47,7 @@ fn write_text(out: &mut dyn Write, outcome: &Outcome, risk: &[Curve]) -> io::Res
     scenario.source.write_text(out)?;
     write_shares(out, "zone", &scenario.cluster.zones, &figures.zones, |_| "")?;
     write_shares(out, "node", &scenario.cluster.nodes, &figures.nodes, |node| match scenario.state_of(node) {
-        "live" => "",
+        "live" => scenario.source.remark(node as u32).unwrap_or(""),
         other => other,
     })
 }
@@ -76,9 +78,15 @@ fn details(outcome: &Outcome) -> Vec<(&'static str, String)> {
         let (over, under) = (signed(exact.over_pct), signed(-exact.under_pct));
         lines.push(("Exact shares", format!("fullest node {over}, emptiest {under}, at infinitely many keys")));
     }
+    let widest = (outcome.scenario.is_given() && !outcome.scenario.cluster.positions.is_empty())
+        .then(|| super::cause::widest_range(outcome));
+    lines.extend(widest.filter(|widest| Some(widest) != cause(outcome).as_ref()).map(|widest| ("Ranges", widest)));
     let (safety, about) = (outcome.for_safety(figures).safety, outcome.scenario.about());
-    let (all, noun) =
-        if about.is_listed { (outcome.ring.now.slot_owners().len() as f64, about.slot_noun) } else { (keys, "key") };
+    let (all, noun) = if about.judges_every_slot {
+        (outcome.ring.now.slot_owners().len() as f64, about.slot_noun)
+    } else {
+        (keys, "key")
+    };
     let [sharing, confined] = [safety.keys_sharing_a_zone, safety.keys_in_one_zone]
         .map(|part| format!("{} ({})", whole(part * (all / keys)), share(part, keys)));
     lines.push(("Safety", format!("{sharing} {noun}s share a zone, {confined} are in one zone")));
@@ -118,12 +126,12 @@ pub fn chance_of_loss(outcome: &Outcome) -> Option<String> {
     })
 }
 
-fn write_shares(
+fn write_shares<'a>(
     out: &mut dyn Write,
     noun: &str,
     names: &Names,
     shares: &Shares,
-    state: impl Fn(usize) -> &'static str,
+    state: impl Fn(usize) -> &'a str,
 ) -> io::Result<()> {
     writeln!(out)?;
     if names.count() > MOST_LISTED {

@@ -56,7 +56,7 @@ pub fn to_json<'a>(scenario: &'a Scenario, trace: &'a Trace) -> impl Serialize {
         stand_ins: scenario.cluster.nodes.names_of(
             &trace.steps.iter().filter(|step| step.stands_in).filter_map(|step| step.node).collect::<Vec<_>>(),
         ),
-        partition: trace.slot.filter(|_| scenario.about().slot_noun == "partition"),
+        partition: trace.slot.filter(|_| ["partition", "slot"].contains(&scenario.about().slot_noun)),
         slot: trace.slot,
         replicas: scenario.cluster.nodes.names_of(&trace.replicas),
         steps: step_rows(scenario, trace).collect(),

@@ -2,24 +2,27 @@
 
 use super::Scenario;
 use crate::settings::{CHANGES, MODEL, SHUFFLE, ZONE_AWARE, typed};
-use crate::text::{counted, grouped, on_off, significant};
+use crate::text::{counted, grouped, on_off};
 use serde_json::Value;
 
 impl Scenario {
     /// The whole scenario in two lines.
     pub fn describe(&self) -> String {
         let name = self.about().name;
-        if self.fixer_of(&MODEL).is_some() {
-            return format!(
-                "{}\n{name} ({}); its file fixes the placement",
-                self.describe_job(),
-                self.describe_model()
-            );
-        }
-        let shuffle = if self.honours(&SHUFFLE) { on_off(self.is_shuffled()) } else { "does not apply" };
+        let hash = self.hash_to_name().map(|hash| format!(", hash {}", hash.name())).unwrap_or_default();
         let weights: String =
             self.ignored().iter().filter(|name| **name != "shuffle").map(|name| format!(", {name} ignored")).collect();
-        format!("{}\n{name} model ({}), shuffle {shuffle}{weights}", self.describe_job(), self.describe_model())
+        if self.has_system() {
+            let fixed = if self.is_given() { "; its file fixes the placement" } else { "" };
+            return format!("{}\n{name} ({}){hash}{weights}{fixed}", self.describe_job(), self.describe_model());
+        }
+        let shuffle = if self.honours(&SHUFFLE) { on_off(self.is_shuffled()) } else { "does not apply" };
+        format!("{}\n{name} model ({}), shuffle {shuffle}{hash}{weights}", self.describe_job(), self.describe_model())
+    }
+
+    /// The hash, unless it goes without saying.
+    pub(crate) fn hash_to_name(&self) -> Option<crate::keys::Hash> {
+        self.in_force.hash.filter(|&hash| self.has_system() || hash != crate::keys::Hash::ALL[0])
     }
 
     /// What any model would be asked to do, in one line.
@@ -41,6 +44,9 @@ impl Scenario {
             _ => "zone",
         };
         let node = self.about().node_noun;
+        if self.has_system() && self.cluster.zones.count() == 1 {
+            return counted(self.cluster.present(), node);
+        }
         format!("{} in {}", counted(self.cluster.present(), node), counted(self.cluster.zones_present(), zone))
     }
 
@@ -51,8 +57,8 @@ impl Scenario {
 
     /// The replica count in words. A Swift ring's can be fractional.
     pub fn describe_replicas(&self) -> String {
-        match self.source.mean_replicas().filter(|replicas| replicas.fract() > 0.0) {
-            Some(replicas) => format!("{} replicas", significant(replicas, 4)),
+        match self.source.describe_replicas(self) {
+            Some(words) => words,
             None if self.needs > Some(1) => {
                 format!("{} of {} needed", self.needs.unwrap_or(1), counted(self.rule.replicas, "replica"))
             }

@@ -20,6 +20,9 @@ pub(crate) enum Version {
 /// The number of [`Version::Current`].
 const VERSION: &str = "2";
 
+/// The only anchor label of [`Version::First`].
+pub(super) const FIRST_LABEL: &str = "{name}{-i}";
+
 impl Version {
     /// `settings` as they were meant. Version 1 had one anchor label, and its seed did not move anchors.
     pub fn migrate(self, settings: Settings, overrides: &Settings) -> Settings {
@@ -28,7 +31,7 @@ impl Version {
         }
         let model = settings.model.or(settings.preset.and_then(|preset| preset.settings().model));
         let has_anchors = model.is_some_and(|model| model.entry().about().uses.contains(&&ANCHOR_LABEL));
-        let label = (!settings.given().any(|file| (file.decides)(&ANCHOR_LABEL))).then(|| "{name}{-i}".into());
+        let label = (!settings.given().any(|file| (file.decides)(&ANCHOR_LABEL))).then(|| FIRST_LABEL.into());
         Settings {
             seed: if has_anchors { overrides.seed } else { settings.seed },
             anchor_label: settings.anchor_label.clone().or(label),

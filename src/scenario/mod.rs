@@ -13,7 +13,7 @@ use crate::placement::{Placements, Rule};
 use crate::settings::by_hand::PLACE;
 use crate::settings::{KEYS_FILE, SEED, SHUFFLE, Setting, WEIGHTS};
 use crate::source::{About, Source};
-use crate::{Result, Settings, Stopped, Watch};
+use crate::{Model, Result, Settings, Stopped, Watch};
 use std::sync::Arc;
 
 /// Settings that hold together. It cannot be edited in place, and is cheap to clone.
@@ -49,7 +49,9 @@ pub struct Resolved {
     pub(crate) space: Space,
     /// The system, or else the model.
     pub(crate) source: Arc<dyn Source>,
-    system: Option<Arc<dyn Source>>,
+    /// A system's points are multiplied by this, to find out whether they are too few.
+    pub(crate) times_the_points: u64,
+    opened: crate::systems::Opened,
     /// The cluster before any changes.
     start: Arc<Cluster>,
 }
@@ -64,7 +66,7 @@ impl std::ops::Deref for Scenario {
 
 impl PartialEq for Scenario {
     fn eq(&self, other: &Self) -> bool {
-        self.in_force == other.in_force && self.keys.count() == other.keys.count()
+        self.in_force == other.in_force && self.failed == other.failed && self.keys.count() == other.keys.count()
     }
 }
 
@@ -83,6 +85,38 @@ impl Scenario {
         let mut settings = self.given.clone();
         edit(&mut settings);
         Self::resolved(settings, Some(self), true)
+    }
+
+    /// The models that can place keys on its nodes, and `None` if a system can too.
+    pub(crate) fn placers(&self) -> Vec<Option<Model>> {
+        Model::ALL.iter().copied().map(Some).chain(self.opened.source.as_ref().map(|_| None)).collect()
+    }
+
+    /// The same nodes under a model, or under their own system.
+    pub(crate) fn with_model(&self, model: Option<Model>) -> Result<Self> {
+        self.with(|settings| {
+            (settings.model, settings.system) = (model, self.opened.system.filter(|_| model.is_none()));
+            let is_fixed = |setting| {
+                self.opened.source.iter().any(|system| model.is_none() && crate::systems::fixes(&**system, setting))
+            };
+            settings.fields_mut().filter(|(setting, _)| is_fixed(setting)).for_each(|(_, field)| field.clear());
+        })
+    }
+
+    /// This scenario with more nodes failed. Its settings do not say so.
+    pub(crate) fn with_failed(&self, nodes: &[crate::cluster::NodeId]) -> Self {
+        let mut failed = self.failed.clone();
+        nodes.iter().for_each(|&node| failed[node as usize] = true);
+        Self(Arc::new(Resolved { failed, ..Resolved::clone(self) }))
+    }
+
+    pub(crate) fn with_times_the_points(&self, times_the_points: u64) -> Self {
+        Self(Arc::new(Resolved { times_the_points, ..Resolved::clone(self) }))
+    }
+
+    /// Whether a real system or a table of slots places the keys, and not a model.
+    pub(crate) fn has_system(&self) -> bool {
+        self.in_force.model.is_none()
     }
 
     /// This scenario with `count` keys, which from a file are its first ones.
@@ -135,9 +169,11 @@ impl Scenario {
         self.source.honours(setting, self)
     }
 
-    /// The option whose file decides `setting`, if one does.
+    /// The option whose file or system decides `setting`, if one does.
     pub(crate) fn fixer_of(&self, setting: &Setting) -> Option<&'static Setting> {
-        self.in_force.given().find(|file| (file.decides)(setting))
+        let by_system =
+            || (self.has_system() && crate::systems::fixes(&*self.source, setting)).then_some(&crate::systems::SYSTEM);
+        self.in_force.given().find(|file| (file.decides)(setting)).or_else(by_system)
     }
 
     pub(crate) fn seed(&self) -> u64 {
@@ -158,8 +194,7 @@ impl Scenario {
 
     /// Whether the user gave the positions or the table.
     pub(crate) fn is_given(&self) -> bool {
-        self.about().is_listed
-            || (self.honours(&PLACE) && self.cluster.positions.iter().any(|positions| !positions.is_empty()))
+        self.source.is_given(self)
     }
 
     /// Roughly the work for one key, in units of one hash.
@@ -175,7 +210,10 @@ impl Scenario {
     /// Whether [`Self::ring`] gives the same for both.
     pub(crate) fn has_ring_of(&self, other: &Self) -> bool {
         let same_settings = self.in_force.agree_with(&other.in_force, |setting| self.about().uses.contains(&setting));
+        let same_failures = self.failed == other.failed || !self.about().uses.contains(&&crate::settings::FAIL_NODE);
         same_settings
+            && same_failures
+            && self.times_the_points == other.times_the_points
             && std::ptr::eq(self.about(), other.about())
             && Arc::ptr_eq(&self.cluster, &other.cluster)
             && self.space == other.space
@@ -184,7 +222,7 @@ impl Scenario {
     /// Every setting in force, with those that a file decides.
     pub fn all_settings(&self) -> Settings {
         let [nodes, zones] = [self.cluster.starting_len, self.cluster.zones.count()].map(|count| Some(count as u64));
-        self.in_force.clone().or(self.source.implied()).or(Settings {
+        self.in_force.clone().or(Settings { zones: None, ..self.source.implied() }).or(Settings {
             nodes,
             zones,
             keys: Some(self.keys.count()),
@@ -221,6 +259,12 @@ impl Scenario {
             .filter(|&(setting, matters)| matters && !self.honours(setting) && self.fixer_of(setting).is_none())
             .map(|(setting, _)| setting.name)
             .chain((has_positions && !self.honours(&PLACE)).then_some("positions"))
+            .chain((self.cluster.slots.is_some() && !self.is_given()).then_some("slots"))
+            .chain(
+                (!self.cluster.anchor_counts.is_empty()
+                    && !self.about().uses.contains(&&crate::models::anchor::VNODES))
+                .then_some("anchor counts"),
+            )
             .collect()
     }
 }

@@ -1,13 +1,17 @@
 //! From settings as they were given to a scenario: files are opened, and each setting is settled in turn.
 
+use super::document::FIRST_LABEL;
 use super::{Resolved, Scenario};
+use crate::Model;
 use crate::cluster::{Change, Cluster, Layout};
 use crate::error::{Result, refuse};
 use crate::keys::{Hash, Keys, Listed, Named, Space, Zipf};
+use crate::models::label::ANCHOR_LABEL;
 use crate::placement::Rule;
+use crate::settings::MODEL;
 use crate::settings::{self, FAIL_NODE, FAIL_ZONE, KEYS_FILE, SHAPE, Setting, Settings, ZIPF, by_hand};
 use crate::source::Source;
-use crate::{Model, systems};
+use crate::systems::{self, Opened, POOL};
 use std::sync::Arc;
 
 /// A scenario in the making.
@@ -16,7 +20,8 @@ pub(crate) struct Draft<'a> {
     pub given: &'a Settings,
     /// With the preset, and with the defaults of the settings that have been settled.
     pub all: Settings,
-    /// What a system's file decides.
+    /// The system that places the keys, and its own values of some settings.
+    pub system: Option<Arc<dyn Source>>,
     pub implied: Settings,
     /// Before and after the changes.
     clusters: Option<[Arc<Cluster>; 2]>,
@@ -34,9 +39,47 @@ impl Draft<'_> {
         &self.clusters.as_ref().expect("the cluster is settled first")[1]
     }
 
+    /// The most copies that a key gets.
+    pub fn copies(&self) -> usize {
+        let own = self.system.as_ref().and_then(|system| system.copies(self.cluster(), &self.all));
+        own.unwrap_or(self.all.replicas.or(self.implied.replicas).unwrap_or(1) as usize)
+    }
+
+    /// Lets the system place the keys, unless a model is asked to place them on its nodes.
+    fn adopt(&mut self, opened: &Opened) -> Result<()> {
+        let Some(system) = &opened.source else { return Ok(()) };
+        self.implied = system.implied();
+        if let Some(model) = self.given.model {
+            if let Some(system) = self.given.system {
+                refuse!(MODEL.name, dashes => " {} cannot go with {dashes}system {}, which has its own placement; leave one out", model.name(), system.name());
+            }
+            self.implied =
+                Settings { replicas: self.implied.replicas, zones: self.implied.zones, ..Settings::default() };
+            return Ok(());
+        }
+        for (setting, field) in self.all.fields_mut().filter(|(setting, _)| systems::fixes(&**system, setting)) {
+            // A file of the first version spells out its label, whatever its model.
+            let asked = setting
+                .of(self.given)
+                .json()
+                .filter(|_| setting != &ANCHOR_LABEL || self.given.anchor_label.as_deref() != Some(FIRST_LABEL));
+            if asked.is_some() && asked != setting.of(&self.implied).json() {
+                let (option, name) = (field.options(setting.name)[0][2..].to_owned(), system.about().name);
+                return Err(crate::Error::naming_options(|dashes| {
+                    format!("{dashes}{option} cannot be set: it is fixed by {name}")
+                })
+                .blaming(setting.name));
+            }
+            field.clear();
+        }
+        (self.all.model, self.all.system, self.system) = (None, opened.system, Some(system.clone()));
+        Ok(())
+    }
+
     fn settle(&mut self, is_due: impl Fn(&Setting) -> bool) -> Result<()> {
         for setting in settings::ALL.iter().filter(|setting| is_due(setting)) {
-            if !self.all.given().any(|file| (file.decides)(setting)) {
+            let is_fixed = self.system.as_ref().is_some_and(|system| systems::fixes(&**system, setting));
+            if !is_fixed && !self.all.given().any(|file| (file.decides)(setting)) {
                 (setting.settle)(self)?;
             }
         }
@@ -48,12 +91,29 @@ impl Draft<'_> {
         self.earlier.filter(|earlier| self.all.agree_with(&earlier.in_force, &matters))
     }
 
-    fn start_from(&self, system: Option<&Arc<dyn Source>>) -> Result<Arc<Cluster>> {
-        let Settings { nodes, zones, layout, weights, cluster, place, .. } = &self.all;
-        match (system.and_then(|system| system.cluster()), self.lender(|setting| setting.heading == SHAPE), cluster) {
-            (Some(own), ..) => Ok(own),
-            (_, Some(earlier), _) if earlier.source.cluster().is_none() => Ok(earlier.start.clone()),
-            (.., Some(path)) => Cluster::read(path).map(Arc::new),
+    /// What the files hold. They are read once, since a pipe would not give its text twice.
+    fn open(&self) -> Result<Opened> {
+        let same_files =
+            self.lender(|setting| (setting.value_name == "FILE" && setting != &KEYS_FILE) || setting == &POOL);
+        let same_system = |opened: &&Opened| match self.all.system {
+            None => {
+                self.given.model.is_some()
+                    || opened.system
+                        == self.earlier.and_then(|earlier| earlier.in_force.system).filter(|_| opened.cluster.is_some())
+            }
+            system => system == opened.system,
+        };
+        same_files
+            .map(|earlier| &earlier.opened)
+            .filter(same_system)
+            .map_or_else(|| systems::open(&self.all), |opened| Ok(opened.clone()))
+    }
+
+    fn start_from(&self, opened: &Opened) -> Result<Arc<Cluster>> {
+        let Settings { nodes, zones, layout, weights, place, .. } = &self.all;
+        match (&opened.cluster, self.lender(|setting| setting.heading == SHAPE)) {
+            (Some(own), _) => Ok(own.clone()),
+            (_, Some(earlier)) if earlier.opened.cluster.is_none() => Ok(earlier.start.clone()),
             _ if let Some(nodes) = place => Cluster::placed(nodes).map(Arc::new),
             _ => {
                 let [nodes, zones] = [nodes, zones].map(|count| count.unwrap_or(1) as usize);
@@ -93,6 +153,7 @@ impl Draft<'_> {
         }
         let nodes = cluster.zone_of.iter().zip(&cluster.removed);
         let mut failed: Vec<bool> = nodes.map(|(&zone, removed)| zones[zone as usize] && !removed).collect();
+        cluster.down.iter().for_each(|&node| failed[node as usize] = !cluster.removed[node as usize]);
         for name in self.all.fail_node.iter().flatten() {
             failed[cluster.require_present(FAIL_NODE.name, name)?] = true;
         }
@@ -116,40 +177,59 @@ pub(super) fn resolve(given: Settings, earlier: Option<&Scenario>, reads_keys: b
         }
     }
 
-    let mut draft = Draft { given: &given, all, implied: Settings::default(), clusters: None, earlier };
-    let system = match draft.lender(|setting| setting.value_name == "FILE" && setting != &KEYS_FILE) {
-        Some(earlier) => earlier.system.clone(),
-        None => systems::open(&draft.all)?,
-    };
-    draft.implied = system.as_ref().map(|system| system.implied()).unwrap_or_default();
+    if [&all.cluster, &all.keys_file].iter().all(|path| path.as_ref().is_some_and(|path| path == crate::files::STDIN)) {
+        refuse!(KEYS_FILE.name, dashes => " and {dashes}cluster cannot both read the pipe; name a file for one");
+    }
+
+    let mut draft = Draft { given: &given, all, system: None, implied: Settings::default(), clusters: None, earlier };
+    let opened = draft.open()?;
+    draft.adopt(&opened)?;
     draft.settle(|setting| setting.heading == SHAPE)?;
-    let start = draft.start_from(system.as_ref())?;
+    let start = draft.start_from(&opened)?;
     let cluster = draft.changed(&start)?;
     draft.clusters = Some([start.clone(), cluster.clone()]);
     draft.settle(|setting| setting.heading != SHAPE)?;
 
-    let source = system.clone().unwrap_or_else(|| draft.all.model.unwrap_or(Model::ALL[0]).entry());
-    let usual = Space::from(draft.all.hash.unwrap_or(Hash::ALL[0]));
-    let space = source.space(by_hand::sized(usual, &draft.all, &cluster)?, &draft.all)?;
+    let source = draft.system.clone().unwrap_or_else(|| draft.all.model.unwrap_or(Model::ALL[0]).entry());
+    source.check(&cluster, &draft.all)?;
+    let usual = Space::from(draft.all.hash.or(draft.implied.hash).unwrap_or(Hash::ALL[0]));
+    let space = source
+        .space(if draft.system.is_some() { usual } else { by_hand::sized(usual, &draft.all, &cluster)? }, &draft.all)?;
     if source.about().uses.contains(&&by_hand::PLACE) {
-        by_hand::check_anchors(&space, &cluster)?;
+        if !earlier.is_some_and(|earlier| {
+            Arc::ptr_eq(&earlier.cluster, &cluster) && earlier.space == space && earlier.honours(&by_hand::PLACE)
+        }) {
+            by_hand::check_anchors(&space, &cluster)?;
+        }
     } else if !cluster.was_placed && cluster.positions.iter().any(|positions| !positions.is_empty()) {
         refuse!("join", dashes => " has a position, which only the anchor model has a use for; add {dashes}model anchor");
     }
     let failed = draft.failed()?;
     // Last, since a file of keys can take a while.
     let keys = if reads_keys || draft.all.keys_file.is_none() { draft.keys(&space)? } else { Keys::Numbered(1) };
+    let replicas = draft.copies();
     let Draft { all, implied, .. } = draft;
     if all.zipf.is_some() && !keys.requests().is_empty() {
         refuse!(ZIPF.name => " cannot be set: the key file counts the requests");
     }
-    let rule = Rule {
-        replicas: all.replicas.or(implied.replicas).unwrap_or(1) as usize,
-        zone_aware: all.zone_aware.unwrap_or(true),
-    };
+    let rule = Rule { replicas, zone_aware: all.zone_aware.unwrap_or(true) };
     let (needs, zipf) = (
         all.needs.or(implied.needs).map(|needs| needs as usize),
         all.zipf.map(|exponent| Zipf::new(exponent, keys.count())),
     );
-    Ok(Resolved { given, in_force: all, start, cluster, failed, system, source, space, rule, needs, keys, zipf })
+    Ok(Resolved {
+        given,
+        in_force: all,
+        start,
+        cluster,
+        failed,
+        opened,
+        source,
+        times_the_points: 1,
+        space,
+        rule,
+        needs,
+        keys,
+        zipf,
+    })
 }

@@ -11,7 +11,7 @@ const SIZES: Steps = Steps::Counts(&[
 pub static NODES: Setting = Setting {
     row: Some(("Nodes", SIZES)),
     settle: |draft| NODES.within(*draft.all.nodes.get_or_insert(24), 1..=limits::NODES),
-    replaces: &[&CLUSTER, &super::by_hand::PLACE],
+    replaces: &[&CLUSTER, &crate::systems::POOL, &super::by_hand::PLACE],
     ..Setting::new(SHAPE, "nodes", "N", "Nodes, 1 to 1,000,000 (default 24)")
 };
 
@@ -19,7 +19,7 @@ pub static ZONES: Setting = Setting {
     row: Some(("Zones", SIZES)),
     settle: |draft| {
         let nodes = draft.all.nodes.unwrap_or(1);
-        let zones = draft.given.zones.unwrap_or(draft.all.zones.unwrap_or(4).min(nodes));
+        let zones = draft.given.zones.unwrap_or(draft.implied.zones.or(draft.all.zones).unwrap_or(4).min(nodes));
         ZONES.at_most_one_a_node(*draft.all.zones.insert(zones), limits::NODES, nodes)
     },
     ..Setting::new(SHAPE, "zones", "N", "Zones, at most one a node (default 4)")
@@ -37,12 +37,13 @@ pub static WEIGHTS: Setting = Setting {
 };
 
 pub static CLUSTER: Setting = Setting {
-    decides: |other| other.heading == SHAPE && other != &CLUSTER,
+    decides: |other| other.heading == SHAPE && ![&CLUSTER, &crate::systems::POOL].contains(&other),
     ..Setting::new(
         SHAPE,
         "cluster",
         "FILE",
-        "Take the nodes from a table with the columns name, zone, weight and perhaps position (try sample:cluster.csv)",
+        "Take the nodes from a table, nodetool ring, CLUSTER NODES, nginx.conf or nutcracker.yml; - reads a pipe \
+        (try sample:cluster.csv)",
     )
 };
 

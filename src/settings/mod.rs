@@ -19,7 +19,7 @@ pub(crate) use value::{Choice, Field, option, typed};
 use crate::cluster::{Change, Layout, Placed};
 use crate::error::{Result, refuse};
 use crate::scenario::Draft;
-use crate::systems::swift;
+use crate::systems::{self, swift};
 use crate::text::grouped;
 use crate::{Model, models};
 use camino::{Utf8Path, Utf8PathBuf};
@@ -61,8 +61,10 @@ settings! {
     layout: Layout = LAYOUT,
     weights: Vec<f64> = WEIGHTS,
     cluster: Utf8PathBuf = CLUSTER,
+    pool: String = systems::POOL,
     place: Vec<Placed> = by_hand::PLACE,
     model: Model = MODEL,
+    system: systems::System = systems::SYSTEM,
     hash: crate::keys::Hash = HASH,
     ring_size: RingSize = by_hand::RING_SIZE,
     replicas: u64 = REPLICAS,

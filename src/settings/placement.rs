@@ -8,7 +8,9 @@ use crate::{Model, limits};
 
 pub static MODEL: Setting = Setting {
     row: Some(("Model", Steps::Words(names::<Model>))),
-    settle: |draft| match draft.start().was_placed {
+    replaces: &[&crate::systems::SYSTEM],
+    settle: |draft| match draft.start().was_placed || !draft.start().anchor_counts.is_empty() {
+        _ if draft.system.is_some() => Ok(()),
         true => {
             draft.all.model = draft.given.model;
             default(&mut draft.all.model, Model::Anchor)
@@ -20,7 +22,7 @@ pub static MODEL: Setting = Setting {
 
 pub static HASH: Setting = Setting {
     row: Some(("Hash", Steps::Words(names::<Hash>))),
-    settle: |draft| default(&mut draft.all.hash, Hash::ALL[0]),
+    settle: |draft| default(&mut draft.all.hash, draft.implied.hash.unwrap_or(Hash::ALL[0])),
     ..Setting::new(PLACEMENT, "hash", "HASH", "The hash of keys and labels (default md5)")
 };
 
@@ -29,7 +31,7 @@ pub static REPLICAS: Setting = Setting {
     settle: |draft| {
         let (at_first, nodes) = (draft.cluster().starting_len as u64, draft.cluster().node_count() as u64);
         let usual = if draft.start().was_placed { 1 } else { draft.all.replicas.unwrap_or(3).min(at_first) };
-        let replicas = draft.given.replicas.unwrap_or(usual);
+        let replicas = draft.given.replicas.or(draft.implied.replicas.map(|own| own.min(at_first))).unwrap_or(usual);
         REPLICAS.at_most_one_a_node(*draft.all.replicas.insert(replicas), limits::REPLICAS, nodes)
     },
     ..Setting::new(PLACEMENT, "replicas", "N", "Copies of each key, 1 to 32 (default 3)")
@@ -40,7 +42,7 @@ pub static NEEDS: Setting = Setting {
     settle: |draft| {
         // Where a file lists the copies, only it or the user can say how many are needed.
         draft.all.needs = draft.all.needs.or(draft.all.replicas.and(Some(1)));
-        let replicas = draft.all.replicas.or(draft.implied.replicas).unwrap_or(1);
+        let replicas = draft.copies() as u64;
         match draft.all.needs.filter(|needs| !(1..=replicas).contains(needs)) {
             Some(needs) => {
                 refuse!(NEEDS.name => " {needs} does not fit {}; use 1 to {replicas}", counted(replicas, "replica"))

@@ -2,7 +2,9 @@
 
 use super::simulation::Detail;
 
-use super::suspects::{GIVEN_PLACEMENT, HOT_KEY, LUCK, OF_LOSS, Suspect, UNEXPLAINED, of_disturbance, of_imbalance};
+use super::suspects::{
+    GIVEN_PLACEMENT, HOT_KEY, LUCK, OF_LOSS, Suspect, UNEXPLAINED, WEAK_HASH, of_disturbance, of_imbalance,
+};
 use super::{Balance, HotKey, Outcome, Simulation, states};
 use crate::text::{compact, percent};
 use crate::{Model, Scenario, Stop, Stopped};
@@ -23,6 +25,8 @@ pub struct Trial {
     pub figure: f64,
     /// How even the nodes were then.
     pub balance: Balance,
+    /// What was run.
+    pub scenario: Scenario,
 }
 
 /// The cause of the nodes' imbalance.
@@ -38,6 +42,8 @@ pub struct Imbalance {
     pub is_explained: bool,
     /// The suspect's trial, if it can be undone, and that of a second one if each cures the imbalance.
     pub trials: Vec<Trial>,
+    /// For a real system, an edit of its settings that removes half or more of the imbalance.
+    pub cure: Option<Trial>,
 }
 
 /// The measured causes of a result.
@@ -65,7 +71,7 @@ pub fn explain(outcome: &mut Outcome, simulation: &Simulation, stop: Stop) -> Re
     let mut inquiry = Inquiry { outcome, simulation, stop, tried: Vec::new() };
     let (imbalance, repeated) = inquiry.imbalance()?;
     let causes = Causes { imbalance, failure: inquiry.failure()?, movement: inquiry.movement()? };
-    (outcome.causes, outcome.hot_key) = (Some(causes), outcome.hot_key.take().or(repeated));
+    (outcome.causes, outcome.hot_key) = (Some(causes), repeated.or(outcome.hot_key.take()));
     Ok(())
 }
 
@@ -100,14 +106,14 @@ pub(super) fn count_modulo(outcome: &mut Outcome, simulation: &Simulation, stop:
     let Some(change) = outcome.change.as_ref().filter(|change| change.modulo_would_move.is_none()) else {
         return Ok(());
     };
-    let by_modulo = outcome.scenario.with(|settings| {
-        (settings.fail_node, settings.fail_zone) = (None, None);
-        (settings.model, settings.shuffle) = (Some(Model::Modulo), Some(true));
+    let by_modulo = outcome.scenario.with_model(Some(Model::Modulo)).and_then(|modulo| {
+        modulo.with(|settings| (settings.fail_node, settings.fail_zone, settings.shuffle) = (None, None, Some(true)))
     });
+    let by_modulo = by_modulo.ok().filter(|modulo| modulo.rule.replicas == outcome.scenario.rule.replicas);
     let moved = match by_modulo {
         _ if outcome.scenario.in_force.model == Some(Model::Modulo) => Some(change.copies_moved),
-        Err(_) => None,
-        Ok(scenario) => {
+        None => None,
+        Some(scenario) => {
             let other = rerun(&scenario, outcome.keys, simulation, stop)?;
             other.change.map(|change| {
                 (u128::from(change.copies_moved) * u128::from(outcome.keys) / u128::from(other.keys.max(1))) as u64
@@ -145,7 +151,7 @@ impl Inquiry<'_> {
         if without.keys < keys.min(scenario.keys.count()) {
             undone += &format!(", on the first {} keys,", compact(without.keys as f64));
         }
-        Ok(Trial { suspect, undone, figure: figure(without), balance: without.counted.nodes.balance })
+        Ok(Trial { suspect, undone, figure: figure(without), balance: without.counted.nodes.balance, scenario })
     }
 
     /// The trials of those of `suspects` that apply, the most helpful first.
@@ -207,6 +213,7 @@ impl Inquiry<'_> {
             is_of_emptiest,
             is_explained,
             trials,
+            cure: None,
         };
         let exact = outcome.exact.as_ref().map(|exact| exact.nodes.balance);
         let mut luck = exact.map(|balance| Trial {
@@ -214,6 +221,7 @@ impl Inquiry<'_> {
             undone: "with infinitely many keys".into(),
             figure: of_balance(&balance),
             balance,
+            scenario: scenario.clone(),
         });
         if !over && !under {
             return Ok((verdict(&LUCK, true, luck.into_iter().collect()), None));
@@ -235,12 +243,18 @@ impl Inquiry<'_> {
         self.stop.check()?;
         let mut trials = Vec::new();
         if scenario.counts_requests() || repeated.is_some() {
+            let noun = if repeated.as_ref().is_some_and(|hot| hot.is_tag) { "tag" } else { "key" };
             trials.push(self.trial(
                 &HOT_KEY,
-                (scenario.with_plain_keys(keys), "with every key counted once".into()),
+                (scenario.with_plain_keys(keys), format!("with every {noun} counted once")),
                 outcome.keys,
                 &figure,
             )?);
+        }
+        // Exact shares assume a good hash, so they cannot clear it. But any hash is now and then just outside the band.
+        if now > 1.5 * band {
+            trials.extend(self.trials(&[&WEAK_HASH], &figure)?);
+            trials.sort_by(|a, b| a.figure.total_cmp(&b.figure));
         }
         // A trial draws its luck anew, so it could seem to cure a placement that has nothing wrong with it.
         let is_sound =
@@ -253,7 +267,7 @@ impl Inquiry<'_> {
                 break;
             }
         }
-        let verdict = match trials.first() {
+        let mut verdict = match trials.first() {
             Some(best) if explains(best) => {
                 let both_cure =
                     trials.get(1).is_some_and(|second| second.figure <= band.max(now / 5.0) && explains(second));
@@ -271,10 +285,25 @@ impl Inquiry<'_> {
                 None => verdict(&UNEXPLAINED, false, Vec::new()),
             },
         };
+        if scenario.has_system() {
+            let finer = scenario.about().finer.filter(|_| std::ptr::eq(verdict.suspect, &GIVEN_PLACEMENT));
+            let own = verdict
+                .trials
+                .iter()
+                .filter(|trial| ["weak-hash", "few-anchors"].contains(&trial.suspect.name))
+                .cloned();
+            let tried = own.chain(self.trials(&Vec::from_iter(finer.map(|(_, too_few)| too_few)), &figure)?);
+            verdict.cure = tried.into_iter().find(|trial| explains(trial) && trial.scenario != *scenario);
+        }
         let nodes_of = |hash| outcome.ring.now.replicas(&states::live(scenario, &outcome.ring), hash);
         Ok((
             verdict,
-            repeated.map(|hot| HotKey { requests: hot.requests as f64, nodes: nodes_of(hot.point), key: hot.key }),
+            repeated.filter(|_| scenario.zipf.is_none()).map(|hot| HotKey {
+                requests: hot.requests as f64,
+                nodes: nodes_of(hot.point),
+                key: hot.key,
+                is_tag: hot.is_tag,
+            }),
         ))
     }
 }

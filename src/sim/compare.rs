@@ -37,8 +37,8 @@ pub struct Moved {
 /// One model's results. Each is missing until it has been run, or if it cannot be.
 #[derive(Clone, Debug)]
 pub struct Row {
-    /// The model.
-    pub model: Model,
+    /// The model, or none for the real system whose nodes these are.
+    pub model: Option<Model>,
     /// The scenario with that model, unless it would pass a limit.
     pub scenario: Result<Scenario>,
     /// The scenario as it stands.
@@ -49,19 +49,20 @@ pub struct Row {
     pub remove: Option<Moved>,
 }
 
+impl Row {
+    /// That of its model or system.
+    pub fn name(&self) -> &'static str {
+        self.model.map(Model::name).or(self.scenario.as_ref().ok().map(|own| own.about().name)).unwrap_or("")
+    }
+}
+
 /// Rows with nothing run yet.
 pub fn plan(scenario: &Scenario) -> Result<Vec<Row>> {
     if let Some(file) = scenario.fixer_of(&crate::settings::MODEL) {
         refuse!(file.name, dashes => " fixes the placement, so there are no models to compare; use {dashes}cluster or {dashes}nodes");
     }
-    let row = |&model: &Model| Row {
-        model,
-        scenario: scenario.with(|settings| settings.model = Some(model)),
-        standing: None,
-        add: None,
-        remove: None,
-    };
-    Ok(Model::ALL.iter().map(row).collect())
+    let row = |model| Row { model, scenario: scenario.with_model(model), standing: None, add: None, remove: None };
+    Ok(scenario.placers().into_iter().map(row).collect())
 }
 
 /// Fills in the rows. `so_far` sees them now and then, with the fraction of the work that is done.

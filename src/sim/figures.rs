@@ -176,7 +176,7 @@ impl<K: Fn(&Mass) -> f64, L: Fn(&Mass) -> f64> Measure<K, L> {
         ))
     }
 
-    fn takeover(&self, flow: &Flow, fair: &[f64], held_before: impl Fn(usize, f64) -> f64) -> Takeover {
+    pub fn takeover(&self, flow: &Flow, fair: &[f64], held_before: impl Fn(usize, f64) -> f64) -> Takeover {
         let shift: Vec<f64> =
             flow.gained.iter().zip(&flow.shed).map(|(gained, shed)| (self.load)(gained) - (self.load)(shed)).collect();
         let gains = || shift.iter().copied().enumerate().filter(|&(_, gain)| gain > 0.0);

@@ -18,6 +18,8 @@ pub(super) struct Fold<'a> {
     pub scenario: &'a Scenario,
     pub states: &'a States,
     pub table: &'a Table,
+    /// The table before the failures, which is seldom another.
+    pub intact: &'a Table,
     /// The table before a change, if it has the same slots.
     pub before: Option<&'a Table>,
     pub counts: &'a SlotCounts,
@@ -56,7 +58,7 @@ impl Fold<'_> {
         let cluster = &*scenario.cluster;
         let mut tally = Tally::new(scenario, states, extras, table.slots().slot_count() as u64);
         let mut live = table.walker(&states.live, extras.victims != Victims::None, slots.end);
-        let mut intact = states.intact.as_ref().map(|pool| table.walker(pool, false, slots.end));
+        let mut intact = states.intact.as_ref().map(|pool| self.intact.walker(pool, false, slots.end));
         let mut before =
             self.before.zip(states.before.as_ref()).map(|(table, pool)| table.walker(pool, false, slots.end));
         for slot in slots.rev() {

@@ -62,7 +62,7 @@ impl Locator {
     pub fn new(scenario: &Scenario, ring: &Placements) -> Self {
         let state =
             |placement: &Placement, pool| State { placement: placement.clone(), pool, chooser: OnceLock::new() };
-        let before = ring.before.as_ref().or(scenario.has_failure().then_some(&ring.now));
+        let before = ring.before.as_ref().or(scenario.has_failure().then_some(ring.intact()));
         Self {
             now: state(&ring.now, states::live(scenario, ring)),
             before: before.map(|before| state(before, states::whole(scenario, before))),

@@ -44,6 +44,8 @@ pub struct HotKey {
     pub key: String,
     /// Its requests, which load each of its nodes.
     pub requests: f64,
+    /// Whether it is a hash tag, which several keys may share.
+    pub is_tag: bool,
     /// The nodes that hold it.
     pub nodes: Vec<NodeId>,
 }
@@ -151,6 +153,7 @@ impl Outcome {
                 requests: (as_counted.load)(&Mass { popularity, ..Mass::default() }),
                 nodes: ring.now.replicas(&states.live, hottest.point),
                 key: hottest.key,
+                is_tag: false,
             }),
             causes: None,
         };
@@ -166,6 +169,17 @@ impl Outcome {
         }
     }
 
+    /// `tally` is that of a run in which `victim` has failed too.
+    pub(super) fn set_death(&mut self, victim: NodeId, tally: &Tally) {
+        let both = [Some(&mut self.counted), self.exact.as_mut()];
+        for (figures, measure) in both.into_iter().flatten().zip(measures(&self.scenario, tally.all)) {
+            figures.drill = Some((
+                victim,
+                measure.takeover(&tally.failure, &figures.nodes.fair, |node, _| figures.nodes.load[node]),
+            ));
+        }
+    }
+
     /// All requests, which are as many as the keys unless a file counts them.
     pub fn requests(&self) -> f64 {
         self.scenario.keys.requests().get(..self.keys as usize).map_or(self.keys, |counts| counts.iter().sum()) as f64
@@ -173,7 +187,7 @@ impl Outcome {
 
     /// The figures to judge safety by. Those of a Swift ring cover every partition, even one without a key.
     pub fn for_safety<'a>(&'a self, figures: &'a Figures) -> &'a Figures {
-        self.exact.as_ref().filter(|_| self.scenario.about().is_listed).unwrap_or(figures)
+        self.exact.as_ref().filter(|_| self.scenario.about().judges_every_slot).unwrap_or(figures)
     }
 
     /// Whether keys have fewer copies than were asked for.

@@ -50,7 +50,7 @@ impl KeyTally {
         let with_heirs = extras.victims != Victims::None;
         let choosers = [
             Some((ring.now.chooser(&states.live, with_heirs), Picks::new(with_heirs))),
-            states.intact.as_ref().map(|pool| (ring.now.chooser(pool, false), Picks::new(false))),
+            states.intact.as_ref().map(|pool| (ring.intact().chooser(pool, false), Picks::new(false))),
             ring.before
                 .as_ref()
                 .zip(states.before.as_ref())

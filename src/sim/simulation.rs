@@ -215,7 +215,8 @@ impl Simulation {
         stop: Stop,
     ) -> Result<Tally, Stopped> {
         let before = self.ring.before.as_ref().and_then(|before| before.table()).map(|table| &**table);
-        Fold { scenario: &self.scenario, states, table, before, counts, extras }.run(stop)
+        let intact = self.ring.intact().table().map_or(table, |intact| intact);
+        Fold { scenario: &self.scenario, states, table, intact, before, counts, extras }.run(stop)
     }
 
     /// The result for the keys counted so far.
@@ -241,7 +242,25 @@ impl Simulation {
                 outcome.add_worst_death(all, &loads, &deaths);
             }
         }
+        self.replay_death(&mut outcome, stop)?;
         Ok(outcome)
+    }
+
+    /// Where a death redraws the ring, keys also move between the survivors.
+    fn replay_death(&self, outcome: &mut Outcome, stop: Stop) -> Result<(), Stopped> {
+        let (Some(ejection), Some((victim, _)), Counter::Slots(intact, counts)) =
+            (&self.ring.ejection, &outcome.counted.drill, &self.counter)
+        else {
+            return Ok(());
+        };
+        let (victim, extras) = (*victim, Extras { victims: Victims::None, copysets: false });
+        let Some(table) = (ejection.without)(victim).map(Arc::new) else { return Ok(()) };
+        let scenario = &self.scenario.with_failed(&[victim]);
+        let live = super::states::whole(scenario, &crate::placement::Placement::Table(table.clone()));
+        let states = &States { live, intact: Some(self.states.live.clone()), before: None };
+        let tally = Fold { scenario, states, table: &table, intact, before: None, counts, extras }.run(stop)?;
+        outcome.set_death(victim, &tally);
+        Ok(())
     }
 
     /// A pass of its own, since the fullest node is known only afterwards. Without slots it waits for the last key.

@@ -18,7 +18,7 @@ impl States {
     pub fn new(scenario: &Scenario, ring: &Placements) -> Self {
         Self {
             live: live(scenario, ring),
-            intact: scenario.has_failure().then(|| whole(scenario, &ring.now)),
+            intact: scenario.has_failure().then(|| whole(scenario, ring.intact())),
             before: ring.before.as_ref().map(|before| whole(scenario, before)),
         }
     }

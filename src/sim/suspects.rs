@@ -32,6 +32,10 @@ pub(super) static HOT_KEY: Suspect = Suspect::new("hot-key", "Hot keys", |_| Non
 pub(super) static GIVEN_PLACEMENT: Suspect = Suspect::new("given-placement", "The given placement", |_| None);
 pub(super) static UNEXPLAINED: Suspect = Suspect::new("unexplained", "No one cause", |_| None);
 
+pub(super) static WEAK_HASH: Suspect = Suspect::new("weak-hash", "A weak hash", |scenario| {
+    scenario.undone("with MD5", |s| s.hash = Some(crate::keys::Hash::Md5))
+});
+
 static FAILURE: Suspect = Suspect::new("failure", "The failure", |scenario| {
     scenario.undone("with no node down", |s| (s.fail_node, s.fail_zone) = (None, None))
 });
@@ -74,7 +78,9 @@ static FEW_REPLICAS: Suspect = Suspect::new("few-replicas", "Too few copies", |s
 });
 
 fn with_finer(scenario: &Scenario, others: &[&'static Suspect], last_resort: bool) -> Vec<&'static Suspect> {
-    let all = others.iter().copied().chain(scenario.about().finer.map(|(_, too_few)| too_few));
+    // More slots would replace a system's given ones, which is a cure and not the undoing of a suspect.
+    let finer = scenario.about().finer.filter(|_| !(scenario.has_system() && scenario.is_given()));
+    let all = others.iter().copied().chain(finer.map(|(_, too_few)| too_few));
     all.filter(|suspect| suspect.is_last_resort == last_resort).collect()
 }
 

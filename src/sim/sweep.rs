@@ -86,7 +86,10 @@ impl Setting {
         if self == Self::Keys {
             return base.with_key_count(value);
         }
-        let varied = Settings { model: self.entry().model, ..self.entry().setting.given_as(&value.to_string())? };
+        let (Axis { setting, model, .. }, is_open) =
+            (self.entry(), |setting| base.has_system() && base.fixer_of(setting).is_none());
+        let base = &if model.is_none() || is_open(setting) { base.clone() } else { base.with_model(*model)? };
+        let varied = setting.given_as(&value.to_string())?;
         // The table keeps its size, which would otherwise follow the nodes.
         let kept = Settings { partition_power: base.in_force.partition_power, ..Settings::default() };
         base.with(|settings| *settings = varied.or(base.given.clone()).or(kept))
@@ -140,6 +143,12 @@ impl Sweep {
     pub fn plan(scenario: &Scenario, setting: Setting, values: Option<&[u64]>) -> Result<Self> {
         if let Some(file) = scenario.fixer_of(&MODEL).filter(|_| setting != Setting::Keys) {
             refuse!(file.name => " fixes the placement, so only the keys can be swept");
+        }
+        if setting.entry().model.is_some()
+            && scenario.has_system()
+            && scenario.fixer_of(setting.entry().setting).is_some()
+        {
+            refuse!(setting.entry().setting.name, dashes => " is fixed by {}; to try its nodes on a model, give {dashes}model", scenario.about().name);
         }
         let mut all = values.map_or_else(|| (setting.entry().usual_values)(scenario), <[u64]>::to_vec);
         all.sort_unstable();

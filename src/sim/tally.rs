@@ -44,9 +44,9 @@ pub(super) fn add_each(sums: &mut [Mass], others: &[Mass]) {
 pub(super) struct Flow {
     pub gained: Vec<Mass>,
     pub shed: Vec<Mass>,
-    /// The keys that had a copy on a node that no longer holds it.
+    /// The keys that had a copy on a failed node.
     pub hit: Mass,
-    /// The keys of which fewer copies stayed than are needed.
+    /// The keys that had fewer copies on the other nodes than they need.
     pub lost: Mass,
 }
 
@@ -56,14 +56,14 @@ impl Flow {
     }
 
     #[inline]
-    pub fn record(&mut self, from: &[NodeId], to: &[NodeId], needs: usize, mass: Mass) {
+    pub fn record(&mut self, from: &[NodeId], to: &[NodeId], failed: &[bool], needs: usize, mass: Mass) {
         if from.iter().eq(to) && from.len() >= needs {
             return;
         }
         let mut shed = 0;
         for &node in from.iter().filter(|node| !to.contains(node)) {
             self.shed[node as usize] += mass;
-            shed += 1;
+            shed += usize::from(failed[node as usize]);
         }
         to.iter().filter(|node| !from.contains(node)).for_each(|&node| self.gained[node as usize] += mass);
         if shed > 0 {
@@ -119,6 +119,7 @@ pub(super) struct Tally {
     pub failure: Flow,
     pub change: Flow,
     cluster: Arc<Cluster>,
+    scenario: Scenario,
     needs: usize,
     /// The last set in which each zone was seen, which finds a repeated zone without comparing all pairs.
     seen_in: Vec<u64>,
@@ -144,6 +145,7 @@ impl Tally {
             failure: flow_if(states.intact.is_some()),
             change: flow_if(states.before.is_some()),
             cluster: cluster.clone(),
+            scenario: scenario.clone(),
             needs,
             seen_in: vec![0; zones],
             sets: 0,
@@ -184,10 +186,10 @@ impl Tally {
         }
         self.deaths.record(nodes, copies.heirs, needs, mass);
         if let Some(intact) = copies.intact {
-            self.failure.record(intact, nodes, needs, mass);
+            self.failure.record(intact, nodes, &self.scenario.failed, needs, mass);
         }
         if let Some(before) = copies.before {
-            self.change.record(before, copies.intact.unwrap_or(nodes), 0, mass);
+            self.change.record(before, copies.intact.unwrap_or(nodes), &self.scenario.failed, 0, mass);
         }
     }
 

@@ -96,7 +96,14 @@ impl Trace {
             space.explain(&hashed)
         };
         let kinds = [StepKind::Md5, StepKind::Hash].into_iter().skip(2 - texts.len());
-        let steps = kinds.zip(texts).map(|(kind, text)| Step::plain(kind, text)).collect();
+        let tag = Some(space.tagged(key.as_bytes())).filter(|tag| tag.len() < key.len());
+        let tag = tag.map(|tag| {
+            (
+                StepKind::Hash,
+                format!("only its tag counts: \"{}\"", crate::text::clipped(&String::from_utf8_lossy(tag), 40)),
+            )
+        });
+        let steps = tag.into_iter().chain(kinds.zip(texts)).map(|(kind, text)| Step::plain(kind, text)).collect();
         let (md5, Location { now, before, .. }) =
             (format!("{:032x}", keys::digest(&hashed)), Locator::new(scenario, ring).locate_one(point));
         let mut trace = Self { key: key.into(), md5, point, slot: None, replicas: now, before, steps };
@@ -110,13 +117,11 @@ impl Trace {
         Ok(trace)
     }
 
-    /// Describes the candidates up to the last one taken, or all of them.
+    /// Describes the candidates up to the last one that is taken or listed.
     fn walk(&mut self, scenario: &Scenario, ring: &Placements) {
         let (cluster, candidates, table) = (&scenario.cluster, ring.now.order(self.point), ring.now.first_choices());
-        let (all, intact) = (
-            table.is_some_and(|table| table.is_listed()),
-            ring.now.replicas(&states::whole(scenario, &ring.now), self.point),
-        );
+        let mut listed = table.zip(self.slot).and_then(|(table, slot)| table.listed_for(slot)).unwrap_or_default();
+        let intact = ring.intact().replicas(&states::whole(scenario, ring.intact()), self.point);
         // An anchor on a ring that someone has numbered goes by its position.
         let numbered = table
             .map(|table| table.slots())
@@ -125,14 +130,18 @@ impl Trace {
             |slot: usize| numbered.and_then(|slots| slots.end(slot)).map_or(grouped(slot), |end| format!("at {end}"));
         let (mut seen, mut wanted, mut skipped) = (HashSet::default(), self.replicas.len(), 0);
         for Candidate { node, slot, score } in candidates {
-            if wanted == 0 && !all {
+            if wanted == 0 && listed.is_empty() {
                 break;
             }
+            listed.retain(|&other| other != node);
+            let zone_of = |node: NodeId| cluster.zone_of[node as usize];
+            let shares_a_zone = intact.iter().chain(&self.replicas).any(|&other| zone_of(other) == zone_of(node));
             let copy = self.replicas.iter().position(|&replica| replica == node);
             let (kind, reason) = match (scenario.failed[node as usize], seen.insert(node), copy) {
                 (true, ..) => (StepKind::Failed, "skip: failed"),
                 (_, false, _) => (StepKind::SameNode, "skip: same node"),
-                (_, _, None) => (StepKind::SameZone, "skip: same zone"),
+                (_, _, None) if shares_a_zone => (StepKind::SameZone, "skip: same zone"),
+                (_, _, None) => (StepKind::SameZone, "skip: no room"),
                 (_, _, Some(_)) => (StepKind::Taken, "take: copy "),
             };
             if kind == StepKind::Taken {

@@ -5,9 +5,10 @@ use super::overlays::{command_line::CommandLine, help::Help, picker::Picker, set
 use super::session::{Session, Way, cycled};
 use super::views::View;
 use super::{App, TerminalTask, Theme, to_svg};
+use crate::keys::Hash;
 use crate::registry::name_of;
-use crate::settings::{MODEL, REPLICAS, SEED, SHUFFLE, ZONE_AWARE};
-use crate::{Model, Preset, Scenario, Settings, files};
+use crate::settings::{HASH, MODEL, REPLICAS, SEED, SHUFFLE, ZONE_AWARE};
+use crate::{Preset, Scenario, Settings, files};
 use clap::ValueEnum;
 use ratatui::buffer::Buffer;
 
@@ -26,6 +27,7 @@ pub const TOGGLE_SHUFFLE: AppKey = Key("s", |app| toggle_shuffle(&mut app.sessio
 pub const TOGGLE_ZONES: AppKey = Key("z", |app| app.session.toggle(&ZONE_AWARE));
 pub const MORE_REPLICAS: AppKey = Key("r", |app| app.session.turn(&REPLICAS, 1));
 pub const FLIP_MODEL: AppKey = Key("a", |app| flip_model(&mut app.session));
+pub const NEXT_HASH: AppKey = Key("H", |app| next_hash(&mut app.session));
 pub const HOT_KEYS: AppKey = Key("h", |app| {
     let exponent = if app.session.scenario.zipf.is_some() { 0.0 } else { HOT };
     app.session.edit(|settings| settings.zipf = Some(exponent));
@@ -56,7 +58,7 @@ pub const SCENARIO_KEYS: Bindings = &[
     Binding(&[FLIP_MODEL], "anchors or partition table", ""),
     Binding(&[Key("m", pick_model)], "pick one of seven models", ""),
     Binding(&[Key("v", |app| refine(&mut app.session, 1)), Key("V", |app| refine(&mut app.session, -1))], "finer, coarser ring", ""),
-    Binding(&[Key("N", |app| next_seed(&mut app.session))], "next seed: draw again", ""),
+    Binding(&[Key("N", |app| next_seed(&mut app.session)), NEXT_HASH], "next seed, next hash", ""),
     Binding(&[HOT_KEYS], "hot keys on, off", ""),
     Binding(&[SETTINGS], "nodes, keys and all settings", "settings"),
 ];
@@ -138,24 +140,42 @@ fn toggle_shuffle(session: &mut Session) {
     }
 }
 
-/// Between the first two models.
+/// Between the first two models, or between a system and the first.
 fn flip_model(session: &mut Session) {
-    let other = Model::ALL[usize::from(session.scenario.in_force.model == Some(Model::ALL[0]))];
-    session.set(&MODEL, other.name());
+    let placers = session.scenario.placers();
+    let second = if placers.contains(&None) { None } else { placers[1] };
+    session.use_model(if session.scenario.in_force.model == placers[0] { second } else { placers[0] });
 }
 
 fn pick_model(app: &mut App) {
     if app.session.may_change(&MODEL) {
-        app.open(Picker::of_models(app.session.scenario.in_force.model.map_or(0, |model| model as usize)));
+        app.open(Picker::of_models(&app.session.scenario));
+    }
+}
+
+/// The next that this scenario can have.
+fn next_hash(session: &mut Session) {
+    if session.may_change(&HASH) {
+        let now = session.scenario.in_force.hash.map_or(0, |hash| hash as usize);
+        let others = Hash::ALL.iter().cycle().skip(now + 1).take(Hash::ALL.len() - 1);
+        let is_useful = |hash: &&Hash| {
+            **hash != Hash::None && (**hash != Hash::Crc32a || session.scenario.in_force.system.is_some())
+        };
+        let mut tried =
+            others.filter(is_useful).map(|&hash| session.scenario.with(|settings| settings.hash = Some(hash)));
+        let first = tried.next().expect("there are several hashes");
+        let next = first.or_else(|refusal| tried.find_map(Result::ok).ok_or(refusal));
+        session.adopt(next);
     }
 }
 
 fn refine(session: &mut Session, way: Way) {
     match session.scenario.about().finer {
+        Some((setting, _)) if !session.may_change(setting) => {}
         Some((setting, _)) if !session.scenario.honours(setting) => session.multiply_anchors(way),
         Some((setting, _)) => session.turn(setting, way),
         None if session.may_change(&MODEL) => {
-            session.refuse(format!("The {} model has no anchors or partitions to add.", session.scenario.about().name))
+            session.refuse(format!("There is nothing to make finer: {} has no ring.", session.scenario.about().name))
         }
         None => {}
     }
@@ -221,7 +241,8 @@ pub fn save_picture(app: &mut App, screen: Buffer) {
 }
 
 fn save_scenario(session: &mut Session) {
-    let piped = session.scenario.in_force.keys_file.as_ref().is_some_and(|path| path == files::STDIN);
-    let (how, text) = (if piped { "Pipe the same keys into" } else { "Open it with" }, session.scenario.to_toml());
+    let Settings { keys_file, cluster, .. } = &session.scenario.in_force;
+    let piped = [keys_file, cluster].into_iter().flatten().any(|path| path == files::STDIN);
+    let (how, text) = (if piped { "Pipe the same text into" } else { "Open it with" }, session.scenario.to_toml());
     save(session, "toml", &text, |name| format!("{how} ringlab --scenario {name}"));
 }

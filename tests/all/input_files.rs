@@ -121,7 +121,6 @@ fn a_bad_table_is_refused_with_its_file_line_and_cause() {
         (b"name,size\na,1 TB\nb,500 GB\n", 3, "one unit"),
         (b"alpha\nhost\ngamma\n", 1, "above the header"),
         (b"name,zone,wieght\na,1,2\n", 1, "may be the weight"),
-        (b"name,tokens\na,1\n", 2, "would decide the placement"),
         (b"name,weight\na,1\nb,1\nTotal:,5\n", 4, "does not add up"),
         (b"name,zone\n\"a,1\nb,1\n\"c,1\nd,1\n", 2, "never closed"),
         (b"name,zone,Zone\na,1,2\n", 1, "two columns"),

@@ -21,5 +21,6 @@ mod screens;
 mod storm;
 mod support;
 mod swift_rings;
+mod systems;
 #[cfg(unix)]
 mod terminal;

@@ -138,7 +138,7 @@ fn our_safety_covers_the_partitions_that_swift_and_the_keys_miss() {
 
     let failed = json(&format!("run --keys 100k --swift-ring {path} --fail-zone r1z0"));
     let failure = &failed["exact"]["failure"];
-    assert_eq!([&failure["keys_hit"], &failure["keys_lost"], &failure["nodes_taking_over"]], [100_000, 25_000, 0]);
+    assert_eq!([&failure["keys_hit"], &failure["keys_lost"], &failure["nodes_taking_over"]], [100_000, 25_000, 1]);
 }
 
 #[test]
@@ -215,7 +215,7 @@ fn what_the_file_fixes_is_shown_as_fixed() {
         "s",
         &["Swift ring: 2,048 partitions", "file fixes that", "Swift's figures", "66.70", "25.75", "r1z1"],
     );
-    assert_shows(&mut app, "3 F", &["Keys lost", "Not shown"]);
+    assert_shows(&mut app, "3 F", &["Keys lost", "Who takes over"]);
 }
 
 #[test]

@@ -3,8 +3,10 @@
 mod audit;
 mod conf;
 mod file;
+mod handoffs;
 mod report;
 
+use super::Opened;
 use crate::cluster::{Cluster, Names, NodeId, ZoneId};
 use crate::error::{Error, Result, refuse};
 use crate::keys::{Preparation, Space};
@@ -25,8 +27,7 @@ use std::sync::Arc;
 
 static ABOUT: About = About {
     node_noun: "device",
-    no_takeover: Some("Swift would use handoff devices next; ringlab does not model their order."),
-    is_listed: true,
+    judges_every_slot: true,
     example_key: "/AUTH_demo/photos/mom.png",
     ..About::new("Swift ring", "", "partition")
 };
@@ -53,9 +54,12 @@ pub static SWIFT_CONF: Setting = Setting::new(
     "Hash paths as the cluster with this swift.conf does (try sample:swift.conf)",
 );
 
-pub fn open(settings: &Settings) -> Result<Option<Arc<dyn Source>>> {
+pub(super) fn open(settings: &Settings) -> Result<Option<Opened>> {
     match (&settings.swift_ring, settings.previous_ring.as_deref(), settings.swift_conf.as_deref()) {
-        (Some(ring), previous, conf) => Ok(Some(Arc::new(Swift::read(ring, previous, conf)?))),
+        (Some(ring), previous, conf) => {
+            let swift = Swift::read(ring, previous, conf)?;
+            Ok(Some(Opened { system: None, cluster: Some(swift.cluster.clone()), source: Some(Arc::new(swift)) }))
+        }
         (None, Some(_), _) => refuse!(PREVIOUS_RING.name, dashes => " needs a {dashes}swift-ring to compare it with"),
         (None, _, Some(_)) => refuse!(SWIFT_CONF.name, dashes => " needs a {dashes}swift-ring to look paths up in"),
         _ => Ok(None),
@@ -92,8 +96,8 @@ impl Source for Swift {
         counted(1u64 << self.power, "partition")
     }
 
-    fn cluster(&self) -> Option<Arc<Cluster>> {
-        Some(self.cluster.clone())
+    fn is_given(&self, _: &Scenario) -> bool {
+        true
     }
 
     fn implied(&self) -> Settings {
@@ -114,8 +118,13 @@ impl Source for Swift {
         Ok(())
     }
 
-    fn mean_replicas(&self) -> Option<f64> {
-        Some(self.audit.replicas)
+    fn has_uneven_replicas(&self) -> bool {
+        true
+    }
+
+    fn describe_replicas(&self, _: &Scenario) -> Option<String> {
+        (self.audit.replicas.fract() > 0.0)
+            .then(|| format!("{} replicas", crate::text::significant(self.audit.replicas, 4)))
     }
 
     fn address(&self, node: NodeId) -> Option<String> {
@@ -139,8 +148,13 @@ impl Source for Swift {
     }
 
     fn extend_trace(&self, trace: &Trace) -> Extension {
-        let ids: Vec<u32> = trace.replicas.iter().map(|&node| self.devices[node as usize].id).collect();
-        [("device_ids", Box::new(ids) as _)].into()
+        let (Some(table), Some(partition)) = (self.ring.now.table(), trace.slot) else { return Extension::new() };
+        let primaries = table.listed_for(partition).unwrap_or_default().len();
+        let ids = |nodes: Vec<NodeId>| {
+            Box::new(nodes.into_iter().map(|node| self.devices[node as usize].id).collect::<Vec<_>>()) as _
+        };
+        let handoffs = table.candidates(partition).skip(primaries).map(|(_, node)| node).collect();
+        [("device_ids", ids(trace.replicas.clone())), ("handoff_ids", ids(handoffs))].into()
     }
 }
 
@@ -176,8 +190,11 @@ impl Swift {
             rows.iter().enumerate().map(moved_in).sum::<usize>() as u64
         });
         let slots: Arc<dyn Slots> = Arc::new(EqualArcs { power, span: 1 << 32 });
-        let table = |rows: &Rows| Table::listed(slots.clone(), rows.clone(), cluster.node_count()).into();
-        let ring = Placements { now: table(&rows), before: rows_before.as_ref().map(table) };
+        let table = |rows: &Rows| {
+            let handoffs = Arc::new(handoffs::Handoffs::new(rows.clone(), power, &devices));
+            Table::listed(slots.clone(), rows.clone(), Some(handoffs), cluster.node_count()).into()
+        };
+        let ring = Placements::new(table(&rows), rows_before.as_ref().map(table));
         Ok(Self {
             power,
             rows: rows.len(),

@@ -27,9 +27,15 @@ impl Picker {
         Self { title: "Lessons", items, chosen, pick: |app, row| app.go_to(Lesson::built_in()[row].clone(), 0) }
     }
 
-    pub fn of_models(chosen: usize) -> Self {
-        let items = Model::ALL.iter().map(|model| (model.name().into(), model.summary().into())).collect();
-        Self { title: "Models", items, chosen, pick: |app, row| app.session.open_model(Model::ALL[row]) }
+    pub fn of_models(scenario: &crate::Scenario) -> Self {
+        let item = |model: Option<Model>| {
+            model.map_or(("its own".into(), "The system that these nodes belong to".into()), |model| {
+                (model.name().into(), model.summary().into())
+            })
+        };
+        let pick = |app: &mut App, row: usize| app.session.open_model(Model::ALL.get(row).copied());
+        let chosen = scenario.in_force.model.map_or(Model::ALL.len(), |model| model as usize);
+        Self { title: "Models", items: scenario.placers().into_iter().map(item).collect(), chosen, pick }
     }
 }
 

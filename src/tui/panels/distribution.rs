@@ -44,7 +44,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charte
             mark: Some(by_luck(bin).min(0.999 * up)).filter(|&mark| mark > up / 50.0).unwrap_or(0.0),
             ..Bar::default()
         },
-        name: &|bin| {
+        name: &|bin, _| {
             if (first as i32 + bin as i32) % if area.width < 100 { side.min(10) } else { 5 } == 0 {
                 percent_tick(centre(bin))
             } else {

@@ -7,7 +7,7 @@ use crate::report::{cause, effect, shortage};
 use crate::text::compact;
 use crate::tui::canvas::Click;
 use crate::tui::canvas::{Canvas, after, row};
-use crate::tui::commands::{EXACT, HELP, PAUSE, QUIT};
+use crate::tui::commands::{EXACT, HELP, PAUSE, PIN, QUIT};
 use crate::tui::keymap::{self, Key, Scope};
 use crate::tui::session::{Notice, Session};
 use ratatui::layout::Rect;
@@ -36,11 +36,13 @@ fn explanation(app: &App) -> String {
         true => Some(format!("These are the exact shares, free of luck. Press {EXACT} to count keys again.")),
         false => app.page().explain(&charted.outcome),
     };
+    let has_cure = crate::report::cure(&charted.outcome).is_some() && app.session.results.pinned.is_none();
+    let offer = if has_cure { format!(" Press {PIN} for a cure.") } else { String::new() };
     let of_the_edit = || effect(edited?, &charted.outcome);
     shortage(&charted.outcome)
         .or_else(of_the_edit)
         .or_else(of_the_view)
-        .or_else(|| cause(&charted.outcome))
+        .or_else(|| Some(cause(&charted.outcome)? + &offer))
         .unwrap_or_default()
 }
 

@@ -1,12 +1,12 @@
 //! The top two rows: tabs and switches.
 
 use crate::Scenario;
-use crate::settings::{MODEL, REPLICAS, SHUFFLE, Setting, ZONE_AWARE};
+use crate::settings::{HASH, MODEL, REPLICAS, SHUFFLE, Setting, ZONE_AWARE};
 use crate::text::{counted, on_off};
 use crate::tui::App;
 use crate::tui::canvas::{Canvas, Click, after, row};
 use crate::tui::commands::{
-    AppKey, BLACKBOARD, FLIP_MODEL, LESSONS, MORE_REPLICAS, SETTINGS, TOGGLE_SHUFFLE, TOGGLE_ZONES,
+    AppKey, BLACKBOARD, FLIP_MODEL, LESSONS, MORE_REPLICAS, NEXT_HASH, SETTINGS, TOGGLE_SHUFFLE, TOGGLE_ZONES,
 };
 use crate::tui::views::View;
 use ratatui::layout::Rect;
@@ -49,8 +49,17 @@ type Switch = (&'static Setting, AppKey, String, Option<bool>);
 fn switches(scenario: &Scenario) -> Vec<Switch> {
     let (has_slots, name) =
         (scenario.about().finer.is_some_and(|(_, too_few)| !too_few.is_last_resort), scenario.about().name);
+    let model = match (scenario.has_system(), has_slots) {
+        (true, _) => format!("{name}: {}", scenario.describe_model()),
+        (_, true) => scenario.describe_model(),
+        _ => name.into(),
+    };
     let all = [
-        (true, (&MODEL, FLIP_MODEL, if has_slots { scenario.describe_model() } else { name.into() }, None)),
+        (true, (&MODEL, FLIP_MODEL, model, None)),
+        (
+            scenario.hash_to_name().is_some(),
+            (&HASH, NEXT_HASH, scenario.hash_to_name().map_or("", |hash| hash.name()).into(), None),
+        ),
         (scenario.honours(&SHUFFLE), (&SHUFFLE, TOGGLE_SHUFFLE, "shuffle".into(), Some(scenario.is_shuffled()))),
         (
             scenario.cluster.zones.count() > 1,

@@ -45,9 +45,9 @@ impl NodeBars<'_> {
             count: charted.order.len(),
             bar: &|place| Bar { zone: Some(cluster.colour_of(node(place)) as u32), ..(self.bar)(node(place)) },
             // A shared column has no one name, unless the nodes are in their own order.
-            name: &|place| {
+            name: &|place, room| {
                 if roomy || session.view_settings.order == Order::Node {
-                    cluster.nodes.label(node(place))
+                    cluster.nodes.brief(node(place), room)
                 } else {
                     String::new()
                 }
@@ -102,6 +102,7 @@ fn describe_node(charted: &Charted, node: usize) -> Vec<String> {
             [("got", change.received[node]), ("gave", change.gave[node])].into_iter().filter(|(_, copies)| *copies > 0);
         parts.extend(moved.map(|(verb, copies)| format!("{verb} {}", whole(copies as f64))));
     }
+    parts.extend(scenario.source.remark(node as u32).map(String::from));
     parts.push(match scenario.source.address(node as u32) {
         Some(address) => printable(&address).into_owned(),
         None => format!("zone {}", cluster.zones.label(cluster.zone_of[node] as usize)),

@@ -8,7 +8,7 @@ use crate::{Result, Scenario, Settings};
 
 impl Session {
     /// Moves to a new scenario, or says why not. Returns whether it moved.
-    fn adopt(&mut self, scenario: Result<Scenario>) -> bool {
+    pub fn adopt(&mut self, scenario: Result<Scenario>) -> bool {
         match scenario {
             Ok(scenario) => {
                 self.results.previous = self.results.live.as_ref().map(|live| live.outcome.clone());
@@ -33,6 +33,9 @@ impl Session {
                 about.node_noun,
                 View::Failure.key()
             ),
+            false if file == &crate::systems::SYSTEM => {
+                format!("Not changed: {} leaves no choice about {}.", about.name, setting.name)
+            }
             false => format!("Not changed: {} fixes that.", file.as_fixer("")),
         });
         false
@@ -48,16 +51,22 @@ impl Session {
             (value, _) if self.scenario.fixer_of(setting).is_some() => {
                 format!("{} fixed", value.unwrap_or_default()).trim().into()
             }
+            (None, _) if setting == &MODEL => self.scenario.about().name.into(),
             (None, Some((_, Steps::Words(words)))) => words().remove(0),
             (value, _) => value.unwrap_or("0".into()),
         }
     }
 
     /// Switches to a model, and to its loads if the picture does not depend on the model.
-    pub fn open_model(&mut self, model: crate::Model) {
-        if self.set(&MODEL, model.name()) && self.request().study.is_some_and(|study| study.waits_for_the_count()) {
+    pub fn open_model(&mut self, model: Option<crate::Model>) {
+        if self.use_model(model) && self.request().study.is_some_and(|study| study.waits_for_the_count()) {
             self.view_settings.view = View::Load;
         }
+    }
+
+    /// Without a model, the nodes' own system places the keys.
+    pub fn use_model(&mut self, model: Option<crate::Model>) -> bool {
+        self.may_change(&MODEL) && self.adopt(self.scenario.with_model(model))
     }
 
     pub fn toggle(&mut self, switch: &Setting) {

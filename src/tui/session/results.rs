@@ -87,7 +87,15 @@ impl Session {
                 View::Load.key()
             )),
             Some(live) => {
+                let cure = live.outcome.causes.as_ref().and_then(|causes| causes.imbalance.cure.clone());
                 self.pin(Some(live.outcome.clone()));
+                if let Some(cure) = cure {
+                    self.adopt(Ok(cure.scenario));
+                    return self.say(format!(
+                        "On the left as it is, and on the right {}. {PIN} lets the left go.",
+                        cure.undone
+                    ));
+                }
                 self.say(format!("Pinned on the left. Now change something; {PIN} lets it go."));
             }
             None => self.refuse("There is no result to pin yet."),

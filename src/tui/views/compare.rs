@@ -71,7 +71,7 @@ fn pages() -> Vec<Option<Setting>> {
 fn open(page: &mut Compare, session: &mut Session) {
     match session.view_settings.sweep {
         Some(_) => session.refuse(format!("{OPEN} opens a model. Press {UP} or {DOWN} for the models.")),
-        None => session.open_model(Model::ALL[page.0]),
+        None => session.open_model(Model::ALL.get(page.0).copied()),
     }
 }
 
@@ -81,16 +81,19 @@ fn next_target(_: &mut Compare, session: &mut Session) {
     session.say(format!("Sweeps look for a fullest node within +{}%.", session.view_settings.within));
 }
 
+/// In clicks the pages are numbered after the models and the system.
+const FIRST_PAGE: usize = Model::ALL.len() + 1;
+
 impl Page for Compare {
     fn enter(&mut self, session: &Session) {
-        self.0 = session.scenario.in_force.model.map_or(0, |model| model as usize);
+        self.0 = session.scenario.in_force.model.map_or(Model::ALL.len(), |model| model as usize);
     }
 
     fn move_cursor(&mut self, session: &mut Session, way: Way, among_models: bool) {
         match among_models {
             true => {
                 (self.0, session.view_settings.sweep) =
-                    (crate::tui::session::stepped(self.0, way, 1, Model::ALL.len()), None)
+                    (crate::tui::session::stepped(self.0, way, 1, session.scenario.placers().len()), None)
             }
             false => session.view_settings.sweep = cycled(&pages(), session.view_settings.sweep, way),
         }
@@ -100,8 +103,8 @@ impl Page for Compare {
     fn takes(&mut self, input: Input, session: &mut Session) -> bool {
         match input {
             Input::Click(item) if item == self.0 => open(self, session),
-            Input::Click(item) if item < Model::ALL.len() => self.0 = item,
-            Input::Click(item) => session.view_settings.sweep = pages().get(item - Model::ALL.len()).copied().flatten(),
+            Input::Click(item) if item < FIRST_PAGE => self.0 = item,
+            Input::Click(item) => session.view_settings.sweep = pages().get(item - FIRST_PAGE).copied().flatten(),
             _ => return false,
         }
         true
@@ -109,7 +112,7 @@ impl Page for Compare {
 
     fn draw(&self, canvas: &mut Canvas, area: Rect, session: &Session, _: &Charted) {
         let mut rest = area;
-        for (page, item) in pages().into_iter().zip(Model::ALL.len()..) {
+        for (page, item) in pages().into_iter().zip(FIRST_PAGE..) {
             let name = page.map_or("Models", |setting| setting.entry().tab);
             let tab = if page == session.view_settings.sweep {
                 Span::styled(format!("▶{name} "), Style::new().bold().reversed())
@@ -143,7 +146,7 @@ fn draw_models(canvas: &mut Canvas, area: Rect, highlighted: usize, rows: &[Row]
     let pitch = (area.height.saturating_sub(3) / rows.len() as u16).clamp(1, 4);
     let width = area.width.saturating_sub(NAME_WIDTH + 2) / COLUMNS.len() as u16;
     let line_of = |at: usize| row(area, 2 + at as u16 * pitch);
-    for (at, model) in rows.iter().map(|row| row.model).enumerate() {
+    for (at, model) in rows.iter().enumerate() {
         panel::item(canvas, line_of(at), Click::Item(at), at == highlighted, model.name(), NAME_WIDTH);
     }
     for (number, column) in (0..).zip(&COLUMNS) {
@@ -179,7 +182,7 @@ fn draw_models(canvas: &mut Canvas, area: Rect, highlighted: usize, rows: &[Row]
     }
     let notes = below(area, 2 + pitch * rows.len() as u16 + u16::from(area.height > 4 + pitch * rows.len() as u16));
     if let Some(chosen) = rows.get(highlighted) {
-        canvas.paragraph(notes, &format!("{}: {}", chosen.model.name(), remark(chosen)), Style::new().bold());
+        canvas.paragraph(notes, &format!("{}: {}", chosen.name(), remark(chosen)), Style::new().bold());
     }
     if notes.height > 2 {
         canvas.text(row(notes, 2), canvas.muted(MOVES_NOTE));

@@ -75,6 +75,9 @@ pub(super) fn toggle_node<P>(_: &mut P, session: &mut Session) {
         return session
             .refuse(format!("Node {} has been removed, so it cannot fail.", scenario.cluster.nodes.label(target)));
     }
+    if scenario.cluster.down.contains(&(target as u32)) {
+        return session.refuse(format!("The file says that {} is down.", scenario.cluster.nodes.label(target)));
+    }
     set_failed(session, |node| scenario.failed[node] != (node == target));
 }
 
@@ -194,13 +197,9 @@ fn draw_keys(canvas: &mut Canvas, area: Rect, charted: &Charted) {
 
 fn draw_takeover(canvas: &mut Canvas, area: Rect, charted: &Charted) {
     let figures = charted.figures();
-    if charted.outcome.scenario.about().no_takeover.is_some() {
+    if let Some(reason) = charted.outcome.scenario.about().no_takeover {
         let inside = canvas.heading(area, "Takeover", &[]);
-        return canvas.paragraph(
-            inside,
-            "Not shown: Swift's handoff order is not in the ring's table.",
-            canvas.theme.muted(),
-        );
+        return canvas.paragraph(inside, reason, canvas.theme.muted());
     }
     let inside = canvas.heading_of(Spot::Takeover, area, "Worst extra load", &[]);
     let (worst, verdict, note) = match &figures.failure {

@@ -111,7 +111,13 @@ fn draw_zones(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Char
                 false => ((0.0, zones.load[zone] / top), zones.fair[zone] / top),
             };
             let figure = off.map_or("out".into(), signed);
-            Meter { label: names.label(zone), span, mark: off.map(|_| mark), figure, fill: canvas.theme.zone(zone) }
+            Meter {
+                label: names.brief(zone, usize::from(area.width / 3)),
+                span,
+                mark: off.map(|_| mark),
+                figure,
+                fill: canvas.theme.zone(zone),
+            }
         };
         let meters: Vec<Meter> = (0..names.count()).map(meter).collect();
         let inside = canvas.heading_of(Spot::Zones, area, "Load per zone", &[]);
@@ -126,7 +132,7 @@ fn draw_zones(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Char
     let bars = Bars {
         count: names.count(),
         bar: &|zone| Bar { zone: Some(zone as u32), ..bar(zone) },
-        name: &|zone| names.label(zone),
+        name: &|zone, room| names.brief(zone, room),
         zone_name: None,
         up: if session.view_settings.deviation { reach } else { top },
         down: if session.view_settings.deviation { reach.min(100.0) } else { 0.0 },

@@ -85,7 +85,7 @@ impl Circle {
             Item { thing, point, name, suffix, placing: (0, Rect::ZERO) }
         };
         let slots = scene.slots.iter().enumerate().filter(|(_, slot)| is_whole && slot.node != NOBODY);
-        let slots = slots.map(|(at, slot)| item(Thing::Slot(at), slot.end, &nodes.name(slot.node as usize)));
+        let slots = slots.map(|(at, slot)| item(Thing::Slot(at), slot.end, &nodes.brief(slot.node as usize, longest)));
         // A key with many probes is at no one place.
         let has_one_place = stage.probes.len() <= 1;
         let named =

@@ -115,11 +115,11 @@ pub fn draw(canvas: &mut Canvas, area: Rect, stage: &Stage) {
     let notes = if summary.is_empty() { 0 } else { summary.len() as u16 + 1 };
     let spare = u16::from(usize::from(inside.height) > 2 * cluster.node_count() + usize::from(notes));
     let body = Rect { height: inside.height.saturating_sub(notes + spare), ..below(inside, spare) };
-    let name = |node: usize| shortened(&cluster.nodes.name(node), usize::from(area.width / 3));
+    let name = |node: usize| cluster.nodes.brief(node, usize::from(area.width / 3));
     let has_zones = (2..cluster.node_count()).contains(&cluster.zones.count());
     let zone = |node: usize| {
         if has_zones {
-            format!(" zone {}", shortened(&cluster.zones.name(cluster.zone_of[node] as usize), 6))
+            format!(" zone {}", cluster.zones.brief(cluster.zone_of[node] as usize, 6))
         } else {
             String::new()
         }

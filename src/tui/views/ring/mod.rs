@@ -289,9 +289,9 @@ impl Ring {
         let drawn = worked::draw_slots(canvas, below(area, 1), stage, focus, false);
         let noun = outcome.scenario.about().slot_noun;
         let place = format!("◆ {noun} {}", grouped(focus));
-        let listed = outcome.ring.now.table().filter(|table| table.is_listed()).map(|table| {
+        let listed = outcome.ring.now.table().and_then(|table| table.listed_for(focus)).map(|nodes| {
             let names: Vec<String> =
-                table.candidates(focus).map(|(_, node)| outcome.scenario.cluster.nodes.label(node as usize)).collect();
+                nodes.into_iter().map(|node| outcome.scenario.cluster.nodes.label(node as usize)).collect();
             format!("{place}: {}", names.join(", "))
         });
         canvas.heading(

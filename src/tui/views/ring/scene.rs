@@ -96,13 +96,8 @@ impl Scene {
 fn slots(outcome: &Outcome) -> Option<Vec<Slot>> {
     let (table, failed) = (outcome.ring.now.first_choices()?, &outcome.scenario.failed);
     let now = Some(table.owners()).filter(|owners| owners.len() <= MOST_SLOTS)?;
-    let before = outcome
-        .ring
-        .before
-        .as_ref()
-        .map(|before| before.slot_owners())
-        .filter(|before| before.len() == now.len())
-        .unwrap_or(now);
+    let before = outcome.ring.before.as_ref().unwrap_or(outcome.ring.intact()).slot_owners();
+    let before = if before.len() == now.len() { before } else { now };
     let takes_over = outcome.scenario.about().no_takeover.is_none();
     let slot = |slot: usize| {
         let from_here = |owners: &[NodeId], is_up: &dyn Fn(NodeId) -> bool| {

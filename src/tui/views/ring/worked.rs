@@ -2,7 +2,7 @@
 
 use super::{Stage, journey};
 use crate::source::Worked;
-use crate::text::{clipped, grouped};
+use crate::text::grouped;
 use crate::tui::canvas::{Canvas, after, below, row, wrap};
 use crate::tui::widgets::meter::{self, Meter};
 use ratatui::layout::Rect;
@@ -24,7 +24,7 @@ pub fn draw_slots(canvas: &mut Canvas, area: Rect, stage: &Stage, focus: usize, 
     let usual = near.iter().map(|&(slot, _)| slots.width(slot) as f64).sum::<f64>() / near.len() as f64;
     let (thickness, mut x, mut drawn) = (area.height.saturating_sub(2), area.x, 0);
     for (slot, node) in near {
-        let (name, share) = (clipped(&names.name(node as usize), 8), slots.width(slot) as f64 / usual.max(1.0));
+        let (name, share) = (names.brief(node as usize, 8), slots.width(slot) as f64 / usual.max(1.0));
         let is_arc = slots.end(0).is_some() && !slots.is_table();
         let width =
             if is_arc { (3.0 * share).round().min(8.0) as usize } else { least }.max(name.width()).max(1) as u16;

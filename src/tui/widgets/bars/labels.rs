@@ -48,9 +48,8 @@ impl Bars<'_> {
         };
         let signs: Vec<_> =
             columns.iter().enumerate().filter_map(|(at, column)| Some((middle(at), sign(column)?))).collect();
-        let room = usize::from(pitch - 1).max(8);
-        let names: Vec<String> =
-            columns.iter().map(|column| shortened(&(self.name)(column.bars.start), room)).collect();
+        let room = usize::from(pitch - 1).max(6);
+        let names: Vec<String> = columns.iter().map(|column| (self.name)(column.bars.start, room)).collect();
         let longest = names.iter().map(|name| name.width() as u16).max().unwrap_or(0);
         // Those who leave some names out have spaced the others themselves.
         let spaced = longest < pitch || names.iter().any(String::is_empty);

@@ -31,7 +31,7 @@ pub struct Bar {
 pub struct Bars<'a> {
     pub count: usize,
     pub bar: &'a dyn Fn(usize) -> Bar,
-    pub name: &'a dyn Fn(usize) -> String,
+    pub name: &'a dyn Fn(usize, usize) -> String,
     /// Names for the runs of one zone, in a row of their own.
     pub zone_name: Option<&'a dyn Fn(u32) -> String>,
     /// The axis runs from `-down` to `up`. With anything below zero, zero gets a line of its own.
