@@ -30,3 +30,9 @@ pub const TABLE_ROWS: usize = 2_000_000;
 pub const RING_SIZE: u128 = 1 << 127;
 /// Slots times replicas, where a system lists them.
 pub const LISTED_COPIES: usize = 100_000_000;
+/// A capacity or a bound, in times the fair share.
+pub const FACTOR: f64 = 1e6;
+/// Choices a key.
+pub const CHOICES: u64 = 16;
+/// Slots that the rounds of a cascade visit in all. It always gets 32 rounds.
+pub const CASCADE_WORK: u64 = 1_000_000_000;

@@ -7,6 +7,7 @@ mod dashboard;
 mod engine;
 mod files;
 mod models;
+mod overload;
 #[cfg(target_os = "linux")]
 mod process;
 #[cfg(target_os = "linux")]
@@ -45,6 +46,7 @@ fn main() {
         ("hashing", engine::against_md5_libraries),
         ("models", models::against_crates),
         ("systems", systems::against_plain_loops),
+        ("overload", overload::against_plain_runs),
         ("files", files::reading),
         ("commands", commands::from_a_shell),
         ("presses", dashboard::key_presses),

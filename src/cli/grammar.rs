@@ -106,7 +106,7 @@ pub enum Command {
         setting: Setting,
         /// Its values, such as 1,10,100 or 1k,1M (default: a range that suits the scenario)
         #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = parse_value)]
-        values: Option<Vec<u64>>,
+        values: Option<Vec<f64>>,
         /// Name the smallest value that keeps the fullest node within this many percent of fair
         #[arg(long, value_name = "PERCENT", default_value = "5", value_parser = parse_percent)]
         within: f64,
@@ -155,11 +155,13 @@ pub enum Command {
     },
 }
 
-fn parse_value(text: &str) -> crate::Result<u64> {
+fn parse_value(text: &str) -> crate::Result<f64> {
     if text.len() > 1 && text.starts_with('0') && text.bytes().take(3).all(|byte| byte.is_ascii_digit()) {
         return Err(Error::new("commas separate the values here; write 1000 or 1k, not 1,000"));
     }
     crate::count::parse(text)
+        .map(|count| count as f64)
+        .or_else(|refusal| text.parse().ok().filter(|value: &f64| value.is_normal() && *value > 0.0).ok_or(refusal))
 }
 
 fn parse_percent(text: &str) -> Result<f64, &'static str> {

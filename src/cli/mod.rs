@@ -78,7 +78,7 @@ fn execute(cli: Cli, names_a_view: bool, out: &mut dyn Write) -> Result<(), Fail
         None => run(&cli.options.scenario()?, Format::Text, out)?,
         Some(Command::Run { format, options }) => run(&options.scenario()?, format, out)?,
         Some(Command::Trace { key, format, options }) => {
-            let scenario = options.scenario()?;
+            let scenario = after_any_cascade(options.scenario()?);
             let trace = Trace::new(
                 &scenario,
                 &with_progress(BUILDING, |stop, progress| scenario.ring(Watch { stop, progress })),
@@ -87,7 +87,7 @@ fn execute(cli: Cli, names_a_view: bool, out: &mut dyn Write) -> Result<(), Fail
             report::trace::write(out, &scenario, &trace, format)?;
         }
         Some(Command::Where { keys, format, options }) => {
-            let scenario = options.load(false)?;
+            let scenario = after_any_cascade(options.load(false)?);
             let ring = with_progress(BUILDING, |stop, progress| scenario.ring(Watch { stop, progress }));
             report::locations::write(out, &scenario, &ring, &keys, format)??;
         }
@@ -129,6 +129,11 @@ fn execute(cli: Cli, names_a_view: bool, out: &mut dyn Write) -> Result<(), Fail
         }
     }
     Ok(())
+}
+
+/// `scenario` with the nodes failed that its cascade brings down.
+fn after_any_cascade(scenario: Scenario) -> Scenario {
+    if scenario.in_force.capacity.is_some() { crate::run(&scenario).scenario } else { scenario }
 }
 
 fn svg(start: Start, keys: &str, (columns, rows): (u16, u16), animate: bool) -> crate::Result<String> {

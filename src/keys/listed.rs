@@ -118,6 +118,26 @@ impl Listed {
         }
     }
 
+    /// Keys can share a point, so the text is read again if any has this one.
+    pub(super) fn position_of(&self, key: &str, point: Point) -> Option<u64> {
+        if let Some(early) = self.first.iter().position(|name| name == key) {
+            return Some(early as u64);
+        }
+        let (mut before, mut found) = (self.points.top.contains(&point.top).then_some(0)?, None);
+        let search =
+            |chunk: Chunk| Ok((chunk.keys.len(), chunk.keys.iter().position(|other| *other == key.as_bytes())));
+        let gather = |(count, at): (usize, Option<usize>)| {
+            (found, before) = (at.map(|at| (before + at) as u64), before + count);
+            found.map_or(Ok(()), |_| Err(Error::new("found")))
+        };
+        self.file.scan(search, gather).ok();
+        found
+    }
+
+    pub(crate) fn file(&self) -> &KeyFile {
+        &self.file
+    }
+
     pub(crate) fn is_in(&self, space: &Space) -> bool {
         self.space == *space
     }

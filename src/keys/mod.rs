@@ -124,6 +124,18 @@ impl Keys {
         }
     }
 
+    /// The position of the first key with this text and point, if there is one.
+    pub(crate) fn position_of(&self, key: &str, point: Point) -> Option<u64> {
+        let number =
+            || key.parse().ok().filter(|number: &u64| self.name(*number as usize).is_some_and(|name| name == key));
+        match self {
+            Self::Numbered(_) => number(),
+            Self::Named(keys, _) => keys.names.iter().position(|name| name == key).map(|at| at as u64).or_else(number),
+            Self::Listed(keys, _) => keys.position_of(key, point),
+        }
+        .filter(|&position| position < self.count())
+    }
+
     /// Where a key with this text lands: where it was put, or else where it hashes to.
     pub(crate) fn point_of(&self, key: &str, space: &Space) -> crate::Result<Point> {
         if let Self::Named(keys, _) = self

@@ -34,6 +34,17 @@ impl Zipf {
         self.first as u64
     }
 
+    /// The popularity of the first `keys` keys. Past the first million it is an integral, to a part in 10^12.
+    pub fn total(self, keys: u64) -> u64 {
+        let (summed, mut each) = (keys.min(1 << 20), Vec::new());
+        self.popularity(0..summed, &mut each);
+        let (from, rest, power) = (summed as f64 + 0.5, (keys - summed) as f64, 1.0 - self.exponent);
+        let log = libm::log1p(rest / from);
+        let integral = if power == 0.0 { log } else { libm::pow(from, power) * libm::expm1(power * log) / power };
+        // Each popularity is rounded down.
+        each.iter().sum::<u64>() + (self.first * integral - rest / 2.0) as u64
+    }
+
     /// Replaces `out` with the popularity of the keys at `positions`.
     pub fn popularity(self, positions: Range<u64>, out: &mut Vec<u64>) {
         let s = self.exponent;

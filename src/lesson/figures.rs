@@ -80,7 +80,7 @@ impl Results {
                 let within = look.within_pct();
                 let [first, last] = [0, sweep.points.len() - 1]
                     .map(|at| with_units(&report::sweep::to_json(sweep, &sweep.points[at], within)));
-                all["sweep"] = json!({ "within": within, "smallest_within": sweep.smallest_within(within), "first": first, "last": last });
+                all["sweep"] = json!({ "within": within, "smallest_within": sweep.cheapest_within(within).map(report::sweep::as_json), "first": first, "last": last });
             }
             Some(Findings::Risk(curves)) if look.risk => {
                 let even_odds =

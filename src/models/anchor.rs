@@ -33,7 +33,7 @@ pub static SWEEP: Axis = Axis {
     model: Some(Model::Anchor),
     theory: ("1 replica", |outcome, nodes, _| theory::anchor_cv_pct(nodes, vnodes(&outcome.scenario) as u32)),
     ..Axis::new(&VNODES, "vnodes", "anchors a node", "Anchors a node, in the anchor model", |_| {
-        vec![1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000]
+        [1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000].map(f64::from).into()
     })
 };
 

@@ -56,6 +56,7 @@ pub static SWEEP: Axis = Axis {
         |scenario| {
             (u64::from(scenario.cluster.starting_len.next_power_of_two().ilog2())..=limits::PARTITION_POWER)
                 .take(13)
+                .map(|power| power as f64)
                 .collect()
         },
     )

@@ -10,9 +10,9 @@ mod shortlist;
 mod slots;
 mod table;
 
-pub(crate) use picks::Picks;
-pub(crate) use rule::Pool;
+pub(crate) use picks::{Picks, row_of};
 pub use rule::Rule;
+pub(crate) use rule::{Pool, ShrinkingPool};
 pub(crate) use slots::{Slots, width_of};
 pub(crate) use table::{NOBODY, Rows, Shortlists, StandIns, Table};
 
@@ -166,6 +166,14 @@ pub(crate) struct Ejection {
 impl Placements {
     pub(crate) fn new(now: Placement, before: Option<Placement>) -> Self {
         Self { now, before, ejection: None }
+    }
+
+    /// The table whose slots say where a key is in every state, if there is one.
+    pub(crate) fn one_table(&self) -> Option<&Arc<Table>> {
+        let serves = |table: &&Arc<Table>, before: &Placement| {
+            before.table().is_some_and(|before| Arc::ptr_eq(table.slots(), before.slots()))
+        };
+        self.now.table().filter(|table| self.before.iter().all(|before| serves(table, before)))
     }
 
     /// The placement after the changes, but before the failures.

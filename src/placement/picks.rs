@@ -9,7 +9,17 @@ pub(crate) struct Picks {
     pub(crate) with_heirs: bool,
     pub(crate) nodes: Vec<NodeId>,
     pub(crate) heirs: Vec<NodeId>,
-    width: usize,
+    pub(crate) width: usize,
+}
+
+/// A row of `cells`, without the [`NOBODY`] at its end.
+#[inline(always)]
+pub(crate) fn row_of(cells: &[NodeId], width: usize, row: usize) -> &[NodeId] {
+    let mut nodes = &cells[row * width..][..width];
+    while let [rest @ .., NOBODY] = nodes {
+        nodes = rest;
+    }
+    nodes
 }
 
 impl Picks {
@@ -35,8 +45,15 @@ impl Picks {
     pub(crate) fn copy_from(&mut self, all: &Self, rows: &[u32]) {
         self.resize(rows.len(), all.width);
         for (to, from) in [(&mut self.nodes, &all.nodes), (&mut self.heirs, &all.heirs)] {
-            for (cells, &row) in to.chunks_exact_mut(all.width.max(1)).zip(rows) {
-                cells.iter_mut().zip(&from[row as usize * all.width..]).for_each(|(cell, &node)| *cell = node);
+            let mut copy = |width: usize| {
+                for (cells, &row) in to.chunks_exact_mut(width).zip(rows) {
+                    cells.copy_from_slice(&from[row as usize * width..][..width]);
+                }
+            };
+            match all.width {
+                0 | 1 => copy(1),
+                3 => copy(3),
+                width => copy(width),
             }
         }
     }
@@ -44,16 +61,6 @@ impl Picks {
     /// The replicas in a row, by position.
     #[inline(always)]
     pub fn of(&self, row: usize) -> &[NodeId] {
-        let mut nodes = &self.nodes[row * self.width..][..self.width];
-        while let [rest @ .., NOBODY] = nodes {
-            nodes = rest;
-        }
-        nodes
-    }
-
-    /// Their heirs, if those were asked for.
-    #[inline(always)]
-    pub fn heirs_of(&self, row: usize) -> &[NodeId] {
-        self.heirs.get(row * self.width..(row + 1) * self.width).unwrap_or_default()
+        row_of(&self.nodes, self.width, row)
     }
 }

@@ -54,19 +54,27 @@ impl Pool {
         for group in group_of.iter_mut().filter(|group| **group != EXCLUDED) {
             *group = *group << SIZE_BITS | Group::from(sizes[*group as usize]);
         }
-        let copies = rule.replicas.min(of_rank.iter().sum());
-        let up_to = |rank: usize| of_rank[..rank].iter().sum::<usize>();
-        let last = (0..).find(|&rank| up_to(rank + 1) >= copies).expect("the ranks hold every node");
-        let next_rank = (last..last + 2).find(|&rank| up_to(rank + 1) > copies).map_or(NO_RANK, |rank| rank as u32);
-        Self {
+        let mut pool = Self {
             group_of,
             zone_aware: rule.zone_aware,
-            last_rank: last as u32,
-            of_last_rank: (copies - up_to(last)) as u32,
-            next_rank,
-            near: if next_rank == 0 { 2 * copies + 1 } else { up_to(last + 2) },
-            copies,
-        }
+            last_rank: 0,
+            of_last_rank: 0,
+            next_rank: 0,
+            near: 0,
+            copies: rule.replicas,
+        };
+        pool.fit(&of_rank);
+        pool
+    }
+
+    /// `of_rank` says how many nodes have each rank.
+    fn fit(&mut self, of_rank: &[usize; 1 << SIZE_BITS]) {
+        let copies = self.copies.min(of_rank.iter().sum());
+        let up_to = |rank: usize| of_rank[..rank].iter().sum::<usize>();
+        let last = (0..).find(|&rank| up_to(rank + 1) >= copies).expect("the ranks hold every node");
+        self.next_rank = (last..last + 2).find(|&rank| up_to(rank + 1) > copies).map_or(NO_RANK, |rank| rank as u32);
+        (self.last_rank, self.of_last_rank, self.copies) = (last as u32, (copies - up_to(last)) as u32, copies);
+        self.near = if self.next_rank == 0 { 2 * copies + 1 } else { up_to(last + 2) };
     }
 
     /// How many copies a key gets: the replica count, or fewer if too few nodes are left.
@@ -99,5 +107,38 @@ impl Pool {
     /// The replicas for an order of nodes, by (rank, position). It reads at most twice as far as it must.
     pub fn pick(&self, order: impl Iterator<Item = NodeId>) -> Vec<NodeId> {
         Shortlist::of(self, false, order).by_rank()
+    }
+}
+
+/// A pool that nodes leave one by one. It cannot find heirs, since its groups keep their first sizes.
+#[derive(Clone)]
+pub(crate) struct ShrinkingPool {
+    pub pool: Pool,
+    sizes: Vec<usize>,
+    of_rank: [usize; 1 << SIZE_BITS],
+}
+
+impl ShrinkingPool {
+    pub fn new(pool: Pool) -> Self {
+        let groups =
+            || pool.group_of.iter().filter(|&&group| group != EXCLUDED).map(|group| (group >> SIZE_BITS) as usize);
+        let (mut sizes, mut of_rank) = (vec![0; groups().max().map_or(0, |last| last + 1)], [0; 1 << SIZE_BITS]);
+        for group in groups() {
+            of_rank[usize::min(sizes[group], of_rank.len() - 1)] += 1;
+            sizes[group] += 1;
+        }
+        Self { pool, sizes, of_rank }
+    }
+
+    pub fn len(&self) -> usize {
+        self.of_rank.iter().sum()
+    }
+
+    pub fn exclude(&mut self, node: NodeId) {
+        let size = &mut self.sizes
+            [(std::mem::replace(&mut self.pool.group_of[node as usize], EXCLUDED) >> SIZE_BITS) as usize];
+        *size -= 1;
+        self.of_rank[(*size).min(self.of_rank.len() - 1)] -= 1;
+        self.pool.fit(&self.of_rank);
     }
 }

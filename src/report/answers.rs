@@ -119,11 +119,31 @@ fn node_dies(outcome: &Outcome, figures: &Figures) -> Answer {
     let Some((victim, takeover)) = figures.drill.as_ref().or(outcome.counted.drill.as_ref()) else {
         return Answer {
             verdict: Verdict::Doubtful,
-            text: "known once every key is counted".into(),
+            text: if outcome.scenario.is_in_order() {
+                "it depends on the keys' order; fail one to see"
+            } else {
+                "known once every key is counted"
+            }
+            .into(),
             brief: "unknown".into(),
         };
     };
     let which = victim_chosen_as(&outcome.scenario);
+    if let Some(capacity) = outcome.scenario.in_force.capacity {
+        let (victim, needed) = figures.costliest_death.unwrap_or((*victim, takeover.least_capacity));
+        let (name, enough) =
+            (short_name(&outcome.scenario.cluster.nodes, victim as usize), super::overload::rounded_up(needed, 2));
+        let (verdict, text) = match needed <= capacity + 1e-12 {
+            true if takeover.keys_lost > 0.0 => (Verdict::Doubtful, "keys are lost, none falls".into()),
+            true => (Verdict::Good, "the others survive".into()),
+            false => (Verdict::Bad, format!("node {name} takes others down")),
+        };
+        return Answer {
+            verdict,
+            text: format!("{text}; least capacity {enough}"),
+            brief: format!("capacity {enough}"),
+        };
+    }
     let node = format!("{which} is {}", short_name(&outcome.scenario.cluster.nodes, *victim as usize));
     let (takers, worst) = (takeover.nodes_taking_over, signed(takeover.worst_extra_pct));
     let (hit, lost) = (share(takeover.keys_hit, outcome.keys as f64), share(takeover.keys_lost, outcome.keys as f64));

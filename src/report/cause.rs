@@ -7,7 +7,7 @@ use crate::text::{capitalised, clipped, counted, share, signed};
 /// One sentence that names what shapes the loads most. Until that has been measured there may be none.
 pub fn cause(outcome: &Outcome) -> Option<String> {
     if outcome.copies == 0 {
-        return Some("Every node that could hold data is down.".into());
+        return super::overload::cascade(outcome).or(Some("Every node that could hold data is down.".into()));
     }
     let Some(Imbalance { suspect, is_in_band, is_of_emptiest, is_explained, trials, .. }) =
         outcome.causes.as_ref().map(|causes| &causes.imbalance)
@@ -112,7 +112,7 @@ pub fn shortage(outcome: &Outcome) -> Option<String> {
 pub fn failure_cause(outcome: &Outcome) -> Option<String> {
     let (scenario, failure) = (&outcome.scenario, outcome.counted.failure.as_ref()?);
     let Some(needs) = scenario.needs else { return Some(super::POLICY_REQUEST.into()) };
-    let own = scenario.source.on_failure(outcome);
+    let own = super::overload::cascade(outcome).or_else(|| scenario.source.on_failure(outcome));
     if let Some(own) = own.or(scenario.about().no_takeover.map(String::from)) {
         return Some(own);
     }
@@ -147,6 +147,7 @@ pub fn movement_cause(outcome: &Outcome) -> Option<String> {
     let swapped = share(change.swapped() as f64, copies);
     Some(match (trial, outcome.scenario.about().needless_moves) {
         _ if let Some(own) = outcome.scenario.source.on_change(outcome) => own,
+        _ if let Some(extra) = super::overload::extra_movement(outcome) => extra,
         _ if count == 0.0 => format!("No copy moved; the new fair shares ask for {fewest}."),
         (Some(trial), _) => {
             format!("{}: {} {} of copies would move.", trial.suspect.blame, trial.undone, share(trial.figure, 100.0))

@@ -1,6 +1,7 @@
 //! A result as JSON. The names are a public contract, and lessons quote figures by them.
 
 use super::figure::Figure::{self, Over, Percent, Times, Under};
+use super::overload;
 use crate::Scenario;
 use crate::cluster::Columns;
 use crate::sim::risk::{self, reach};
@@ -84,6 +85,9 @@ struct Takeover {
     keys_lost_pct: Option<Figure>,
     nodes_taking_over: usize,
     worst_extra_pct: Figure,
+    least_capacity: f64,
+    least_capacity_for_any_death: Option<f64>,
+    survives: Option<bool>,
     text: Option<String>,
     node: Option<String>,
     chosen_as: Option<&'static str>,
@@ -121,6 +125,9 @@ impl Figures {
             keys_lost_pct: scenario.needs.map(|_| of_keys(takeover.keys_lost)),
             nodes_taking_over: takeover.nodes_taking_over,
             worst_extra_pct: Over(takeover.worst_extra_pct),
+            least_capacity: overload::rounded_up(takeover.least_capacity, 4),
+            least_capacity_for_any_death: None,
+            survives: None,
             text: None,
             node: None,
             chosen_as: None,
@@ -142,6 +149,11 @@ impl Figures {
             },
             if_a_node_dies: figures.drill.as_ref().map(|(victim, death)| Takeover {
                 node: Some(scenario.cluster.nodes.name(*victim as usize).into()),
+                least_capacity_for_any_death: figures
+                    .costliest_death
+                    .filter(|_| sim::victim_chosen_as(scenario) == "worst")
+                    .map(|(_, capacity)| overload::rounded_up(capacity, 4)),
+                survives: scenario.in_force.capacity.map(|capacity| death.least_capacity <= capacity + 1e-12),
                 chosen_as: Some(sim::victim_chosen_as(scenario)),
                 ..takeover(death)
             }),
@@ -175,6 +187,7 @@ struct HotKey {
     key: String,
     load: u64,
     requests_pct: Figure,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     nodes: Vec<String>,
 }
 
@@ -195,6 +208,8 @@ pub struct Summary {
     columns: Option<Columns>,
     exact: Option<Figures>,
     change: Option<Change>,
+    cascade: Option<overload::Cascade>,
+    bound: Option<overload::Bound>,
     hot_key: Option<HotKey>,
     #[serde(flatten)]
     system: Extension,
@@ -225,7 +240,10 @@ pub fn summary(outcome: &Outcome) -> Summary {
         partitions_sharing_a_zone: of_slots(by_slots.keys_sharing_a_zone),
         partitions_in_one_zone: of_slots(by_slots.keys_in_one_zone),
     });
+    let (cascade, bound) = overload::to_json(outcome);
     Summary {
+        cascade,
+        bound,
         settings: settings(scenario),
         keys: outcome.keys,
         copies_per_key: outcome.copies,
@@ -277,6 +295,8 @@ pub(super) struct NodeRow<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub taken_over: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub overflow: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub received: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gave: Option<u64>,
@@ -299,6 +319,7 @@ pub(super) fn node_rows(outcome: &Outcome) -> impl Iterator<Item = NodeRow<'_>> 
             .map(|exact| percent(exact.nodes.load[node], outcome.keys as f64)),
         state: outcome.scenario.state_of(node),
         taken_over: outcome.counted.failure.as_ref().map(|failure| whole(failure.shift[node].max(0.0))),
+        overflow: outcome.bound.as_ref().map(|bound| whole(bound.overflow[node])),
         received: outcome.change.as_ref().map(|change| change.received[node]),
         gave: outcome.change.as_ref().map(|change| change.gave[node]),
     })

@@ -3,9 +3,11 @@
 use super::Format;
 use crate::cluster::{NodeId, Position};
 use crate::error::{Error, Result};
-use crate::keys::{KeyFile, Points};
+use crate::keys::{KeyFile, Keys, Points};
 use crate::placement::Placements;
+use crate::sim::in_order::Placers;
 use crate::sim::locate::{Location, Locator};
+use crate::sim::trace::Trace;
 use crate::text::printable;
 use crate::{Scenario, tabular};
 use rayon::prelude::*;
@@ -92,8 +94,8 @@ impl Table<'_> {
     }
 
     /// In JSON each row begins with a comma.
-    fn rows(&self, keys: &[&[u8]], points: &Points) -> io::Result<Vec<u8>> {
-        let rows = keys.iter().map(|key| String::from_utf8_lossy(key)).zip(self.locator.locate(points.all()));
+    fn rows(&self, keys: &[&[u8]], locations: Vec<Location>) -> io::Result<Vec<u8>> {
+        let rows = keys.iter().map(|key| String::from_utf8_lossy(key)).zip(locations);
         let (mut out, joined) = (Vec::new(), |nodes: &[NodeId]| self.names(nodes).join(" "));
         match self.format {
             Format::Csv => {
@@ -136,7 +138,8 @@ impl Table<'_> {
     }
 }
 
-/// Writes the rows of `given` keys, or else of the scenario's own, whose file need not have been read.
+/// Writes the rows of `given` keys, or else of the scenario's own, whose file need not have been read unless
+/// its figures decide where a key goes.
 /// The outer error is of the keys, and the inner one of the writing.
 pub fn write(
     out: &mut dyn Write,
@@ -158,27 +161,44 @@ pub fn write(
         });
         if written.is_ok() { Ok(()) } else { Err(Error::new("the output is closed")) }
     };
-    let of_texts = |keys: &[String]| {
-        let mut points = Points::default();
-        keys.iter()
-            .try_for_each(|key| scenario.keys.point_of(key, space).map(|point| space.push(point, &mut points)))?;
-        Ok(table.rows(&keys.iter().map(String::as_bytes).collect::<Vec<_>>(), &points))
+    let rows_of =
+        |keys: &[String], locations| table.rows(&keys.iter().map(String::as_bytes).collect::<Vec<_>>(), locations);
+    let of_text = |key: &String| match scenario.is_in_order() {
+        true => Trace::new(scenario, ring, key).map(|trace| Location {
+            point: trace.point,
+            now: trace.replicas,
+            before: trace.before,
+        }),
+        false => scenario.keys.point_of(key, space).map(|point| table.locator.locate_one(point)),
     };
+    let chunk_of = |chunk: u64| chunk * CHUNK..scenario.keys.count().min((chunk + 1) * CHUNK);
+    let names = |chunk: u64| chunk_of(chunk).filter_map(|at| scenario.keys.name(at as usize)).collect::<Vec<String>>();
     let of_numbers = |chunk: u64| {
-        let (keys, mut points) = (chunk * CHUNK..scenario.keys.count().min((chunk + 1) * CHUNK), Points::default());
-        let names: Vec<String> = keys.clone().filter_map(|at| scenario.keys.name(at as usize)).collect();
-        scenario.keys.points(space, fearless_simd::Level::new(), keys, &mut points);
-        table.rows(&names.iter().map(String::as_bytes).collect::<Vec<_>>(), &points)
+        let mut points = Points::default();
+        scenario.keys.points(space, fearless_simd::Level::new(), chunk_of(chunk), &mut points);
+        rows_of(&names(chunk), table.locator.locate(points.all()))
     };
+    let (chunks, last) = (scenario.keys.count().div_ceil(CHUNK), scenario.keys.count().to_string());
+    (chunks > 1 && given.is_empty() && scenario.in_force.keys_file.is_none()).then(|| table.widths(&[last.as_bytes()]));
     let result = match &scenario.in_force.keys_file {
-        _ if !given.is_empty() => of_texts(given).and_then(&mut print),
-        Some(path) => {
-            KeyFile::once(path).scan(|chunk| Ok(table.rows(&chunk.keys, &space.of_keys(&chunk.keys)?)), &mut print)
+        _ if !given.is_empty() => {
+            given.iter().map(of_text).collect::<Result<_>>().and_then(|locations| print(rows_of(given, locations)))
         }
+        _ if let Some(mut placers) = Placers::new(scenario, ring) => {
+            let mut print_next = |keys: Vec<String>| print(rows_of(&keys, placers.place_next(keys.len() as u64)));
+            match &scenario.keys {
+                Keys::Listed(listed, _) => listed.file().scan(
+                    |chunk| Ok(chunk.keys.iter().map(|key| String::from_utf8_lossy(key).into()).collect()),
+                    print_next,
+                ),
+                _ => (0..chunks).map(names).try_for_each(&mut print_next),
+            }
+        }
+        Some(path) => KeyFile::once(path).scan(
+            |chunk| Ok(table.rows(&chunk.keys, table.locator.locate(space.of_keys(&chunk.keys)?.all()))),
+            &mut print,
+        ),
         None => {
-            let chunks = scenario.keys.count().div_ceil(CHUNK);
-            let last = scenario.keys.count().to_string();
-            (chunks > 1).then(|| table.widths(&[last.as_bytes()]));
             let round =
                 |first: u64| (first..chunks.min(first + 16)).into_par_iter().map(of_numbers).collect::<Vec<_>>();
             (0..chunks).step_by(16).flat_map(round).try_for_each(&mut print)

@@ -7,6 +7,7 @@ mod edit;
 pub(crate) mod figure;
 pub mod json;
 pub mod locations;
+pub(crate) mod overload;
 mod run;
 pub mod sweep;
 pub mod trace;

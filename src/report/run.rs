@@ -2,7 +2,7 @@
 
 use super::answers::{QUESTIONS, answers};
 use super::json::{self, NodeRow};
-use super::{Format, cause, failure_cause, movement_cause, shortage};
+use super::{Format, cause, failure_cause, movement_cause, overload, shortage};
 use crate::cluster::Names;
 use crate::tabular;
 
@@ -96,6 +96,22 @@ fn details(outcome: &Outcome) -> Vec<(&'static str, String)> {
         "Copysets",
         format!("{at_least}{sets}{}", chance_of_loss(outcome).map(|text| format!("; {text}")).unwrap_or_default()),
     ));
+    let order = if outcome.bound.is_some() { "Bound" } else { "Choices" };
+    lines.extend(overload::in_order(outcome).map(|text| (order, text)));
+    if let Some((victim, death)) = figures.drill.as_ref().filter(|_| about.no_takeover.is_none()) {
+        let (name, enough) =
+            (outcome.scenario.cluster.nodes.label(*victim as usize), |capacity| overload::rounded_up(capacity, 2));
+        let any = figures.costliest_death.filter(|&(_, most)| enough(most) > enough(death.least_capacity));
+        let any = any.map(|(_, most)| format!(", and {} any death", enough(most))).unwrap_or_default();
+        lines.push((
+            "Capacity",
+            format!("{} times the fair share survives the death of {name}{any}", enough(death.least_capacity)),
+        ));
+    }
+    let rounds = outcome.cascade.iter().flat_map(|cascade| &cascade.rounds).take(MOST_LISTED).zip(1..);
+    lines.extend(rounds.map(|(nodes, round)| {
+        (if round == 1 { "Cascade" } else { "" }, format!("round {round}: {}", overload::named(outcome, nodes)))
+    }));
     let knows_needs = outcome.scenario.needs.is_some();
     lines.extend((!knows_needs && figures.failure.is_none()).then(|| ("", super::POLICY_REQUEST.into())));
     if let Some(failure) = &figures.failure {

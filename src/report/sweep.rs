@@ -11,18 +11,28 @@ use std::io::{self, Write};
 
 /// The answer to "how many are enough?".
 pub fn answer(sweep: &Sweep, within_pct: f64) -> String {
-    let noun = sweep.setting.entry().noun;
-    match sweep.smallest_within(within_pct) {
+    let (noun, which) =
+        (sweep.setting.entry().noun, if sweep.setting.entry().more_is_worse { "Largest" } else { "Smallest" });
+    match sweep.cheapest_within(within_pct) {
         Some(value) => {
-            format!("Smallest tried with the fullest node within +{within_pct}%: {noun} = {}", grouped(value))
+            format!("{which} tried with the fullest node within +{within_pct}%: {noun} = {}", in_words(value))
         }
         None => format!("No value tried keeps the fullest node within +{within_pct}%."),
     }
 }
 
+fn in_words(value: f64) -> String {
+    if value.fract() == 0.0 { grouped(value as u64) } else { value.to_string() }
+}
+
+/// A whole number stays one in JSON.
+pub(crate) fn as_json(value: f64) -> Value {
+    if value.fract() == 0.0 { (value as u64).into() } else { value.into() }
+}
+
 #[derive(Serialize)]
 struct Report {
-    value: u64,
+    value: Value,
     settings: Value,
     node_balance: Option<json::Balance>,
     theory_cv_pct: Option<Figure>,
@@ -31,6 +41,10 @@ struct Report {
     over_pct_max: Option<Figure>,
     cv_pct_min: Option<Figure>,
     cv_pct_max: Option<Figure>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    keys_displaced_pct: Option<Figure>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    longest_walk: Option<usize>,
     within: bool,
     smallest_within: bool,
 }
@@ -39,7 +53,9 @@ struct Report {
 pub fn to_json(sweep: &Sweep, point: &Point, within_pct: f64) -> impl Serialize + use<> {
     let (over, cv) = (point.spread(|balance| balance.over_pct).unzip(), point.spread(|balance| balance.cv_pct).unzip());
     Report {
-        value: point.value,
+        value: as_json(point.value),
+        keys_displaced_pct: point.price.map(|price| Percent(price.0)),
+        longest_walk: point.price.map(|price| price.1),
         settings: json::settings(&sweep.scenario_of(point)),
         node_balance: point.balances.first().map(Into::into),
         theory_cv_pct: point.theory_cv_pct.map(Percent),
@@ -49,7 +65,7 @@ pub fn to_json(sweep: &Sweep, point: &Point, within_pct: f64) -> impl Serialize 
         cv_pct_min: cv.0.map(Percent),
         cv_pct_max: cv.1.map(Percent),
         within: point.is_within(within_pct),
-        smallest_within: sweep.smallest_within(within_pct) == Some(point.value),
+        smallest_within: sweep.cheapest_within(within_pct) == Some(point.value),
     }
 }
 
@@ -88,9 +104,10 @@ pub fn write(out: &mut dyn Write, sweep: &Sweep, within_pct: f64, format: Format
                 let seeds = point.spread(|balance| balance.over_pct).filter(|_| point.balances.len() > 1);
                 let seeds =
                     seeds.map(|(least, most)| format!("{} to {}", signed(least), signed(most))).unwrap_or_default();
-                let theory = point.theory_cv_pct.map(percent).unwrap_or_default();
+                let price = point.price.map(|(displaced, walk)| format!("{}, {walk:>3}", percent(displaced)));
+                let theory = point.theory_cv_pct.map(percent).or(price).unwrap_or_default();
                 vec![
-                    grouped(point.value),
+                    in_words(point.value),
                     signed(balance.over_pct),
                     signed(-balance.under_pct),
                     percent(balance.cv_pct),
@@ -99,7 +116,10 @@ pub fn write(out: &mut dyn Write, sweep: &Sweep, within_pct: f64, format: Format
                 ]
             };
             let seeds = if sweep.points[0].balances.len() > 1 { "fullest over seeds" } else { "" };
-            let theory = format!("theory ({})", sweep.setting.entry().theory.0);
+            let theory = match sweep.points[0].price {
+                Some(_) => "keys displaced, longest walk".into(),
+                None => format!("theory ({})", sweep.setting.entry().theory.0),
+            };
             let header =
                 [sweep.setting.entry().noun, "fullest", "emptiest", "cv", &theory, seeds].map(String::from).to_vec();
             writeln!(out, "First row: {}\n", sweep.scenario_of(&sweep.points[0]).describe())?;

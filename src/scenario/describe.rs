@@ -30,11 +30,20 @@ impl Scenario {
         let zipf = self.zipf.map(|zipf| format!(" (zipf {})", zipf.exponent())).unwrap_or_default();
         let zones = self.in_force.zone_aware.map(|on| format!(", zones {}", on_off(on))).unwrap_or_default();
         format!(
-            "{}, {}{zipf}, {}{zones}",
+            "{}, {}{zipf}, {}{zones}{}",
             self.describe_cluster(),
             counted(self.keys.count(), "key"),
-            self.describe_replicas()
+            self.describe_replicas(),
+            self.describe_overload().iter().map(|(_, words)| format!(", {words}")).collect::<String>()
         )
+    }
+
+    /// The settings about overload that are in force: "bound 1.25".
+    pub(crate) fn describe_overload(&self) -> Vec<(&'static crate::settings::Setting, String)> {
+        let given = self.in_force.fields().filter(|(setting, _)| setting.heading == crate::settings::OVERLOAD);
+        given
+            .filter_map(|(setting, field)| Some((setting, format!("{} {}", setting.name, typed(&field.json()?)))))
+            .collect()
     }
 
     /// The cluster in a few words: "24 nodes in 4 racks".

@@ -66,7 +66,7 @@ impl std::ops::Deref for Scenario {
 
 impl PartialEq for Scenario {
     fn eq(&self, other: &Self) -> bool {
-        self.in_force == other.in_force && self.failed == other.failed && self.keys.count() == other.keys.count()
+        self.in_force == other.in_force && self.keys.count() == other.keys.count()
     }
 }
 
@@ -148,6 +148,11 @@ impl Scenario {
             .chain(cluster.weights_before.iter_mut().flatten())
             .for_each(|weight| *weight = f64::from(*weight > 0.0));
         Self(Arc::new(Resolved { cluster: Arc::new(cluster), ..Resolved::clone(self) }))
+    }
+
+    /// Whether a key's nodes depend on the keys before it.
+    pub fn is_in_order(&self) -> bool {
+        self.in_force.bound.is_some() || self.in_force.choices.is_some()
     }
 
     /// Whether keys differ in their requests, which loads then count.

@@ -39,6 +39,16 @@ impl Draft<'_> {
         &self.clusters.as_ref().expect("the cluster is settled first")[1]
     }
 
+    /// Refuses `setting` if a system places the keys.
+    pub fn needs_a_model(&self, setting: &Setting) -> Result<()> {
+        match &self.system {
+            Some(system) => {
+                refuse!(setting.name, dashes => " has no meaning for {}, which has its own placement; it works with a {dashes}model", system.about().name)
+            }
+            None => Ok(()),
+        }
+    }
+
     /// The most copies that a key gets.
     pub fn copies(&self) -> usize {
         let own = self.system.as_ref().and_then(|system| system.copies(self.cluster(), &self.all));
@@ -206,7 +216,12 @@ pub(super) fn resolve(given: Settings, earlier: Option<&Scenario>, reads_keys: b
     }
     let failed = draft.failed()?;
     // Last, since a file of keys can take a while.
-    let keys = if reads_keys || draft.all.keys_file.is_none() { draft.keys(&space)? } else { Keys::Numbered(1) };
+    let needs_loads = draft.all.given().any(|setting| setting.heading == settings::OVERLOAD);
+    let keys = if reads_keys || needs_loads || draft.all.keys_file.is_none() {
+        draft.keys(&space)?
+    } else {
+        Keys::Numbered(1)
+    };
     let replicas = draft.copies();
     let Draft { all, implied, .. } = draft;
     if all.zipf.is_some() && !keys.requests().is_empty() {

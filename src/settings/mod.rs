@@ -21,7 +21,7 @@ use crate::error::{Result, refuse};
 use crate::scenario::Draft;
 use crate::systems::{self, swift};
 use crate::text::grouped;
-use crate::{Model, models};
+use crate::{Model, models, sim};
 use camino::{Utf8Path, Utf8PathBuf};
 
 macro_rules! settings {
@@ -76,6 +76,9 @@ settings! {
     shuffle: bool = SHUFFLE,
     zone_aware: bool = ZONE_AWARE,
     seed: u64 = SEED,
+    capacity: f64 = sim::cascade::CAPACITY,
+    bound: f64 = sim::in_order::bound::BOUND,
+    choices: u64 = sim::in_order::choices::CHOICES,
     keys: u64 = KEYS,
     keys_file: Utf8PathBuf = KEYS_FILE,
     key: Vec<Placed> = by_hand::KEY,
@@ -91,6 +94,7 @@ settings! {
 /// The headings of the help. Those from [`PLACEMENT`] on are settled once the cluster is built.
 pub(crate) const SHAPE: &str = "Cluster";
 pub(crate) const PLACEMENT: &str = "Placement";
+pub(crate) const OVERLOAD: &str = "Overload";
 
 /// What the arrow keys step through.
 pub(crate) enum Steps {

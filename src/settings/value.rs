@@ -91,7 +91,18 @@ macro_rules! parsed_by_std {
         }
     )*};
 }
-parsed_by_std!(f64, String, camino::Utf8PathBuf);
+parsed_by_std!(String, camino::Utf8PathBuf);
+
+/// "none" is infinity, which then counts as no value. So a lesson's step can take back an earlier one's limit.
+impl Value for f64 {
+    fn parse(text: &str) -> Result<Self> {
+        match text.trim().parse() {
+            _ if text.eq_ignore_ascii_case("none") => Ok(f64::INFINITY),
+            Ok(number) if f64::is_finite(number) => Ok(number),
+            _ => refuse!("use a number such as 1.25"),
+        }
+    }
+}
 
 /// One of a few named things.
 pub(crate) trait Choice: clap::ValueEnum + Serialize + Send + Sync + 'static {}

@@ -3,7 +3,7 @@
 use super::simulation::Detail;
 
 use super::suspects::{
-    GIVEN_PLACEMENT, HOT_KEY, LUCK, OF_LOSS, Suspect, UNEXPLAINED, WEAK_HASH, of_disturbance, of_imbalance,
+    ANY_ORDER, GIVEN_PLACEMENT, HOT_KEY, LUCK, OF_LOSS, Suspect, UNEXPLAINED, WEAK_HASH, of_disturbance, of_imbalance,
 };
 use super::{Balance, HotKey, Outcome, Simulation, states};
 use crate::text::{compact, percent};
@@ -55,6 +55,10 @@ pub struct Causes {
     pub failure: Option<Trial>,
     /// Of more movement than the change needs, if one suspect explains that.
     pub movement: Option<Trial>,
+    /// Of a cascade, if one suspect explains it. Its figure is the nodes that fall.
+    pub cascade: Option<Trial>,
+    /// The same run without its bound or its choices, if it has any.
+    pub in_any_order: Option<Trial>,
 }
 
 struct Inquiry<'a> {
@@ -67,10 +71,16 @@ struct Inquiry<'a> {
 
 /// Fills in the causes and what `hash mod N` would move. `simulation` is the run that gave `outcome`.
 pub fn explain(outcome: &mut Outcome, simulation: &Simulation, stop: Stop) -> Result<(), Stopped> {
-    count_modulo(outcome, simulation, stop)?;
+    count_other_movement(outcome, simulation, stop)?;
     let mut inquiry = Inquiry { outcome, simulation, stop, tried: Vec::new() };
     let (imbalance, repeated) = inquiry.imbalance()?;
-    let causes = Causes { imbalance, failure: inquiry.failure()?, movement: inquiry.movement()? };
+    let fallen = |outcome: &Outcome| outcome.cascade.as_ref().map_or(0.0, |cascade| cascade.fallen() as f64);
+    let (cascade, failure) = match fallen(outcome) > 0.0 {
+        true => (inquiry.culprit(&of_disturbance(&outcome.scenario), 0.0, &fallen)?, None),
+        false => (None, inquiry.failure()?),
+    };
+    let in_any_order = inquiry.trials(&[&ANY_ORDER], &|outcome| outcome.counted.nodes.balance.over_pct)?.pop();
+    let causes = Causes { imbalance, failure, movement: inquiry.movement()?, cascade, in_any_order };
     (outcome.causes, outcome.hot_key) = (Some(causes), repeated.or(outcome.hot_key.take()));
     Ok(())
 }
@@ -101,26 +111,32 @@ impl Outcome {
     }
 }
 
-/// Runs the same change under the modulo model. A very long run's figure is scaled up from its first keys.
-pub(super) fn count_modulo(outcome: &mut Outcome, simulation: &Simulation, stop: Stop) -> Result<(), Stopped> {
-    let Some(change) = outcome.change.as_ref().filter(|change| change.modulo_would_move.is_none()) else {
+/// Runs the same change under the modulo model, and without a bound or choices. A very long run's figure is scaled
+/// up from its first keys.
+pub(super) fn count_other_movement(outcome: &mut Outcome, simulation: &Simulation, stop: Stop) -> Result<(), Stopped> {
+    let (scenario, keys) = (&outcome.scenario, outcome.keys);
+    let Some(change) = outcome.change.as_mut().filter(|change| change.modulo_would_move.is_none()) else {
         return Ok(());
     };
-    let by_modulo = outcome.scenario.with_model(Some(Model::Modulo)).and_then(|modulo| {
-        modulo.with(|settings| (settings.fail_node, settings.fail_zone, settings.shuffle) = (None, None, Some(true)))
-    });
-    let by_modulo = by_modulo.ok().filter(|modulo| modulo.rule.replicas == outcome.scenario.rule.replicas);
-    let moved = match by_modulo {
-        _ if outcome.scenario.in_force.model == Some(Model::Modulo) => Some(change.copies_moved),
-        None => None,
-        Some(scenario) => {
-            let other = rerun(&scenario, outcome.keys, simulation, stop)?;
-            other.change.map(|change| {
-                (u128::from(change.copies_moved) * u128::from(outcome.keys) / u128::from(other.keys.max(1))) as u64
-            })
+    let moved = |other: crate::Result<Scenario>| {
+        let plain = other.and_then(|other| {
+            other.with(|s| (s.fail_node, s.fail_zone, s.capacity, s.bound, s.choices) = (None, None, None, None, None))
+        });
+        let Some(plain) = plain.ok().filter(|plain| plain.rule.replicas == scenario.rule.replicas) else {
+            return Ok(None);
+        };
+        let other = rerun(&plain, keys, simulation, stop)?;
+        Ok(other
+            .change
+            .map(|change| (u128::from(change.copies_moved) * u128::from(keys) / u128::from(other.keys.max(1))) as u64))
+    };
+    change.modulo_would_move = match scenario.in_force.model == Some(Model::Modulo) {
+        true => Some(change.copies_moved),
+        false => {
+            moved(scenario.with_model(Some(Model::Modulo)).and_then(|modulo| modulo.with(|s| s.shuffle = Some(true))))?
         }
     };
-    outcome.change.iter_mut().for_each(|change| change.modulo_would_move = moved);
+    change.in_any_order_would_move = if scenario.is_in_order() { moved(Ok(scenario.clone()))? } else { None };
     Ok(())
 }
 
@@ -295,7 +311,13 @@ impl Inquiry<'_> {
             let tried = own.chain(self.trials(&Vec::from_iter(finer.map(|(_, too_few)| too_few)), &figure)?);
             verdict.cure = tried.into_iter().find(|trial| explains(trial) && trial.scenario != *scenario);
         }
-        let nodes_of = |hash| outcome.ring.now.replicas(&states::live(scenario, &outcome.ring), hash);
+        let nodes_of = |hash| {
+            if scenario.is_in_order() {
+                Vec::new()
+            } else {
+                outcome.ring.now.replicas(&states::live(scenario, &outcome.ring), hash)
+            }
+        };
         Ok((
             verdict,
             repeated.filter(|_| scenario.zipf.is_none()).map(|hot| HotKey {

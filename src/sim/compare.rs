@@ -107,8 +107,8 @@ impl Question {
             Self::Remove => Change::Remove(scenario.cluster.nodes.name(scenario.cluster.starting_len / 2).into()),
         };
         scenario.with(|settings| {
-            (settings.fail_node, settings.fail_zone, settings.zipf, settings.changes) =
-                (None, None, None, Some(vec![change]))
+            (settings.fail_node, settings.fail_zone, settings.capacity, settings.zipf) = (None, None, None, None);
+            settings.changes = Some(vec![change]);
         })
     }
 }

@@ -174,6 +174,14 @@ impl SeenSets {
         }
     }
 
+    #[inline(always)]
+    pub fn note_all<'a>(&mut self, sets: impl Iterator<Item = &'a [NodeId]>) {
+        match self {
+            Self::Bits(bits) => sets.filter(|set| !set.is_empty()).for_each(|set| _ = bits.insert(set)),
+            _ => sets.for_each(|set| self.note(set)),
+        }
+    }
+
     /// Drops the sets that were noted twice. A stable sort only has to merge in what is new.
     pub fn settle(&mut self) {
         if let Self::Fingerprints { prints, distinct } = self {

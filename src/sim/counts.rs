@@ -56,6 +56,12 @@ impl SlotCounts {
         Self { stream: Stream::new(count + 8 * weighed, cost, bins), carried: vec![0; count] }
     }
 
+    /// For counting the keys from this position on.
+    pub fn starting_at(mut self, first: u64) -> Self {
+        self.stream.counted = first;
+        self
+    }
+
     /// Whether these counts hold for `slots` too.
     pub fn fit(&self, slots: &dyn Slots) -> bool {
         self.stream.sinks[0].slots.identity() == slots.identity()

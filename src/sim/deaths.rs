@@ -1,5 +1,6 @@
 //! What the death of one more node would do, for every node at once.
 
+use super::copies::Sets;
 use super::tally::{Flow, Mass, add_each};
 use crate::Scenario;
 use crate::cluster::NodeId;
@@ -57,23 +58,38 @@ impl Deaths {
     }
 
     #[inline(always)]
-    pub fn record(&mut self, replicas: &[NodeId], heirs: &[NodeId], needs: usize, mass: Mass) {
-        let load = if self.by_popularity { mass.popularity } else { mass.keys };
-        for (&victim, &heir) in replicas.iter().zip(heirs).filter(|(_, heir)| **heir != NOBODY) {
-            let cell = match self.victims {
-                Victims::All => victim as usize * self.nodes + heir as usize,
-                one if one == Victims::One(victim) => heir as usize,
-                _ => continue,
-            };
-            self.loads[cell] += load;
-            if mass.width > 0 {
-                self.widths[cell] += mass.width;
+    pub fn record<S: Sets>(
+        &mut self,
+        rows: usize,
+        live: S,
+        heirs: Option<S>,
+        needs: usize,
+        mass: impl Fn(usize) -> Mass,
+    ) {
+        let (loads, widths) = (&mut self.loads[..], &mut self.widths[..]);
+        // Only a row that has been asked for exists.
+        let (first, victims) =
+            if let Victims::One(victim) = self.victims { (victim, 1) } else { (0, self.nodes as NodeId) };
+        if let Some(heirs) = heirs {
+            for row in 0..rows {
+                let (mass, load) = (mass(row), if self.by_popularity { mass(row).popularity } else { mass(row).keys });
+                for (victim, &heir) in live.of(row).iter().map(|victim| victim.wrapping_sub(first)).zip(heirs.of(row)) {
+                    if victim < victims && heir != NOBODY {
+                        let cell = victim as usize * self.nodes + heir as usize;
+                        loads[cell] += load;
+                        if mass.width > 0 {
+                            widths[cell] += mass.width;
+                        }
+                    }
+                }
             }
         }
-        if replicas.len() < needs {
-            self.short += mass;
-        } else if replicas.len() == needs && self.victims != Victims::None {
-            replicas.iter().for_each(|&victim| self.fragile[victim as usize] += mass);
+        for (row, replicas) in (0..rows).map(|row| (row, live.of(row))) {
+            if replicas.len() < needs {
+                self.short += mass(row);
+            } else if replicas.len() == needs && self.victims != Victims::None {
+                replicas.iter().for_each(|&victim| self.fragile[victim as usize] += mass(row));
+            }
         }
     }
 

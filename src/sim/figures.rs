@@ -93,7 +93,9 @@ pub struct Takeover {
     pub worst_extra_pct: f64,
     /// What every survivor would gain if all gained alike.
     pub even_extra_pct: f64,
-    /// The node with that gain.
+    /// The least capacity at which no survivor falls, in times the fair share with no node down.
+    pub least_capacity: f64,
+    /// The node with the largest gain.
     pub worst_node: usize,
     /// What each node gains, or for a lost node what it held, as a negative number.
     pub shift: Vec<f64>,
@@ -110,8 +112,18 @@ pub struct Figures {
     pub safety: Safety,
     /// The live node whose death would be worst, and what it would do. In a large cluster it is the fullest node.
     pub drill: Option<(NodeId, Takeover)>,
+    /// Of the deaths that were tried, the one that needs the most capacity, and that capacity.
+    pub costliest_death: Option<(NodeId, f64)>,
     /// What the failed nodes did, if there are any.
     pub failure: Option<Takeover>,
+    /// Each node's fair share with no node down.
+    pub(crate) fair_with_none_down: Vec<f64>,
+}
+
+impl Figures {
+    fn capacity_for(&self, node: usize, load: f64) -> f64 {
+        if self.fair_with_none_down[node] > 0.0 { load / self.fair_with_none_down[node] } else { 0.0 }
+    }
 }
 
 /// One way to turn masses into numbers.
@@ -134,7 +146,11 @@ impl<K: Fn(&Mass) -> f64, L: Fn(&Mass) -> f64> Measure<K, L> {
             .enumerate()
             .min_by(|a, b| b.1.total_cmp(&a.1))
             .unwrap_or_default();
-        Figures {
+        let sum = |masses: &[Mass]| masses.iter().map(&self.load).sum::<f64>();
+        let with_none_down = load.iter().sum::<f64>() + sum(&tally.failure.shed) - sum(&tally.failure.gained);
+        let mut figures = Figures {
+            fair_with_none_down: fair_shares(with_none_down, || cluster.weights.iter().copied()),
+            costliest_death: None,
             safety: Safety {
                 keys_sharing_a_zone: (self.keys)(&tally.sharing_a_zone),
                 keys_in_one_zone: (self.keys)(&tally.in_one_zone),
@@ -142,41 +158,51 @@ impl<K: Fn(&Mass) -> f64, L: Fn(&Mass) -> f64> Measure<K, L> {
                 worst_zone,
             },
             drill: None,
-            failure: scenario
-                .has_failure()
-                .then(|| self.takeover(&tally.failure, &fair, |node, gain| load[node] - gain)),
+            failure: None,
             zones: Shares::new(cluster.by_zone(&load), cluster.by_zone(&fair)),
             nodes: Shares::new(load, fair),
-        }
+        };
+        figures.failure = scenario
+            .has_failure()
+            .then(|| self.takeover(&tally.failure, &figures, |node, gain| figures.nodes.load[node] - gain));
+        figures
     }
 
-    /// The most keys lost, then the largest extra load on a survivor, then the earliest node.
+    /// The most keys lost, then the largest extra load on a survivor, then the earliest node. It also gives the
+    /// death that needs the most capacity.
     pub fn worst_death(
         &self,
-        nodes: &Shares,
+        figures: &Figures,
         held: &[Mass],
         deaths: &Deaths,
         is_live: impl Fn(NodeId) -> bool,
-    ) -> Option<(NodeId, Takeover)> {
+    ) -> Option<((NodeId, Takeover), (NodeId, f64))> {
+        let nodes = &figures.nodes;
         let harm = |victim: NodeId| {
-            let extras = deaths
+            let gains = deaths
                 .gains(victim)
+                .map(|gain| (self.load)(&gain))
                 .enumerate()
-                .map(|(node, gain)| extra_pct((self.load)(&gain), nodes.load[node], nodes.fair[node]));
-            (victim, (self.keys)(&deaths.lost(victim)), extras.fold(0.0, f64::max))
+                .filter(|&(node, _)| node != victim as usize);
+            let figures = gains.map(|(node, gain)| {
+                (
+                    extra_pct(gain, nodes.load[node], nodes.fair[node]),
+                    figures.capacity_for(node, nodes.load[node] + gain),
+                )
+            });
+            let (extra, capacity) =
+                figures.fold((0.0, 0.0), |most: (f64, f64), each| (most.0.max(each.0), most.1.max(each.1)));
+            (victim, (self.keys)(&deaths.lost(victim)), extra, capacity)
         };
-        let (victim, ..) = deaths
-            .tried()
-            .filter(|&node| is_live(node))
-            .map(harm)
-            .min_by(|a, b| b.1.total_cmp(&a.1).then(b.2.total_cmp(&a.2)))?;
-        Some((
-            victim,
-            self.takeover(&deaths.flow(victim, held[victim as usize]), &nodes.fair, |node, _| nodes.load[node]),
-        ))
+        let harms: Vec<_> = deaths.tried().filter(|&node| is_live(node)).map(harm).collect();
+        let &(victim, ..) = harms.iter().min_by(|a, b| b.1.total_cmp(&a.1).then(b.2.total_cmp(&a.2)))?;
+        let &(costliest, .., capacity) = harms.iter().min_by(|a, b| b.3.total_cmp(&a.3))?;
+        let takeover = self.takeover(&deaths.flow(victim, held[victim as usize]), figures, |node, _| nodes.load[node]);
+        Some(((victim, takeover), (costliest, capacity)))
     }
 
-    pub fn takeover(&self, flow: &Flow, fair: &[f64], held_before: impl Fn(usize, f64) -> f64) -> Takeover {
+    pub fn takeover(&self, flow: &Flow, figures: &Figures, held_before: impl Fn(usize, f64) -> f64) -> Takeover {
+        let fair = &figures.nodes.fair;
         let shift: Vec<f64> =
             flow.gained.iter().zip(&flow.shed).map(|(gained, shed)| (self.load)(gained) - (self.load)(shed)).collect();
         let gains = || shift.iter().copied().enumerate().filter(|&(_, gain)| gain > 0.0);
@@ -186,6 +212,11 @@ impl<K: Fn(&Mass) -> f64, L: Fn(&Mass) -> f64> Measure<K, L> {
         let survivors = (0..shift.len()).filter(|&node| shift[node] >= 0.0);
         let held: f64 = survivors.map(|node| held_before(node, shift[node])).sum();
         Takeover {
+            least_capacity: shift
+                .iter()
+                .enumerate()
+                .map(|(node, &gain)| figures.capacity_for(node, held_before(node, gain) + gain))
+                .fold(0.0, f64::max),
             even_extra_pct: percent(gains().map(|(_, gain)| gain).sum(), held),
             keys_hit: (self.keys)(&flow.hit),
             keys_lost: (self.keys)(&flow.lost),

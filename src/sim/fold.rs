@@ -1,10 +1,12 @@
 //! Turns slot counts into a tally. Shuffling, zones, replicas and failures change only this step.
 
+use super::copies::Copies;
 use super::counts::SlotCounts;
 use super::deaths::Victims;
+use super::in_order::bound::longest_walk;
 use super::states::States;
 use super::stream::threads_within_memory;
-use super::tally::{Copies, Extras, Tally};
+use super::tally::{Extras, Tally};
 use crate::placement::{NOBODY, Table};
 use crate::{Scenario, Stop, Stopped};
 use rayon::prelude::*;
@@ -44,7 +46,7 @@ impl Fold<'_> {
 
     /// Reads what these slots' owners will need. Here the cache misses overlap; in the fold each would wait.
     fn warm(&self, tally: &Tally, slots: Range<usize>) {
-        let States { live, intact, before } = self.states;
+        let States { live, intact, before, .. } = self.states;
         let pools = [Some(live), intact.as_ref(), before.as_ref()];
         let owners = || self.table.owners()[slots.clone()].iter().copied().filter(|&node| node != NOBODY);
         let loads = owners().map(|node| tally.loads[node as usize].keys ^ tally.loads[node as usize].width);
@@ -61,15 +63,25 @@ impl Fold<'_> {
         let mut intact = states.intact.as_ref().map(|pool| self.intact.walker(pool, false, slots.end));
         let mut before =
             self.before.zip(states.before.as_ref()).map(|(table, pool)| table.walker(pool, false, slots.end));
+        let mut unbounded = states.unbounded.as_ref().map(|pool| table.walker(pool, false, slots.end));
         for slot in slots.rev() {
             stop.check_at(slot)?;
             if slot % WARMED_AT_ONCE == 0 && cluster.node_count() > NODES_IN_CACHE {
                 self.warm(&tally, slot.saturating_sub(WARMED_AT_ONCE)..slot);
             }
             let (live, heirs) = live.step_back_to(slot);
-            let [intact, before] =
-                [&mut intact, &mut before].map(|walker| walker.as_mut().map(|walker| walker.step_back_to(slot).0));
-            tally.record(Copies { live, heirs, intact, before }, self.counts.mass(slot, table.slots().width(slot)));
+            let [intact, before, unbounded] = [&mut intact, &mut before, &mut unbounded]
+                .map(|walker| walker.as_mut().map(|walker| walker.step_back_to(slot).0));
+            let mass = self.counts.mass(slot, if unbounded.is_some() { 0 } else { table.slots().width(slot) });
+            let copies = Copies { live, heirs: Some(heirs), intact, before, unbounded };
+            let walk = |_, record| {
+                longest_walk(|| table.lap(slot).map(|(_, node)| node), live, |node| states.is_full(node), record)
+            };
+            // The usual number of replicas gets a copy of the tally without inner loops.
+            match live.len() {
+                3 => tally.record(1, Copies { live: &live[..3], ..copies }, |_| mass, walk),
+                _ => tally.record(1, copies, |_| mass, walk),
+            }
         }
         tally.settle();
         Ok(tally)

@@ -6,7 +6,7 @@ use super::deaths::{Deaths, Victims};
 use super::figures::{Figures, Measure, fair_shares};
 use super::luck::{self, Band};
 use super::states::States;
-use super::tally::{Copies, Extras, Flow, Mass, Tally};
+use super::tally::{Extras, Flow, Mass, Tally};
 use crate::Scenario;
 use crate::cluster::NodeId;
 use crate::placement::Placements;
@@ -31,6 +31,12 @@ pub struct Outcome {
     pub copysets: Copysets,
     /// What the changes moved, if there are any.
     pub change: Option<Movement>,
+    /// What fell after the given failures, if nodes have a capacity. The other figures are those at its end.
+    pub cascade: Option<super::Cascade>,
+    /// What the bound did, if there is one.
+    pub bound: Option<super::Bounded>,
+    /// Where the order of the keys matters, the loads from which the next would be placed.
+    pub(crate) placers: Option<std::sync::Arc<super::in_order::Placers>>,
     /// The most popular key, where keys differ in that.
     pub hot_key: Option<HotKey>,
     /// Why the figures are as they are, once [that has been measured](super::causes::explain).
@@ -46,7 +52,7 @@ pub struct HotKey {
     pub requests: f64,
     /// Whether it is a hash tag, which several keys may share.
     pub is_tag: bool,
-    /// The nodes that hold it.
+    /// The nodes that hold it, unless that depends on the order of the keys.
     pub nodes: Vec<NodeId>,
 }
 
@@ -59,6 +65,8 @@ pub struct Movement {
     pub fewest_possible: f64,
     /// What `hash mod N` would move, once that has been counted.
     pub modulo_would_move: Option<u64>,
+    /// What would move without the bound or the choices, once that has been counted.
+    pub in_any_order_would_move: Option<u64>,
     /// All copies after the change.
     pub copies: u64,
 
@@ -101,11 +109,16 @@ fn measures(scenario: &Scenario, all: Mass) -> [Measure<Scale, Scale>; 2] {
 
 /// Widths in place of keys, where every key has one copy on the node that a table names.
 fn first_choices_only(scenario: &Scenario, ring: &Placements, states: &States, keys: u64) -> Option<Tally> {
-    let table = ring.now.first_choices().filter(|_| scenario.rule.replicas == 1 && !scenario.has_failure())?;
+    let table = ring
+        .now
+        .first_choices()
+        .filter(|_| scenario.rule.replicas == 1 && !scenario.has_failure() && !scenario.is_in_order())?;
     let mut tally = Tally::new(scenario, states, Extras { victims: Victims::None, copysets: false }, 0);
     for (slot, node) in table.lap(0) {
         let mass = Mass { width: table.slots().width(slot), ..Mass::default() };
-        tally.record(Copies { live: &[node], heirs: &[], intact: None, before: None }, mass);
+        let copies =
+            super::copies::Copies { live: &[node][..], heirs: None, intact: None, before: None, unbounded: None };
+        tally.record(1, copies, |_| mass, |_, record| record);
     }
     tally.all.keys = keys;
     Some(tally)
@@ -133,6 +146,7 @@ impl Outcome {
                 copies_moved: keys_of(&flow.gained).sum(),
                 fewest_possible: fair.iter().zip(fair_before).map(|(now, before)| (now - before).max(0.0)).sum(),
                 modulo_would_move: None,
+                in_any_order_would_move: None,
                 copies,
                 received: keys_of(&flow.gained).collect(),
                 gave: keys_of(&flow.shed).collect(),
@@ -151,21 +165,30 @@ impl Outcome {
             change,
             hot_key: scenario.counts_requests().then(|| HotKey {
                 requests: (as_counted.load)(&Mass { popularity, ..Mass::default() }),
-                nodes: ring.now.replicas(&states.live, hottest.point),
+                nodes: if scenario.is_in_order() { Vec::new() } else { ring.now.replicas(&states.live, hottest.point) },
                 key: hottest.key,
                 is_tag: false,
             }),
             causes: None,
+            cascade: None,
+            bound: None,
+            placers: None,
         };
         outcome.add_worst_death(tally.all, &tally.loads, &tally.deaths);
         outcome
+    }
+
+    pub(super) fn placed_in_order(mut self, counter: &super::in_order::InOrder, all: Mass) -> Self {
+        self.bound = counter.bounded(&measures(&self.scenario, all)[0].load);
+        self.copysets.fatal_sets.take_if(|_| self.bound.as_ref().is_some_and(|bound| bound.keys_short > 0));
+        Self { placers: Some(counter.placers.clone().into()), ..self }
     }
 
     pub(super) fn add_worst_death(&mut self, all: Mass, held: &[Mass], deaths: &Deaths) {
         let is_live = |node: NodeId| self.ring.now.holders()[node as usize] && !self.scenario.failed[node as usize];
         let both = [Some(&mut self.counted), self.exact.as_mut().filter(|_| all.width > 0)];
         for (figures, measure) in both.into_iter().flatten().zip(measures(&self.scenario, all)) {
-            figures.drill = measure.worst_death(&figures.nodes, held, deaths, is_live);
+            (figures.drill, figures.costliest_death) = measure.worst_death(figures, held, deaths, is_live).unzip();
         }
     }
 
@@ -173,10 +196,9 @@ impl Outcome {
     pub(super) fn set_death(&mut self, victim: NodeId, tally: &Tally) {
         let both = [Some(&mut self.counted), self.exact.as_mut()];
         for (figures, measure) in both.into_iter().flatten().zip(measures(&self.scenario, tally.all)) {
-            figures.drill = Some((
-                victim,
-                measure.takeover(&tally.failure, &figures.nodes.fair, |node, _| figures.nodes.load[node]),
-            ));
+            figures.drill =
+                Some((victim, measure.takeover(&tally.failure, figures, |node, _| figures.nodes.load[node])));
+            figures.costliest_death = None;
         }
     }
 

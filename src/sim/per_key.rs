@@ -1,23 +1,27 @@
 //! Feeds the tally one key at a time, where no one table of slots decides everything.
 
+use super::copies::Copies;
 use super::deaths::Victims;
+use super::in_order::bound;
 use super::states::States;
 use super::stream::{Sink, Stream};
-use super::tally::{Copies, Extras, Mass, Tally};
+use super::tally::{Extras, Tally};
 use crate::keys::Points;
-use crate::placement::{Chooser, Picks, Placements};
+use crate::placement::{Chooser, Picks, Placement, Placements};
 use crate::{Scenario, Stop, Stopped};
 use fearless_simd::Level;
 use rayon::prelude::*;
+use std::sync::Arc;
 
 /// Keys that are placed and then recorded together, so that their replicas stay in the cache.
 const KEYS_AT_ONCE: usize = 1024;
 
 struct KeySink {
     tally: Tally,
-    copies: usize,
-    /// The cluster as it stands, before its failures, and before its changes.
-    states: [Option<(Chooser, Picks)>; 3],
+    /// The cluster as it stands, before its failures, before its changes, and without its bound.
+    states: [Option<(Chooser, Picks)>; 4],
+    /// Under a bound, what it takes to follow one key in so many.
+    walks: Option<Arc<(Placement, States, u32)>>,
 }
 
 impl Sink for KeySink {
@@ -25,20 +29,22 @@ impl Sink for KeySink {
         for first in (0..points.top.len()).step_by(KEYS_AT_ONCE) {
             let points = points.part(first..points.top.len().min(first + KEYS_AT_ONCE));
             self.states.iter_mut().flatten().for_each(|(choose, picks)| choose(level, points, picks));
-            let [live, intact, before] = self.states.each_ref().map(|state| state.as_ref().map(|(_, picks)| picks));
+            let [live, intact, before, unbounded] =
+                self.states.each_ref().map(|state| state.as_ref().map(|(_, picks)| picks));
             let (live, popularity) =
                 (live.expect("there is a cluster as it stands"), popularity.get(first..).unwrap_or_default());
-            for key in 0..points.top.len() {
-                let (intact, before) = (intact.map(|picks| picks.of(key)), before.map(|picks| picks.of(key)));
-                let copies = Copies { live: live.of(key), heirs: live.heirs_of(key), intact, before };
-                // The usual three replicas get a copy of the recorder without inner loops.
-                match (self.copies, copies.live.len()) {
-                    (3, 3) => {
-                        self.tally.record(Copies { live: &copies.live[..3], ..copies }, Mass::of_key(popularity, key))
-                    }
-                    _ => self.tally.record(copies, Mass::of_key(popularity, key)),
+            let walk = |key: usize, record: usize| match self.walks.as_deref() {
+                Some((placement, states, one_in)) if bound::is_followed(points.point(key), *one_in) => {
+                    bound::walk_of(placement, points.point(key), live.of(key), |node| states.is_full(node), record)
                 }
-            }
+                _ => record,
+            };
+            self.tally.record_keys(
+                points.top.len(),
+                Copies::of_picks(live, [intact, before, unbounded]),
+                popularity,
+                &walk,
+            );
         }
     }
 }
@@ -55,10 +61,15 @@ impl KeyTally {
                 .as_ref()
                 .zip(states.before.as_ref())
                 .map(|(before, pool)| (before.chooser(pool, false), Picks::new(false))),
+            states.unbounded.as_ref().map(|pool| (ring.now.chooser(pool, false), Picks::new(false))),
         ];
+        let walks = states
+            .unbounded
+            .as_ref()
+            .map(|_| Arc::new((ring.now.clone(), states.clone(), bound::one_walk_in(scenario, &ring.now))));
         let sink = || KeySink {
             tally: Tally::new(scenario, states, extras, scenario.keys.count()),
-            copies: states.live.copies(),
+            walks: walks.clone(),
             states: choosers.clone(),
         };
         Self(Stream::new(Tally::bytes(&scenario.cluster), scenario.cost().max(5), sink), extras)
@@ -70,6 +81,20 @@ impl KeyTally {
 
     pub fn advance(&mut self, scenario: &Scenario, level: Level, target: u64, stop: Stop) -> Result<(), Stopped> {
         self.0.advance(scenario, level, target, stop)
+    }
+
+    /// The tally of just these keys.
+    pub fn of_stretch(
+        mut self,
+        scenario: &Scenario,
+        level: Level,
+        keys: std::ops::Range<u64>,
+        stop: Stop,
+    ) -> Result<Tally, Stopped> {
+        self.0.counted = keys.start;
+        self.0.advance(scenario, level, keys.end, stop)?;
+        let tallies = self.0.sinks.into_iter().map(|sink| sink.tally);
+        Ok(tallies.reduce(|mut sum, other| (sum.absorb(other), sum).1).expect("there is a thread"))
     }
 
     /// Gathers every thread's sums into the first one's.

@@ -72,12 +72,12 @@ pub fn subject(scenario: &Scenario) -> Scenario {
 }
 
 /// The curves of the intact cluster: shuffled and unshuffled where there is a choice. A ring with too many
-/// copysets has none, and nor has one whose keys need an unknown number of copies. `built` lends its ring
+/// copysets has none, nor has one whose keys are placed in order or need an unknown number of copies. `built` lends its ring
 /// where that is the one needed.
 pub fn curves(scenario: &Scenario, built: &Outcome, stop: Stop) -> Result<Vec<Curve>, Stopped> {
     let sides = if scenario.honours(&SHUFFLE) { vec![Some(true), Some(false)] } else { vec![None] };
     let mut curves = Vec::new();
-    let Some(needs) = scenario.needs else { return Ok(curves) };
+    let Some(needs) = scenario.needs.filter(|_| !scenario.is_in_order()) else { return Ok(curves) };
     for shuffled in sides {
         let side = scenario
             .with(|settings| settings.shuffle = shuffled.or(settings.shuffle))

@@ -3,6 +3,7 @@
 use super::counts::SlotCounts;
 use super::deaths::{Deaths, Victims, tries_every_death};
 use super::fold::Fold;
+use super::in_order::InOrder;
 use super::per_key::KeyTally;
 use super::states::States;
 
@@ -29,6 +30,7 @@ pub(super) enum Detail {
 enum Counter {
     Slots(Arc<Table>, SlotCounts),
     Keys(KeyTally),
+    InOrder(Box<InOrder>),
 }
 
 /// A scenario with some of its keys counted.
@@ -70,19 +72,17 @@ impl Simulation {
         let (states, cost) = (States::new(scenario, &ring), scenario.cost());
         let is_listed = ring.now.table().is_some_and(|table| table.is_listed());
         let extras = Extras {
-            victims: if detail == Detail::Full && tries_every_death(scenario) { Victims::All } else { Victims::None },
+            victims: if detail == Detail::Full && tries_every_death(scenario) && !scenario.is_in_order() {
+                Victims::All
+            } else {
+                Victims::None
+            },
             copysets: detail == Detail::Full && !is_listed,
         };
         let only_first_nodes = detail == Detail::Brief && scenario.rule.replicas == 1 && !scenario.has_failure();
-        let table_of = |placement: &crate::placement::Placement| match only_first_nodes {
-            true => placement.first_choices().cloned(),
-            false => placement.table().cloned(),
-        };
-        let has_slots_of = |table: &Arc<Table>, other: &Arc<Table>| Arc::ptr_eq(table.slots(), other.slots());
-        let serves_before = |table: &Arc<Table>| {
-            ring.before.iter().all(|before| before.table().is_some_and(|before| has_slots_of(table, before)))
-        };
-        let counter = match table_of(&ring.now).filter(serves_before) {
+        let first_nodes = ring.now.first_choices().filter(|_| only_first_nodes && ring.before.is_none());
+        let counter = match ring.one_table().or(first_nodes).cloned() {
+            _ if let Some(counter) = InOrder::new(scenario, &ring, extras.copysets) => Counter::InOrder(counter.into()),
             Some(table) => {
                 let counts = earlier_counts(&table);
                 let counts = counts.unwrap_or_else(|| SlotCounts::new(table.slots(), scenario.counts_requests(), cost));
@@ -172,6 +172,7 @@ impl Simulation {
         match &self.counter {
             Counter::Slots(_, counts) => counts.counted(),
             Counter::Keys(tally) => tally.counted(),
+            Counter::InOrder(counter) => counter.placers.placed,
         }
     }
 
@@ -183,6 +184,10 @@ impl Simulation {
         match &mut self.counter {
             Counter::Slots(_, counts) => counts.advance(&self.scenario, self.level, target, stop)?,
             Counter::Keys(tally) => tally.advance(&self.scenario, self.level, target, stop)?,
+            Counter::InOrder(counter) => {
+                self.keys_a_step = self.keys_a_step.max(4 * counter.shortest_stretch());
+                counter.advance(self.level, target, stop)?
+            }
         }
         if began.elapsed() > 2 * STEP_TIME {
             self.keys_a_step = (self.keys_a_step / 2).max(128);
@@ -201,7 +206,7 @@ impl Simulation {
         }
         let mut outcome = self.outcome(stop)?;
         if self.detail == Detail::Full {
-            super::causes::count_modulo(&mut outcome, self, stop)?;
+            super::causes::count_other_movement(&mut outcome, self, stop)?;
         }
         Ok(outcome)
     }
@@ -219,11 +224,40 @@ impl Simulation {
         Fold { scenario: &self.scenario, states, table, intact, before, counts, extras }.run(stop)
     }
 
-    /// The result for the keys counted so far.
+    /// The result for the keys counted so far. A cascade waits for the last key, since luck would start it early.
     pub fn outcome(&mut self, stop: Stop) -> Result<Outcome, Stopped> {
+        let outcome = self.before_any_cascade(stop)?;
+        if outcome.keys < self.scenario.keys.count() { Ok(outcome) } else { super::cascade::play(outcome, self, stop) }
+    }
+
+    /// The slots or hashes that it takes to see what one more failure does.
+    pub(super) fn work_of_a_failure(&self) -> u64 {
+        let work = if let Counter::Slots(table, _) = &self.counter {
+            table.owners().len() as u64
+        } else {
+            self.scenario.keys.count() * self.scenario.cost() / 16
+        };
+        work + 8 * self.scenario.cluster.node_count() as u64
+    }
+
+    /// The whole result of `scenario`, which has more failed nodes than this one.
+    pub(super) fn after_failures(&self, scenario: &Scenario, stop: Stop) -> Result<Outcome, Stopped> {
+        let (mut next, all) = (self.fork(scenario, self.detail, stop)?, scenario.keys.count());
+        while next.counted() < all {
+            next.step(all, stop)?;
+        }
+        next.before_any_cascade(stop)
+    }
+
+    fn before_any_cascade(&mut self, stop: Stop) -> Result<Outcome, Stopped> {
         let mut folded;
         let tally = match &mut self.counter {
             Counter::Keys(tally) => tally.tally(&self.scenario, &self.states),
+            Counter::InOrder(counter) => {
+                let tally = counter.tally();
+                let (outcome, all) = (Outcome::new(&self.scenario, &self.ring, &self.states, tally), tally.all);
+                return Ok(outcome.placed_in_order(counter, all));
+            }
             Counter::Slots(..) => {
                 let Counter::Slots(table, counts) = &self.counter else { unreachable!("it was just matched") };
                 if table.is_listed() && self.detail == Detail::Full && self.listed_copysets.is_none() {
@@ -257,7 +291,7 @@ impl Simulation {
         let Some(table) = (ejection.without)(victim).map(Arc::new) else { return Ok(()) };
         let scenario = &self.scenario.with_failed(&[victim]);
         let live = super::states::whole(scenario, &crate::placement::Placement::Table(table.clone()));
-        let states = &States { live, intact: Some(self.states.live.clone()), before: None };
+        let states = &States { live, intact: Some(self.states.live.clone()), before: None, unbounded: None };
         let tally = Fold { scenario, states, table: &table, intact, before: None, counts, extras }.run(stop)?;
         outcome.set_death(victim, &tally);
         Ok(())
@@ -266,9 +300,10 @@ impl Simulation {
     /// A pass of its own, since the fullest node is known only afterwards. Without slots it waits for the last key.
     fn death_of(&self, victim: NodeId, stop: Stop) -> Result<Option<Deaths>, Stopped> {
         let (scenario, extras) = (&self.scenario, Extras { victims: Victims::One(victim), copysets: false });
-        let states = States { live: self.states.live.clone(), intact: None, before: None };
+        let states = States { live: self.states.live.clone(), intact: None, before: None, unbounded: None };
         match &self.counter {
             Counter::Slots(table, counts) => Ok(Some(self.fold(table, counts, &states, extras, stop)?.deaths)),
+            Counter::InOrder(_) => Ok(None),
             Counter::Keys(_) if self.counted() < scenario.keys.count() => Ok(None),
             Counter::Keys(_) => {
                 let mut again = KeyTally::new(scenario, &self.ring, &states, extras);

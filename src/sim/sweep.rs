@@ -20,9 +20,11 @@ pub(crate) struct Axis {
     pub noun: &'static str,
     pub tab: &'static str,
     pub is_logarithmic: bool,
+    /// Whether a greater value lets the loads differ more.
+    pub more_is_worse: bool,
     /// The model that it belongs to.
     pub model: Option<Model>,
-    pub usual_values: fn(&Scenario) -> Vec<u64>,
+    pub usual_values: fn(&Scenario) -> Vec<f64>,
     /// What theory accounts for, and the spread that it expects from the live nodes and the spread of luck alone.
     pub theory: (&'static str, ExpectedSpread),
 }
@@ -35,7 +37,7 @@ impl Axis {
         name: &'static str,
         noun: &'static str,
         summary: &'static str,
-        usual_values: fn(&Scenario) -> Vec<u64>,
+        usual_values: fn(&Scenario) -> Vec<f64>,
     ) -> Self {
         Self {
             setting,
@@ -44,6 +46,7 @@ impl Axis {
             noun,
             tab: "",
             is_logarithmic: true,
+            more_is_worse: false,
             model: None,
             usual_values,
             theory: ("luck alone", |_, _, luck| luck),
@@ -56,18 +59,20 @@ static OF_KEYS: Axis = Axis {
     ..Axis::new(&KEYS, "keys", "keys", "The number of keys", |scenario| {
         let (all, nodes) = (scenario.keys.count(), scenario.cluster.starting_len as u64);
         let rounds = (0..12).flat_map(|zeros| [1, 3].map(|digit| digit * 10u64.pow(zeros)));
-        rounds.filter(|&keys| keys < all && keys >= nodes.min(all / 100)).chain([all]).collect()
+        rounds.filter(|&keys| keys < all && keys >= nodes.min(all / 100)).chain([all]).map(|keys| keys as f64).collect()
     })
 };
 static OF_NODES: Axis = Axis {
     tab: "Nodes",
-    ..Axis::new(&NODES, "nodes", "nodes", "The number of nodes", |_| (2..=10).map(|power| 1 << power).collect())
+    ..Axis::new(&NODES, "nodes", "nodes", "The number of nodes", |_| {
+        (2..=10).map(|power| f64::from(1 << power)).collect()
+    })
 };
 static OF_REPLICAS: Axis = Axis {
     tab: "Replicas",
     is_logarithmic: false,
     ..Axis::new(&REPLICAS, "replicas", "replicas", "The number of replicas", |scenario| {
-        (1..=scenario.cluster.starting_len.min(8) as u64).collect()
+        (1..=scenario.cluster.starting_len.min(8) as u32).map(f64::from).collect()
     })
 };
 
@@ -79,12 +84,13 @@ crate::registry::registry! {
     Keys => &OF_KEYS,
     Nodes => &OF_NODES,
     Replicas => &OF_REPLICAS,
+    Bound => &super::in_order::bound::SWEEP,
 }
 
 impl Setting {
-    fn applied_to(self, base: &Scenario, value: u64) -> Result<Scenario> {
+    fn applied_to(self, base: &Scenario, value: f64) -> Result<Scenario> {
         if self == Self::Keys {
-            return base.with_key_count(value);
+            return base.with_key_count(crate::count::parse(&value.to_string())?);
         }
         let (Axis { setting, model, .. }, is_open) =
             (self.entry(), |setting| base.has_system() && base.fixer_of(setting).is_none());
@@ -99,7 +105,7 @@ impl Setting {
         let (scenario, nodes) = (&outcome.scenario, outcome.counted.nodes.balance.live);
         let luck =
             theory::sampling_cv_pct((outcome.keys * outcome.copies as u64) as f64 / nodes as f64, outcome.keys as f64);
-        (nodes > 0 && !scenario.cluster.is_weighted() && !scenario.counts_requests())
+        (nodes > 0 && !scenario.cluster.is_weighted() && !scenario.counts_requests() && !scenario.is_in_order())
             .then(|| (self.entry().theory.1)(outcome, nodes, luck))
     }
 }
@@ -108,7 +114,9 @@ impl Setting {
 #[derive(Clone, Debug)]
 pub struct Point {
     /// The setting's value.
-    pub value: u64,
+    pub value: f64,
+    /// With a bound, the part of the keys that it displaced in percent, and their longest walk.
+    pub price: Option<(f64, usize)>,
 
     /// One for each seed tried, the scenario's own first. It is empty until it has been run.
     pub balances: Vec<Balance>,
@@ -124,7 +132,8 @@ impl Point {
 
     /// Whether the fullest node is within `percent` of its fair share for every seed.
     pub fn is_within(&self, percent: f64) -> bool {
-        !self.balances.is_empty() && self.balances.iter().all(|balance| balance.live > 0 && balance.over_pct <= percent)
+        !self.balances.is_empty()
+            && self.balances.iter().all(|balance| balance.live > 0 && balance.over_pct <= percent + 1e-9)
     }
 }
 
@@ -140,7 +149,7 @@ pub struct Sweep {
 
 impl Sweep {
     /// A sweep with nothing run yet. Without `values` it takes those of the usual ones that fit the scenario.
-    pub fn plan(scenario: &Scenario, setting: Setting, values: Option<&[u64]>) -> Result<Self> {
+    pub fn plan(scenario: &Scenario, setting: Setting, values: Option<&[f64]>) -> Result<Self> {
         if let Some(file) = scenario.fixer_of(&MODEL).filter(|_| setting != Setting::Keys) {
             refuse!(file.name => " fixes the placement, so only the keys can be swept");
         }
@@ -150,14 +159,19 @@ impl Sweep {
         {
             refuse!(setting.entry().setting.name, dashes => " is fixed by {}; to try its nodes on a model, give {dashes}model", scenario.about().name);
         }
-        let mut all = values.map_or_else(|| (setting.entry().usual_values)(scenario), <[u64]>::to_vec);
-        all.sort_unstable();
+        let mut all = values.map_or_else(|| (setting.entry().usual_values)(scenario), <[f64]>::to_vec);
+        all.sort_by(f64::total_cmp);
         all.dedup();
         if all.len() > MOST_VALUES {
             refuse!("--values has {} values; use at most {MOST_VALUES}", all.len());
         }
         let point = |value| {
-            setting.applied_to(scenario, value).map(|_| Point { value, balances: Vec::new(), theory_cv_pct: None })
+            setting.applied_to(scenario, value).map(|_| Point {
+                value,
+                price: None,
+                balances: Vec::new(),
+                theory_cv_pct: None,
+            })
         };
         let mut points: Vec<Result<Point>> = all.into_iter().map(point).collect();
         if values.is_none() && points.iter().any(Result::is_ok) {
@@ -188,6 +202,10 @@ impl Sweep {
                     None => Simulation::brief(&seeded, stop)?,
                 };
                 let outcome = running.insert(next).finish(stop, progress)?;
+                let price = outcome.bound.as_ref().map(|bound| {
+                    (crate::text::percent(bound.keys_displaced as f64, outcome.keys as f64), bound.longest_walk)
+                });
+                self.points[at].price = self.points[at].price.or(price);
                 self.points[at].balances.push(outcome.counted.nodes.balance);
                 self.points[at].theory_cv_pct = self.setting.theory_cv_pct(&outcome);
             }
@@ -196,8 +214,10 @@ impl Sweep {
         Ok(())
     }
 
-    /// The smallest value tried that keeps the fullest node within `percent` of its fair share.
-    pub fn smallest_within(&self, percent: f64) -> Option<u64> {
-        self.points.iter().find(|point| point.is_within(percent)).map(|point| point.value)
+    /// The cheapest value tried that keeps the fullest node within `percent` of its fair share: the smallest, or
+    /// the largest bound.
+    pub fn cheapest_within(&self, percent: f64) -> Option<f64> {
+        let mut within = self.points.iter().filter(|point| point.is_within(percent)).map(|point| point.value);
+        if self.setting.entry().more_is_worse { within.next_back() } else { within.next() }
     }
 }

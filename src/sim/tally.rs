@@ -1,5 +1,6 @@
 //! The one fold: every figure is a sum over (replica set, mass) pairs.
 
+use super::copies::{Copies, Grid, Sets};
 use super::copysets::{SeenSets, for_each_subset, subsets};
 use super::deaths::{Deaths, Victims};
 use super::states::States;
@@ -16,14 +17,6 @@ pub(super) struct Mass {
     pub popularity: u64,
     /// The hashes that go their way, which is what infinitely many keys would count.
     pub width: u64,
-}
-
-impl Mass {
-    /// The key at `position` of a batch.
-    #[inline]
-    pub fn of_key(popularity: &[u64], position: usize) -> Self {
-        Self { keys: 1, popularity: popularity.get(position).copied().unwrap_or(0), width: 0 }
-    }
 }
 
 impl AddAssign for Mass {
@@ -55,17 +48,18 @@ impl Flow {
         Self { gained: vec![Mass::default(); nodes], shed: vec![Mass::default(); nodes], ..Self::default() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn record(&mut self, from: &[NodeId], to: &[NodeId], failed: &[bool], needs: usize, mass: Mass) {
-        if from.iter().eq(to) && from.len() >= needs {
+        if from.len() == to.len() && from.iter().zip(to).fold(from.len() >= needs, |same, (a, b)| same & (a == b)) {
             return;
         }
+        // Under a bound a surviving copy can move too, which loses nothing.
         let mut shed = 0;
-        for &node in from.iter().filter(|node| !to.contains(node)) {
+        for &node in from.iter().filter(|node| !has(to, node)) {
             self.shed[node as usize] += mass;
             shed += usize::from(failed[node as usize]);
         }
-        to.iter().filter(|node| !from.contains(node)).for_each(|&node| self.gained[node as usize] += mass);
+        to.iter().filter(|node| !has(from, node)).for_each(|&node| self.gained[node as usize] += mass);
         if shed > 0 {
             self.hit += mass;
         }
@@ -82,16 +76,10 @@ impl Flow {
     }
 }
 
-/// Where some keys' copies are, in each state of the cluster that a run looks at.
-#[derive(Clone, Copy)]
-pub(super) struct Copies<'a> {
-    pub live: &'a [NodeId],
-    /// Who would take over from each of `live`, if that is asked.
-    pub heirs: &'a [NodeId],
-    /// Before the failures, if there are any.
-    pub intact: Option<&'a [NodeId]>,
-    /// Before the changes, if there are any.
-    pub before: Option<&'a [NodeId]>,
+/// Without a branch, which chance would decide.
+#[inline(always)]
+fn has(set: &[NodeId], node: &NodeId) -> bool {
+    set.iter().fold(false, |found, other| found | (other == node))
 }
 
 /// What a tally keeps besides loads, safety, failure and movement.
@@ -118,6 +106,12 @@ pub(super) struct Tally {
     pub deaths: Deaths,
     pub failure: Flow,
     pub change: Flow,
+    /// Under a bound: the keys that it has moved or left short of copies, what they add to each node, and the
+    /// most full nodes that one has passed.
+    pub displaced: Mass,
+    pub short: Mass,
+    pub overflow: Vec<Mass>,
+    pub longest_walk: usize,
     cluster: Arc<Cluster>,
     scenario: Scenario,
     needs: usize,
@@ -129,7 +123,13 @@ pub(super) struct Tally {
 impl Tally {
     /// `sets` is about how many replica sets will come.
     pub fn new(scenario: &Scenario, states: &States, extras: Extras, sets: u64) -> Self {
-        let (cluster, needs, copies) = (&scenario.cluster, scenario.needs.unwrap_or(1), states.live.copies());
+        let (cluster, needs, copies) = (
+            &scenario.cluster,
+            scenario.needs.unwrap_or(1),
+            states.unbounded.as_ref().unwrap_or(&states.live).copies(),
+        );
+        // The tallies of one run must keep their sets in one way.
+        let sets = if scenario.is_in_order() { 0 } else { sets };
         let (nodes, zones) = (cluster.node_count(), cluster.zones.count());
         let flow_if = |needed: bool| Flow::new(if needed { nodes } else { 0 });
         let has_fatal_parts = (2..=copies).contains(&needs) && subsets(copies, needs - 1) <= MOST_FATAL_PARTS;
@@ -144,6 +144,10 @@ impl Tally {
             deaths: Deaths::new(scenario, extras.victims),
             failure: flow_if(states.intact.is_some()),
             change: flow_if(states.before.is_some()),
+            displaced: Mass::default(),
+            short: Mass::default(),
+            overflow: vec![Mass::default(); if states.unbounded.is_some() { nodes } else { 0 }],
+            longest_walk: 0,
             cluster: cluster.clone(),
             scenario: scenario.clone(),
             needs,
@@ -157,39 +161,87 @@ impl Tally {
         8 * size_of::<Mass>() * cluster.node_count()
     }
 
-    /// Counts some keys.
-    #[inline(always)]
-    pub fn record(&mut self, copies: Copies, mass: Mass) {
-        let (nodes, needs) = (copies.live, self.needs);
-        self.all += mass;
-        self.sets += 1;
-        let mut zones = 0;
-        for &node in nodes {
-            self.loads[node as usize] += mass;
-            let seen_in = &mut self.seen_in[self.cluster.zone_of[node as usize] as usize];
-            zones += usize::from(std::mem::replace(seen_in, self.sets) != self.sets);
+    /// [`Self::record`] for a batch of keys. `popularity` is empty when all keys are alike.
+    pub fn record_keys(
+        &mut self,
+        keys: usize,
+        copies: Copies<Grid>,
+        popularity: &[u64],
+        walk: &dyn Fn(usize, usize) -> usize,
+    ) {
+        let one = Mass { keys: 1, ..Mass::default() };
+        let of_key = |key: usize| Mass { popularity: popularity.get(key).copied().unwrap_or(0), ..one };
+        match (copies.all_with::<3>(), copies.all_with::<1>()) {
+            (Some(copies), _) if popularity.is_empty() => self.record(keys, copies, |_| one, walk),
+            (Some(copies), _) => self.record(keys, copies, of_key, walk),
+            (_, Some(copies)) => self.record(keys, copies, of_key, walk),
+            _ => self.record(keys, copies, of_key, walk),
         }
+    }
+
+    /// Counts some rows, a figure at a time. For each that a bound has displaced, `walk` is given the longest walk
+    /// so far and returns the new one.
+    #[inline(always)]
+    pub fn record(
+        &mut self,
+        rows: usize,
+        copies: Copies<impl Sets>,
+        mass: impl Fn(usize) -> Mass,
+        walk: impl Fn(usize, usize) -> usize,
+    ) {
+        let (live, needs, loads) = (copies.live, self.needs, &mut self.loads[..]);
+        for row in 0..rows {
+            self.all += mass(row);
+            live.of(row).iter().for_each(|&node| loads[node as usize] += mass(row));
+        }
+        (0..rows).for_each(|row| self.record_zones(live.of(row), mass(row)));
+        let is_short = |row: usize| copies.unbounded.is_some_and(|own| live.of(row).len() < own.of(row).len());
+        let whole_sets = || (0..rows).filter(|&row| mass(row).keys > 0 && !is_short(row)).map(|row| live.of(row));
+        self.copysets.iter_mut().for_each(|copysets| copysets.note_all(whole_sets()));
+        if let Some(fatal) = &mut self.fatal_sets {
+            whole_sets()
+                .for_each(|nodes| for_each_subset(nodes, nodes.len() + 1 - needs, &mut |part| fatal.note(part)));
+        }
+        self.deaths.record(rows, live, copies.heirs, needs, &mass);
+        let failed = &self.scenario.failed;
+        if let Some(intact) = copies.intact {
+            (0..rows).for_each(|row| self.failure.record(intact.of(row), live.of(row), failed, needs, mass(row)));
+        }
+        if let (Some(before), after) = (copies.before, copies.intact.unwrap_or(live)) {
+            (0..rows).for_each(|row| self.change.record(before.of(row), after.of(row), failed, 0, mass(row)));
+        }
+        let Some(own) = copies.unbounded else { return };
+        for row in (0..rows).filter(|&row| !own.of(row).iter().fold(true, |all, node| all & has(live.of(row), node))) {
+            let strangers = live.of(row).iter().filter(|node| !has(own.of(row), node));
+            strangers.for_each(|&node| self.overflow[node as usize] += mass(row));
+            self.displaced += mass(row);
+            self.short += if is_short(row) { mass(row) } else { Mass::default() };
+            self.longest_walk = if mass(row).keys > 0 { walk(row, self.longest_walk) } else { self.longest_walk };
+        }
+    }
+
+    #[inline(always)]
+    fn record_zones(&mut self, nodes: &[NodeId], mass: Mass) {
+        let zone = |node: NodeId| self.cluster.zone_of[node as usize] as usize;
+        let zones = match *nodes {
+            [_] => 1,
+            [a, b, c] => 1 + usize::from(zone(b) != zone(a)) + usize::from((zone(c) != zone(a)) & (zone(c) != zone(b))),
+            _ => {
+                self.sets += 1;
+                nodes
+                    .iter()
+                    .filter(|&&node| std::mem::replace(&mut self.seen_in[zone(node)], self.sets) != self.sets)
+                    .count()
+            }
+        };
         if zones < nodes.len() {
             self.sharing_a_zone += mass;
         }
         if zones == 1 {
             self.in_one_zone += mass;
-            self.lost_with_zone[self.cluster.zone_of[nodes[0] as usize] as usize] += mass;
-        } else if zones <= needs {
+            self.lost_with_zone[zone(nodes[0])] += mass;
+        } else if zones <= self.needs {
             self.record_zone_losses(nodes, mass);
-        }
-        if let (Some(copysets), 1..) = (&mut self.copysets, mass.keys) {
-            copysets.note(nodes);
-            if let Some(fatal) = &mut self.fatal_sets {
-                for_each_subset(nodes, nodes.len() + 1 - needs, &mut |part| fatal.note(part));
-            }
-        }
-        self.deaths.record(nodes, copies.heirs, needs, mass);
-        if let Some(intact) = copies.intact {
-            self.failure.record(intact, nodes, &self.scenario.failed, needs, mass);
-        }
-        if let Some(before) = copies.before {
-            self.change.record(before, copies.intact.unwrap_or(nodes), &self.scenario.failed, 0, mass);
         }
     }
 
@@ -214,6 +266,10 @@ impl Tally {
         self.in_one_zone += other.in_one_zone;
         add_each(&mut self.loads, &other.loads);
         add_each(&mut self.lost_with_zone, &other.lost_with_zone);
+        self.displaced += other.displaced;
+        self.short += other.short;
+        add_each(&mut self.overflow, &other.overflow);
+        self.longest_walk = self.longest_walk.max(other.longest_walk);
         self.deaths.absorb(&other.deaths);
         self.failure.absorb(&other.failure);
         self.change.absorb(&other.change);

@@ -1,5 +1,6 @@
 //! One key's journey, step by step.
 
+use super::in_order::{Placer, Placers};
 use super::locate::{Location, Locator};
 use super::states;
 use crate::cluster::NodeId;
@@ -31,9 +32,14 @@ pub enum StepKind {
     SameZone,
     /// A candidate that is down.
     Failed,
+    /// A node that has reached its bound.
+    Full,
     /// A long run of further skipped candidates.
     MoreSkipped,
 }
+
+/// A result's trace places keys worth this many hashes again to find one key's turn. A later key comes as one more.
+const QUICK: u64 = 20_000_000;
 
 /// One step of a journey.
 #[derive(Clone, Debug, PartialEq)]
@@ -80,11 +86,32 @@ pub struct Trace {
 impl Trace {
     /// Follows `key` through the placement of a result.
     pub fn of(outcome: &super::Outcome, key: &str) -> crate::Result<Self> {
-        Self::new(&outcome.scenario, &outcome.ring, key)
+        let (scenario, ring) = (&outcome.scenario, &outcome.ring);
+        let is_quick = |position: &u64| {
+            *position < outcome.keys
+                && position * scenario.cost() * scenario.in_force.choices.map_or(1, |choices| 8 * choices) <= QUICK
+        };
+        Self::in_turn(scenario, ring, key, |position| match position.filter(is_quick) {
+            Some(position) => Placers::after(scenario, ring, position).map(|placers| (placers, true)),
+            None => outcome.placers.as_deref().map(|placers| (placers.clone(), false)),
+        })
     }
 
     /// Follows `key` through `ring`, which must be that of `scenario`.
     pub fn new(scenario: &Scenario, ring: &Placements, key: &str) -> crate::Result<Self> {
+        Self::in_turn(scenario, ring, key, |position| {
+            Some((Placers::after(scenario, ring, position.unwrap_or(scenario.keys.count()))?, position.is_some()))
+        })
+    }
+
+    /// Where the order matters, `loads_at` gets the key's position among the scenario's. It gives the loads that the
+    /// key meets, and whether it comes in its own turn rather than as one more.
+    fn in_turn(
+        scenario: &Scenario,
+        ring: &Placements,
+        key: &str,
+        loads_at: impl FnOnce(Option<u64>) -> Option<(Placers, bool)>,
+    ) -> crate::Result<Self> {
         scenario.source.can_trace()?;
         let (point, space) = (scenario.keys.point_of(key, &scenario.space)?, &scenario.space);
         let is_placed =
@@ -104,24 +131,46 @@ impl Trace {
             )
         });
         let steps = tag.into_iter().chain(kinds.zip(texts)).map(|(kind, text)| Step::plain(kind, text)).collect();
-        let (md5, Location { now, before, .. }) =
-            (format!("{:032x}", keys::digest(&hashed)), Locator::new(scenario, ring).locate_one(point));
-        let mut trace = Self { key: key.into(), md5, point, slot: None, replicas: now, before, steps };
+        let md5 = format!("{:032x}", keys::digest(&hashed));
+        let mut trace = Self { key: key.into(), md5, point, slot: None, replicas: Vec::new(), before: None, steps };
+        let (mut point, mut is_full) = (point, vec![false; scenario.cluster.node_count()]);
+        let location = match scenario.is_in_order().then(|| loads_at(scenario.keys.position_of(key, point))).flatten() {
+            None => Locator::new(scenario, ring).locate_one(point),
+            Some((mut placers, is_its_turn)) => {
+                let as_what = if is_its_turn { "it comes" } else { "as one more key, it comes" };
+                let mut lines = vec![format!("{as_what} after {}", crate::text::counted(placers.placed, "key"))];
+                match placers.live() {
+                    Placer::Bound(bound) => {
+                        is_full = (0..is_full.len() as NodeId).map(|node| bound.is_full(node)).collect()
+                    }
+                    Placer::Choices(choices) => {
+                        let (offers, chosen) = choices.explain(point, scenario);
+                        (point, _) = (chosen, lines.extend(offers));
+                    }
+                }
+                trace.steps.extend(lines.into_iter().map(|text| Step::plain(StepKind::Lookup, text)));
+                let mut own = keys::Points::default();
+                space.push(trace.point, &mut own);
+                if is_its_turn { placers.place_next(1) } else { placers.place(own.all(), &[]) }.remove(0)
+            }
+        };
+        Location { now: trace.replicas, before: trace.before, .. } = location;
         let lookup = match &ring.now {
             Placement::Table(table) => table.slots().explain(point),
             Placement::Ranking(ranking) => ranking.explain(point),
         };
         trace.steps.extend(lookup.into_iter().map(|text| Step::plain(StepKind::Lookup, text)));
         trace.slot = ring.now.first_choices().map(|table| table.slots().slot(point));
-        trace.walk(scenario, ring);
+        trace.walk(scenario, ring, point, &is_full);
         Ok(trace)
     }
 
     /// Describes the candidates up to the last one that is taken or listed.
-    fn walk(&mut self, scenario: &Scenario, ring: &Placements) {
-        let (cluster, candidates, table) = (&scenario.cluster, ring.now.order(self.point), ring.now.first_choices());
+    fn walk(&mut self, scenario: &Scenario, ring: &Placements, point: keys::Point, is_full: &[bool]) {
+        let (cluster, candidates, table) = (&scenario.cluster, ring.now.order(point), ring.now.first_choices());
         let mut listed = table.zip(self.slot).and_then(|(table, slot)| table.listed_for(slot)).unwrap_or_default();
-        let intact = ring.intact().replicas(&states::whole(scenario, ring.intact()), self.point);
+        let intact = ring.intact().replicas(&states::whole(scenario, ring.intact()), point);
+        let unbounded = ring.now.replicas(&states::live(scenario, ring), point);
         // An anchor on a ring that someone has numbered goes by its position.
         let numbered = table
             .map(|table| table.slots())
@@ -139,6 +188,7 @@ impl Trace {
             let copy = self.replicas.iter().position(|&replica| replica == node);
             let (kind, reason) = match (scenario.failed[node as usize], seen.insert(node), copy) {
                 (true, ..) => (StepKind::Failed, "skip: failed"),
+                _ if is_full[node as usize] => (StepKind::Full, "skip: full"),
                 (_, false, _) => (StepKind::SameNode, "skip: same node"),
                 (_, _, None) if shares_a_zone => (StepKind::SameZone, "skip: same zone"),
                 (_, _, None) => (StepKind::SameZone, "skip: no room"),
@@ -163,7 +213,11 @@ impl Trace {
                 let number =
                     copy.filter(|_| kind == StepKind::Taken).map(|copy| (copy + 1).to_string()).unwrap_or_default();
                 let stands_in = kind == StepKind::Taken && !intact.contains(&node);
-                let verdict = if stands_in { "take: stand-in".into() } else { format!("{reason}{number}") };
+                let verdict = match stands_in {
+                    true if unbounded.contains(&node) => "take: stand-in".into(),
+                    true => "take: overflow".into(),
+                    false => format!("{reason}{number}"),
+                };
                 let zone = if cluster.zones.count() > 1 { format!(", zone {zone}") } else { String::new() };
                 self.steps.push(Step {
                     kind,

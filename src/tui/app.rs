@@ -80,7 +80,7 @@ impl App {
 
     /// How long the picture moves after a change.
     pub fn motion_seconds(&self) -> f64 {
-        self.page().motion_seconds(&self.session)
+        self.page().motion_seconds(&self.session).max(self.session.cascade_seconds())
     }
 
     pub fn show(&mut self, view: View) {

@@ -18,6 +18,10 @@ type Bindings = &'static [Binding<fn(&mut App)>];
 /// A Zipf exponent under which one key outweighs a node of the opening scenario.
 const HOT: f64 = 1.2;
 
+/// A capacity that the opening scenario survives only if shuffled, and a bound that saves it if not.
+const USUAL_CAPACITY: f64 = 1.25;
+const USUAL_BOUND: f64 = 1.1;
+
 pub const LESSONS: AppKey =
     Key("l", |app| app.open(Picker::of_lessons(app.lesson.as_ref().and_then(|lesson| lesson.number()).unwrap_or(0))));
 pub const BLACKBOARD: AppKey = Key("B", toggle_blackboard);
@@ -32,12 +36,18 @@ pub const HOT_KEYS: AppKey = Key("h", |app| {
     let exponent = if app.session.scenario.zipf.is_some() { 0.0 } else { HOT };
     app.session.edit(|settings| settings.zipf = Some(exponent));
 });
+pub const OVERLOAD: AppKey = Key("O", |app| toggle_capacity(&mut app.session));
+pub const BOUND: AppKey = Key("L", |app| toggle_bound(&mut app.session));
 pub const SETTINGS: AppKey = Key("c", |app| app.open(Editor::default()));
 pub const PIN: AppKey = Key("p", |app| app.session.toggle_pin());
 pub const EXACT: AppKey = Key("i", |app| toggle_exact(&mut app.session));
 pub const PAUSE: AppKey = Key("Space", |app| pause(&mut app.session));
 pub const STEP: AppKey = Key("n", |app| step(&mut app.session));
-pub const REPLAY: AppKey = Key("b", |app| app.session.replay(false));
+pub const REPLAY: AppKey = Key("b", |app| {
+    if !app.session.replay_cascade() {
+        app.session.replay(false)
+    }
+});
 pub const SAVE: AppKey = Key("S", |app| save_scenario(&mut app.session));
 pub const HELP: AppKey = Key("?", |app| app.open(Help));
 pub const QUIT: AppKey = Key("q", |app| app.task = Some(TerminalTask::Quit));
@@ -59,7 +69,7 @@ pub const SCENARIO_KEYS: Bindings = &[
     Binding(&[Key("m", pick_model)], "pick one of seven models", ""),
     Binding(&[Key("v", |app| refine(&mut app.session, 1)), Key("V", |app| refine(&mut app.session, -1))], "finer, coarser ring", ""),
     Binding(&[Key("N", |app| next_seed(&mut app.session)), NEXT_HASH], "next seed, next hash", ""),
-    Binding(&[HOT_KEYS], "hot keys on, off", ""),
+    Binding(&[HOT_KEYS, OVERLOAD, BOUND], "hot keys, capacity, bound", ""),
     Binding(&[SETTINGS], "nodes, keys and all settings", "settings"),
 ];
 
@@ -188,9 +198,25 @@ fn next_seed(session: &mut Session) {
     }
 }
 
+pub fn toggle_capacity(session: &mut Session) {
+    let capacity = session.scenario.in_force.capacity.xor(Some(USUAL_CAPACITY));
+    session.edit(|settings| settings.capacity = capacity);
+}
+
+/// The keys stream in again, since it is their order that matters.
+fn toggle_bound(session: &mut Session) {
+    let bound = session.scenario.in_force.bound.xor(Some(USUAL_BOUND));
+    if session.edit(|settings| (settings.bound, settings.choices) = (bound, None)) && bound.is_some() {
+        session.replay(false);
+    }
+}
+
 fn toggle_exact(session: &mut Session) {
     match &session.results.live {
         _ if session.view_settings.exact => session.view_settings.exact = false,
+        _ if session.scenario.is_in_order() => {
+            session.refuse("A key's nodes depend on the keys before it here, so there are no exact shares.")
+        }
         Some(live) if live.outcome.exact.is_none() => {
             session.refuse("Each key has an order of its own here, so shares can only be counted.")
         }
@@ -203,6 +229,7 @@ fn toggle_exact(session: &mut Session) {
 
 fn pause(session: &mut Session) {
     match session.is_finished() {
+        true if session.pause_cascade() => {}
         true => {
             session.refuse(format!("The run has ended. Press {REPLAY} to replay it, or {STEP} to step through it."))
         }
@@ -212,6 +239,7 @@ fn pause(session: &mut Session) {
 
 fn step(session: &mut Session) {
     match session.is_finished() {
+        true if session.step_cascade() => {}
         true => session.replay(true),
         false => (session.playback.paused, session.playback.steps) = (true, session.playback.steps + 1),
     }

@@ -37,7 +37,9 @@ impl Headless {
             let Some(key) = key_named(name) else {
                 refuse!("\"{name}\" is not a key; use names such as s, Enter or Right")
             };
-            self.settle().send(Event::Key(key));
+            // Each key meets the screen at rest, however fast the machine is.
+            self.settle().app.session.clock.cut_short();
+            self.send(Event::Key(key));
         }
         Ok(self.settle())
     }

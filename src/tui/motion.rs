@@ -19,6 +19,10 @@ impl Clock {
         self.began = Some(Instant::now());
     }
 
+    pub fn start_at(&mut self, seconds: f64) {
+        self.began = Instant::now().checked_sub(std::time::Duration::from_secs_f64(seconds));
+    }
+
     pub fn cut_short(&mut self) {
         self.cut_at = self.began.take().map(|began| began.elapsed().as_secs_f64());
     }

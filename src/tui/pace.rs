@@ -21,6 +21,8 @@ pub struct Pacer {
     goal: f64,
     /// The goal's growth a second, as a logarithm.
     growth: f64,
+    /// Or else the keys a second, where nodes fill up only towards the end.
+    steady_rate: Option<f64>,
     since: Instant,
     /// The keys counted when last heard, which a toggle keeps.
     reached: u64,
@@ -28,7 +30,14 @@ pub struct Pacer {
 
 impl Pacer {
     pub fn new() -> Self {
-        Self { playback: Playback::default(), goal: 0.0, growth: 0.0, since: Instant::now(), reached: 0 }
+        Self {
+            playback: Playback::default(),
+            goal: 0.0,
+            growth: 0.0,
+            steady_rate: None,
+            since: Instant::now(),
+            reached: 0,
+        }
     }
 
     /// Whether `wish` asks to count from the first key again.
@@ -53,6 +62,7 @@ impl Pacer {
             self.goal = f64::INFINITY;
         }
         self.growth = (all as f64 / first).max(100.0).ln() / PACED_SECONDS;
+        self.steady_rate = scenario.in_force.bound.map(|_| all as f64 / PACED_SECONDS);
         (self.playback, self.since) = (wish, Instant::now());
     }
 
@@ -68,7 +78,9 @@ impl Pacer {
     }
 
     fn pass(&mut self, time: std::time::Duration) {
-        self.goal *= (self.growth * time.as_secs_f64()).exp();
+        let seconds = time.as_secs_f64();
+        self.goal =
+            self.steady_rate.map_or(self.goal * (self.growth * seconds).exp(), |rate| self.goal + rate * seconds);
     }
 
     /// Once a run has ended, whatever follows it is shown whole at once.
@@ -81,8 +93,9 @@ impl Pacer {
 
     /// The rate in keys a second and the seconds left, if the pace rather than the machine decides them.
     pub fn forecast(&self, counted: u64, all: u64) -> Option<(f64, f64)> {
+        let growing = (self.growth * counted as f64, (all as f64 / self.goal).ln().max(0.0) / self.growth);
         (counted >= self.goal(all))
-            .then(|| (self.growth * counted as f64, (all as f64 / self.goal).ln().max(0.0) / self.growth))
+            .then(|| self.steady_rate.map_or(growing, |rate| (rate, (all - counted) as f64 / rate)))
     }
 }
 

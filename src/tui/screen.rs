@@ -47,7 +47,8 @@ fn draw_screen(canvas: &mut Canvas, area: Rect, app: &App) {
     if let Some(width) = side_width {
         [body, on_top] = Layout::horizontal([Fill(1), Length(width)]).spacing(1).areas(body);
     }
-    if let Some(charted) = &app.session.results.live {
+    let round = session.round_at(canvas.seconds);
+    if let Some(charted) = round.as_ref().or(session.results.live.as_ref()) {
         match session.results.pinned.as_ref().filter(|_| !session.view_settings.shows_study() && body.width >= 58) {
             Some(pinned) => side_by_side::draw(canvas, body, session, app.page(), [pinned, charted]),
             None => app.page().draw(canvas, body, session, charted),
@@ -62,7 +63,7 @@ fn draw_screen(canvas: &mut Canvas, area: Rect, app: &App) {
     }
     match lesson {
         Some(lesson) => lesson.draw(canvas, foot, app),
-        None => footer::draw(canvas, foot, app),
+        None => footer::draw(canvas, foot, app, round.as_ref()),
     }
     canvas.point();
     app.overlay.iter().for_each(|overlay| overlay.draw(canvas, on_top, app));

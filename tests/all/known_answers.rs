@@ -7,12 +7,16 @@ use serde_json::{Value, json};
 fn cases_from_an_independent_implementation_match_exactly() {
     let cases: Vec<Value> = serde_json::from_str(include_str!("../data/cases.json")).unwrap();
     assert_eq!(cases.len(), 23);
-    for case in cases.iter().filter(|case| case.get("cascade").is_none() && case.get("bound").is_none()) {
+    for case in &cases {
         let (name, report) = (&case["name"], json(&format!("run {}", case["options"].as_str().unwrap())));
         assert_eq!(column(&report["nodes"], "load"), case["node_loads"], "{name}");
-        assert_eq!(column(&report["zones"], "load"), case["zone_loads"], "{name}");
-        for group in ["safety", "failure", "change"] {
-            assert_eq!(report.get(group).is_some(), case.get(group).is_some(), "{name}: {group}");
+        // The cases about overload have only their own figures.
+        let is_whole = case
+            .get("zone_loads")
+            .inspect(|loads| assert_eq!(&&column(&report["zones"], "load"), loads, "{name}"))
+            .is_some();
+        for group in ["safety", "failure", "change", "cascade", "bound"] {
+            assert!(!is_whole || report.get(group).is_some() == case.get(group).is_some(), "{name}: {group}");
             for (field, expected) in case[group].as_object().into_iter().flatten() {
                 assert_eq!(&report[group][field], expected, "{name}: {field}");
             }

@@ -35,7 +35,7 @@ fn the_dashboard_stops_at_the_same_limits_and_says_why() {
     assert_shows(&mut open("partition-power = 0"), "V", &["can go no further"]);
     assert_shows(
         &mut open("model = 'anchor'\nnodes = 1000\nkeys = 9"),
-        "c Down Down Down Down Down Down Down Down 2 1 k Enter",
+        "c Down Down Down Down Down Down Down Down Down 2 1 k Enter",
         &["limit of 20,000,000 anchors"],
     );
     assert_shows(&mut open(""), "c Up Up Up 2 T Enter", &["1,000,000,000,000"]);

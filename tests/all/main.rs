@@ -12,6 +12,7 @@ mod limits;
 mod loss;
 mod manual;
 mod models;
+mod overload;
 mod properties;
 #[cfg(unix)]
 mod pty;

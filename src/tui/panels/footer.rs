@@ -3,13 +3,13 @@
 use crate::tui::App;
 
 use crate::report::answers::Verdict;
-use crate::report::{cause, effect, shortage};
+use crate::report::{cause, effect, overload, shortage};
 use crate::text::compact;
 use crate::tui::canvas::Click;
 use crate::tui::canvas::{Canvas, after, row};
-use crate::tui::commands::{EXACT, HELP, PAUSE, PIN, QUIT};
+use crate::tui::commands::{EXACT, HELP, PAUSE, PIN, QUIT, REPLAY, STEP};
 use crate::tui::keymap::{self, Key, Scope};
-use crate::tui::session::{Notice, Session};
+use crate::tui::session::{Charted, Notice, Session};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
@@ -39,7 +39,13 @@ fn explanation(app: &App) -> String {
     let has_cure = crate::report::cure(&charted.outcome).is_some() && app.session.results.pinned.is_none();
     let offer = if has_cure { format!(" Press {PIN} for a cure.") } else { String::new() };
     let of_the_edit = || effect(edited?, &charted.outcome);
-    shortage(&charted.outcome)
+    let has_fallen = charted.outcome.cascade.as_ref().is_some_and(|cascade| cascade.fallen() > 0);
+    let of_overload =
+        || overload::cascade(&charted.outcome).filter(|_| has_fallen || !charted.outcome.scenario.is_in_order());
+    let is_about_order = charted.outcome.change.is_none() && !app.session.view_settings.shows_study();
+    of_overload()
+        .or_else(|| overload::in_order(&charted.outcome).filter(|_| is_about_order))
+        .or_else(|| shortage(&charted.outcome))
         .or_else(of_the_edit)
         .or_else(of_the_view)
         .or_else(|| Some(cause(&charted.outcome)? + &offer))
@@ -74,7 +80,24 @@ pub fn draw_progress(canvas: &mut Canvas, line: Rect, (text, done): (String, f64
     canvas.button(track, vec![canvas.key("━".repeat(filled)), empty], Click::Key(PAUSE.0));
 }
 
-pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
+/// What happens in a round of a cascade, unless it is the end.
+fn of_round(charted: &Charted) -> Option<String> {
+    let round = charted.round.as_ref().filter(|round| !round.falling.is_empty())?;
+    let (nodes, verb) =
+        (overload::named(&charted.outcome, &round.falling), if round.falling.len() == 1 { "is" } else { "are" });
+    Some(format!("Round {} of {}: {nodes} {verb} over capacity.", round.number, round.of))
+}
+
+pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, round: Option<&Charted>) {
+    if let Some(text) = round.and_then(of_round) {
+        canvas.text(area, Span::styled(text, canvas.theme.verdict(Verdict::Bad).style().bold()));
+        let keys = [(PAUSE, "pause, go on"), (STEP, "next round"), (REPLAY, "replay")];
+        let button = |rest: Rect, (Key(name, _), word)| {
+            after(canvas.button(rest, vec![canvas.key(name), canvas.muted(format!(" {word}"))], Click::Key(name)), 2)
+        };
+        keys.into_iter().fold(row(area, 1), button);
+        return;
+    }
     if let (None, Some(progress)) = (notice(canvas, app), progress(&app.session)) {
         draw_progress(canvas, area, progress);
         return draw_keys(canvas, row(area, 1), app);

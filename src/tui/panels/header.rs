@@ -6,7 +6,8 @@ use crate::text::{counted, on_off};
 use crate::tui::App;
 use crate::tui::canvas::{Canvas, Click, after, row};
 use crate::tui::commands::{
-    AppKey, BLACKBOARD, FLIP_MODEL, LESSONS, MORE_REPLICAS, NEXT_HASH, SETTINGS, TOGGLE_SHUFFLE, TOGGLE_ZONES,
+    AppKey, BLACKBOARD, BOUND, FLIP_MODEL, LESSONS, MORE_REPLICAS, NEXT_HASH, OVERLOAD, SETTINGS, TOGGLE_SHUFFLE,
+    TOGGLE_ZONES,
 };
 use crate::tui::views::View;
 use ratatui::layout::Rect;
@@ -98,6 +99,17 @@ pub fn draw_switches(canvas: &mut Canvas, line: Rect, app: &App, is_wanted: impl
             if on { canvas.key(format!(" {} ━●", on_off(on))) } else { format!(" {} ○─", on_off(on)).into() }
         }));
         rest = after(canvas.button(rest, spans, Click::Key(key.0)), if line.width < 90 { 2 } else { 4 });
+    }
+    for (setting, words) in scenario.describe_overload().into_iter().filter(|(setting, _)| is_wanted(setting)) {
+        let key = [("capacity", OVERLOAD), ("bound", BOUND)]
+            .into_iter()
+            .find(|(name, _)| *name == setting.name)
+            .map_or(SETTINGS, |(_, key)| key);
+        let spans = vec![canvas.key(format!("[{key}] ")), Span::styled(&words, bold)];
+        // The chart names its limit too.
+        if words.len() + 4 <= rest.width.into() {
+            rest = after(canvas.button(rest, spans, Click::Key(key.0)), 2);
+        }
     }
     let notes =
         scenario.ignored().into_iter().filter(|name| *name != SHUFFLE.name).map(|name| format!("{name} ignored"));

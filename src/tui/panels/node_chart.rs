@@ -141,8 +141,23 @@ pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charte
         };
         return bars.draw(canvas, area, session, charted);
     }
-    let (axis, keys) = (session.scales.load, outcome.keys.max(1) as f64);
+    let (axis, keys) = (session.scales.load, charted.axis_keys());
+    let (limits, round) = (charted.limits(), charted.round.as_ref());
+    // The load of a cascade's last round is on its way to where it is now.
+    let earlier = round
+        .and_then(|round| Some((&round.earlier.as_ref()?.counted.nodes.load, round.landed())))
+        .filter(|(_, landed)| *landed < 1.0);
+    let load = |node: usize| {
+        earlier.map_or(nodes.load[node], |(was, landed)| was[node] + (nodes.load[node] - was[node]) * landed)
+    };
+    let gone = |node: usize| gone(node) && load(node) == 0.0;
+    let is_flashing =
+        |node: usize| round.is_some_and(|round| round.is_lit() && round.falling.binary_search(&(node as u32)).is_ok());
     let fair = match outcome.scenario.cluster.is_weighted() {
+        true if let Some((_, name)) = limits => format!("╌╌ each node's {name}"),
+        false if let Some((limits, name)) = &limits => {
+            format!("╌╌ {name} {}", whole(limits.iter().copied().fold(0.0, f64::max)))
+        }
         true => "╌╌ each node's fair share".into(),
         false => format!("╌╌ fair {}", whole(nodes.fair[nodes.balance.fullest])),
     };
@@ -154,24 +169,34 @@ pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charte
         .zip(session.results.live.as_ref())
         .is_some_and(|(pinned, live)| pinned.outcome.keys != live.outcome.keys);
     let of_keys = |copies: f64| format!("{}%", significant(100.0 * copies / keys, 2));
-    let hot_key = outcome.hot_key.as_ref().filter(|_| figures.failure.is_none() && !charted.is_exact());
+    let hot_key = outcome
+        .hot_key
+        .as_ref()
+        .filter(|_| figures.failure.is_none() && !charted.is_exact() && !outcome.scenario.is_in_order());
     let bars = NodeBars {
         bar: &|node| Bar {
-            value: nodes.load[node].max(-shift(node)),
-            extra: hot_key
-                .filter(|hot| hot.nodes.contains(&(node as u32)))
-                .map_or(shift(node).max(0.0), |hot| hot.requests),
-            mark: nodes.fair[node],
+            value: if gone(node) { -shift(node) } else { load(node) },
+            extra: match (&outcome.bound, hot_key) {
+                _ if is_flashing(node) => load(node),
+                (Some(bound), _) => bound.overflow[node],
+                (_, Some(hot)) if hot.nodes.contains(&(node as u32)) => hot.requests,
+                _ => (shift(node) + load(node) - nodes.load[node]).max(0.0),
+            },
+            mark: limits.as_ref().map_or(nodes.fair[node], |(limits, _)| limits[node]),
             gone: gone(node),
             crossed: gone(node),
             ..Bar::default()
         },
-        band: Some(&|node| luck(node).map(|percent| percent / 100.0 * nodes.fair[node])),
+        band: Some(&|node| {
+            luck(node).map(|percent| if limits.is_some() { 0.0 } else { percent / 100.0 * nodes.fair[node] })
+        }),
         up: axis.end.max(1e-12) * keys,
         down: 0.0,
         tick: if keys_differ { &of_keys } else { &compact },
-        mark_name: "fair",
+        mark_name: if limits.is_some() { "limit" } else { "fair" },
         legend: match () {
+            _ if outcome.bound.is_some() => format!("+ overflow from full nodes  {fair}"),
+            _ if limits.is_some() && figures.failure.is_none() => fair,
             _ if figures.failure.is_some() && outcome.scenario.about().no_takeover.is_some() => {
                 format!("✗ failed  {fair}")
             }

@@ -13,13 +13,13 @@ use ratatui::style::Style;
 
 pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, sweep: &Sweep, done: f64) {
     let within = session.view_settings.within_pct();
-    if done >= 1.0 || sweep.smallest_within(within).is_some() {
+    if done >= 1.0 || sweep.cheapest_within(within).is_some() {
         canvas.text(area, canvas.key(answer(sweep, within)));
     }
-    let values: Vec<f64> = sweep.points.iter().map(|point| point.value as f64).collect();
+    let values: Vec<f64> = sweep.points.iter().map(|point| point.value).collect();
     let (first, last) = (values[0], values[values.len() - 1]);
     let curve = |figure: &dyn Fn(&Point) -> Option<f64>| {
-        sweep.points.iter().filter_map(|point| Some((point.value as f64, figure(point)?))).collect()
+        sweep.points.iter().filter_map(|point| Some((point.value, figure(point)?))).collect()
     };
     let own = |figure: fn(&Balance) -> f64| curve(&|point| point.balances.first().map(figure));
     let seeds = |point: &Point| point.spread(|balance| balance.over_pct).filter(|_| point.balances.len() > 1);
@@ -38,6 +38,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, sweep: &Sweep, d
             Style::new().bold(),
         ),
         ("cv".into(), own(|balance| balance.cv_pct), Pen::Points('●'), theme.accent()),
+        ("keys displaced".into(), curve(&|point| Some(point.price?.0)), Pen::Solid, theme.accent()),
         ("fullest".into(), own(|balance| balance.over_pct), Pen::Solid, harm),
     ];
     let mut series: Vec<Series> =

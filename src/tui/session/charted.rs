@@ -11,12 +11,14 @@ pub struct Charted {
     pub outcome: Arc<Outcome>,
     /// The nodes from left to right.
     pub order: Vec<NodeId>,
+    /// The moment of a cascade that this is, if it is not the end.
+    pub round: Option<super::rounds::Round>,
     look: ViewSettings,
 }
 
 impl Charted {
     pub fn new(outcome: Arc<Outcome>, look: ViewSettings) -> Self {
-        let mut charted = Self { outcome, order: Vec::new(), look };
+        let mut charted = Self { outcome, order: Vec::new(), round: None, look };
         charted.sort();
         charted
     }
@@ -48,6 +50,19 @@ impl Charted {
     /// Whether every key is counted.
     pub fn is_whole(&self) -> bool {
         self.outcome.keys == self.outcome.scenario.keys.count()
+    }
+
+    /// The keys that the axis of loads is for. Under a bound the bars rise towards a ceiling that stays put.
+    pub fn axis_keys(&self) -> f64 {
+        self.outcome.bound.as_ref().map_or(self.outcome.keys.max(1) as f64, |bound| bound.whole_run)
+    }
+
+    /// The most that each node can take, and what to call that, if there is a limit.
+    pub fn limits(&self) -> Option<(Vec<f64>, &'static str)> {
+        let so_far = self.axis_keys() / self.outcome.keys.max(1) as f64;
+        let capacities =
+            self.outcome.capacities().map(|all| (all.into_iter().map(|each| each * so_far).collect(), "capacity"));
+        capacities.or(self.outcome.bound.as_ref().map(|bound| (bound.ceilings.clone(), "bound")))
     }
 
     /// Whether the figures are those at infinitely many keys.

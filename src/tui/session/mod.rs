@@ -4,6 +4,7 @@ mod by_hand;
 mod charted;
 mod edit;
 mod results;
+mod rounds;
 pub mod scale;
 
 pub use charted::Charted;
@@ -44,6 +45,7 @@ pub struct Session {
     /// The key whose journey was asked for.
     pub followed: Option<String>,
     pub clock: super::motion::Clock,
+    paused_round: Option<usize>,
     pub notice: Notice,
     paced: bool,
 }
@@ -59,6 +61,7 @@ impl Session {
             cursor: start.look.view.entry().needs_cursor.then_some(0),
             followed: start.follow.clone(),
             clock: Default::default(),
+            paused_round: None,
             notice: Notice::None,
             paced: start.paced,
         }

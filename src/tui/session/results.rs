@@ -41,8 +41,10 @@ impl Session {
         update.to_pin.into_iter().for_each(|outcome| self.pin(Some(outcome)));
         if let Some(outcome) = update.outcome {
             let shown = self.results.live.take().map(|live| live.outcome);
-            if shown.as_ref().is_none_or(|shown| shown.scenario != outcome.scenario) {
-                self.results.shown_before = shown;
+            if shown.as_ref().is_none_or(|shown| {
+                shown.scenario != outcome.scenario || shown.cascade.is_some() != outcome.cascade.is_some()
+            }) {
+                (self.results.shown_before, self.paused_round) = (shown, None);
                 self.clock.start();
             }
             self.results.live = Some(Charted::new(outcome, self.view_settings));

@@ -54,6 +54,11 @@ impl Needs {
         let (fair, of_failed_nodes) =
             (largest(&nodes.fair), shifts.fold(0.0, |most, shift| (-shift / counted).max(most)));
         let load = (largest(&nodes.load) * (1.0 + luck_at_the_end / 100.0)).max(fair).max(of_failed_nodes);
+        // A cascade's last bars would dwarf its first, so they are clipped.
+        let has_fallen = outcome.cascade.as_ref().is_some_and(|cascade| cascade.fallen() > 0);
+        let limit = charted.limits().map(|(limits, _)| largest(&limits) * counted / charted.axis_keys());
+        let limit = limit.filter(|&limit| limit > 0.0 && (limit < 3.0 * load || outcome.bound.is_some() || has_fallen));
+        let (load, fair) = limit.map_or((load, fair), |limit| (limit * if has_fallen { 1.5 } else { 1.1 }, 0.0));
         Self {
             load,
             fair,

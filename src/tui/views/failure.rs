@@ -9,6 +9,7 @@ use crate::sim::study::Findings;
 use crate::sim::study::Study;
 use crate::text::{counted, grouped, share, signed, whole};
 use crate::tui::canvas::{Canvas, below, row};
+use crate::tui::commands::{OVERLOAD, toggle_capacity};
 use crate::tui::keymap::{Binding, Key};
 use crate::tui::panels::{node_chart, side_by_side::usual_figures};
 use crate::tui::session::scale::round_up;
@@ -48,6 +49,7 @@ const REVIVE: Key<Act<Failure>> = Key("u", revive_all);
 impl Keyed for Failure {
     const KEYS: &[Binding<Act<Self>>] = &[
         Binding(&[FAIL, Key("F", toggle_zone)], "fail or revive node, zone", "fail node, zone"),
+        Binding(&[Key(OVERLOAD.0, |_, session| toggle_capacity(session))], "", "capacity"),
         Binding(&[Key("x", fail_at_random)], "fail several at random", "random"),
         Binding(&[REVIVE], "revive all", "revive"),
         Binding(&[Key("g", |_, session| session.view_settings.risk ^= true)], "chance of losing data", "risk"),
@@ -150,7 +152,15 @@ impl Page for Failure {
             Spot::Chart,
             bars,
             if charted.outcome.scenario.about().no_takeover.is_some() { "Copies left" } else { "Who takes over" },
-            &[note],
+            &[
+                charted
+                    .outcome
+                    .scenario
+                    .in_force
+                    .capacity
+                    .map_or(note.clone(), |capacity| format!("{note}, capacity {capacity}")),
+                note,
+            ],
         );
         node_chart::draw(canvas, inside, session, charted, false);
         draw_risk(canvas, plot, session, charted);
@@ -239,6 +249,8 @@ fn draw_risk(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Chart
             let inside = canvas.heading(area, title, &[]);
             let text = if charted.outcome.scenario.needs.is_none() {
                 POLICY_REQUEST
+            } else if charted.outcome.scenario.is_in_order() {
+                "The copysets depend on the keys' order here, so there is no curve."
             } else if other.is_some() {
                 "There are too many copysets or keys to sample."
             } else {

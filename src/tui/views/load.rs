@@ -97,10 +97,9 @@ fn draw_zones(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Char
     let (names, figures) = (&charted.outcome.scenario.cluster.zones, charted.figures());
     let zones = &figures.zones;
     let largest = |values: &[f64]| values.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
-    let top =
-        (session.scales.load.end * charted.outcome.keys as f64 * (largest(&zones.fair) / largest(&figures.nodes.fair)))
-            .min(8.0 * largest(&zones.fair))
-            .max(largest(&zones.load));
+    let top = (session.scales.load.end * charted.axis_keys() * (largest(&zones.fair) / largest(&figures.nodes.fair)))
+        .min(8.0 * largest(&zones.fair))
+        .max(largest(&zones.load));
     let reach = session.scales.deviation.end;
     if names.count() < area.height.into() {
         let meter = |zone: usize| {

@@ -359,7 +359,9 @@ impl Circle {
                 StepKind::Taken => {
                     canvas.put(at.x, at.y, if step.stands_in { '+' } else { '✓' }, Style::new().bold().reversed())
                 }
-                StepKind::SameNode | StepKind::SameZone => canvas.put(at.x, at.y, '○', Style::new().bold()),
+                StepKind::SameNode | StepKind::SameZone | StepKind::Full => {
+                    canvas.put(at.x, at.y, '○', Style::new().bold())
+                }
                 _ => {}
             }
         }

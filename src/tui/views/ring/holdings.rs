@@ -94,6 +94,17 @@ fn summary(stage: &Stage) -> Vec<(String, Style)> {
         let keys = counted(outcome.keys, "key");
         lines.push((format!("{} of {keys} hit, {} lost.", whole(failure.keys_hit), whole(failure.keys_lost)), bold));
     }
+    let most = outcome
+        .bound
+        .as_ref()
+        .map(|bound| (bound.ceilings.clone(), "takes"))
+        .or(outcome.capacities().map(|all| (all, "carries")));
+    if let Some((limits, verb)) = most.filter(|_| !outcome.scenario.cluster.is_weighted()) {
+        lines.push((
+            format!("A node {verb} {} at most.", whole(limits.into_iter().fold(0.0, f64::max).floor())),
+            Style::new(),
+        ));
+    }
     lines
 }
 
@@ -157,6 +168,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, stage: &Stage) {
                         && scenario.is_up(node)
                         && stage.probes.len() <= 1
                         && !stage.scene.is_table()
+                        && !scenario.is_in_order()
                         && body.width >= head + 21
                 })
             };

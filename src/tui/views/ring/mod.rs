@@ -126,11 +126,16 @@ struct Stage<'a> {
     probes: Vec<u128>,
     cursor: Option<u128>,
     by_node: bool,
+    /// The nodes that are about to fall.
+    flashing: &'a [NodeId],
 }
 
 impl Stage<'_> {
     fn fill_of(&self, canvas: &Canvas, node: Option<NodeId>) -> Fill {
         let cluster = &self.scene.outcome.scenario.cluster;
+        if node.is_some_and(|node| self.flashing.contains(&node)) {
+            return canvas.theme.verdict(crate::report::answers::Verdict::Bad);
+        }
         node.map_or(canvas.theme.faint(), |node| {
             canvas.theme.zone(if self.by_node { node as usize } else { cluster.colour_of(node as usize) })
         })
@@ -237,17 +242,22 @@ impl Ring {
         &self,
         canvas: &mut Canvas,
         session: &Session,
-        outcome: &Arc<Outcome>,
+        Charted { outcome, round, .. }: &Charted,
         is_live: bool,
         draw: impl FnOnce(&mut Canvas, &Stage),
     ) {
-        let (progress, scene) =
-            (if is_live { (canvas.seconds / motion::SECONDS).min(1.0) } else { 1.0 }, self.scene(outcome));
-        let earlier =
-            session.results.shown_before.as_ref().filter(|_| progress < 1.0).map(|earlier| self.scene(earlier));
+        let (progress, earlier) = match round {
+            Some(round) => (round.landed(), round.earlier.as_ref()),
+            None => (
+                if is_live { (canvas.seconds / motion::SECONDS).min(1.0) } else { 1.0 },
+                session.results.shown_before.as_ref(),
+            ),
+        };
+        let (scene, earlier) =
+            (self.scene(outcome), earlier.filter(|_| progress < 1.0).map(|earlier| self.scene(earlier)));
         // A whole ring speaks for itself until a key is asked for.
         let is_followed = session.followed.is_some() || scene.slots.is_empty() || outcome.ring.now.table().is_none();
-        let walk = self.trace().filter(|_| is_live && is_followed).map(|trace| {
+        let walk = self.trace().filter(|_| is_live && is_followed && round.is_none()).map(|trace| {
             let to = self.steps.unwrap_or(usize::MAX).min(trace.steps.len()) as f64;
             let from =
                 if self.is_walking || session.followed.is_some() { (self.steps_before as f64).min(to) } else { to };
@@ -270,6 +280,7 @@ impl Ring {
                 probes,
                 cursor,
                 by_node,
+                flashing: round.as_ref().filter(|round| round.is_lit()).map_or(&[], |round| &round.falling),
             },
         );
     }
@@ -404,6 +415,8 @@ impl Page for Ring {
         };
         let (span, slots) = (scene.outcome.scenario.space.span, scene.outcome.ring.now.slot_owners().len() as u128);
         let from = self.cursor.or(self.trace().filter(|_| scene.slots.is_empty()).map(|trace| trace.point.exact));
+        // The cursor may be from a larger ring than the one on screen.
+        let from = from.map(|point| point % span);
         let step = (span
             / if !scene.slots.is_empty() {
                 100
@@ -473,7 +486,7 @@ impl Page for Ring {
     }
 
     fn draw_half(&self, canvas: &mut Canvas, area: Rect, session: &Session, [own, _]: [&Charted; 2]) {
-        self.with_stage(canvas, session, &own.outcome, false, |canvas, stage| {
+        self.with_stage(canvas, session, own, false, |canvas, stage| {
             match Some(Circle::new(area, stage)).filter(|circle| circle.is_whole) {
                 Some(circle) => circle.draw(canvas, area, stage),
                 None if stage.scene.has_ring() => {
@@ -494,7 +507,7 @@ impl Page for Ring {
     }
 
     fn draw(&self, canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charted) {
-        self.with_stage(canvas, session, &charted.outcome, true, |canvas, stage| {
+        self.with_stage(canvas, session, charted, true, |canvas, stage| {
             let split = |width: u16| {
                 Layout::horizontal([Constraint::Length(width), Constraint::Fill(1)]).spacing(2).areas::<2>(area)
             };

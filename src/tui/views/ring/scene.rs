@@ -49,7 +49,9 @@ impl Scene {
             && outcome.ring.now.slot_owners().len() < 1 << 17;
         let count = if is_small { outcome.keys } else { outcome.keys.min(FEW) };
         scenario.keys.points(&scenario.space, fearless_simd::Level::new(), 0..count, &mut points);
-        let locations = Locator::of(outcome).locate(points.all()).into_iter().enumerate();
+        let in_order =
+            crate::sim::in_order::Placers::new(scenario, &outcome.ring).map(|mut placers| placers.place_next(count));
+        let locations = in_order.unwrap_or_else(|| Locator::of(outcome).locate(points.all())).into_iter().enumerate();
         let keys: Vec<Key> = locations
             .map(|(at, location)| Key { name: scenario.keys.name(at).unwrap_or_default(), at: location })
             .collect();
