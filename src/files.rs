@@ -16,7 +16,7 @@ macro_rules! samples {
 
 /// Built in, so that `sample:NAME` works wherever the program is installed.
 const SAMPLES: &[(&str, &[u8])] = &samples!("cluster.csv" "keys.txt" "object.ring.gz" "previous.ring.gz" "swift.conf" "scenario.toml"
-    "nodetool-ring.txt" "cluster-nodes.txt" "tagged-keys.txt" "nginx.conf" "nutcracker.yml" "ketama.servers" "slots.csv");
+    "nodetool-ring.txt" "cluster-nodes.txt" "tagged-keys.txt" "nginx.conf" "nutcracker.yml" "ketama.servers" "slots.csv" "classroom.csv");
 
 /// `path` as it was meant in the file `named_in`.
 pub fn relative_to(named_in: &Utf8Path, path: &Utf8Path) -> camino::Utf8PathBuf {

@@ -10,7 +10,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 
 const EXAMPLES: &str = "Examples:
   ringlab                                 open the dashboard; ? lists its keys
-  ringlab lesson                          pick one of nine guided lessons
+  ringlab lesson                          pick a guided lesson
   ringlab --preset blackboard             draw a small ring, and change it by hand
   ringlab run --no-shuffle --fail-node 7  print who takes over from node 7";
 
@@ -47,9 +47,9 @@ impl Picture {
 
 #[derive(Args)]
 pub struct Screen {
-    /// Colours (default dark)
+    /// Colours (default dark, and light for slides)
     #[arg(long, ignore_case = true, help_heading = "Screen")]
-    theme: Option<Theme>,
+    pub theme: Option<Theme>,
     /// Draw with ASCII characters only
     #[arg(long, help_heading = "Screen")]
     ascii: bool,
@@ -115,17 +115,8 @@ pub enum Command {
         #[command(flatten)]
         options: Options,
     },
-    /// Play a guided lesson, or print it as a Markdown handout if the output is not a terminal
-    Lesson {
-        /// A lesson's name or number, or a lesson file of your own (default: pick from the list)
-        #[arg(value_name = "NAME|FILE")]
-        lesson: Option<String>,
-        /// Name the built-in lessons
-        #[arg(long)]
-        list: bool,
-        #[command(flatten)]
-        screen: Screen,
-    },
+    /// Play a guided lesson, or print it as a handout or as slides
+    Lesson(super::lesson::Request),
     /// Print a screen of the dashboard as SVG, without a terminal
     Svg {
         /// Keys to press first, with spaces between, such as "s 3 Right f"

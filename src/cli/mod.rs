@@ -1,10 +1,11 @@
 //! Turns the command line into a scenario and hands it to a front end.
 
 mod grammar;
+mod lesson;
 mod options;
 mod progress;
 
-use crate::lesson::{self, Lesson};
+use crate::lesson::Lesson;
 use crate::report::{self, Format};
 use crate::sim::sweep::Sweep;
 use crate::sim::trace::Trace;
@@ -102,20 +103,7 @@ fn execute(cli: Cli, names_a_view: bool, out: &mut dyn Write) -> Result<(), Fail
             with_progress("", |stop, show| sweep.run(stop, &|_, done| show(done)));
             report::sweep::write(out, &sweep, within, format)?;
         }
-        Some(Command::Lesson { lesson, list, screen }) => {
-            match lesson.filter(|_| !list).as_deref().map(Lesson::open).transpose()? {
-                lesson if on_terminal && !list => {
-                    let opening = lesson.map_or(Opening::Lessons, Opening::Lesson);
-                    tui::run(Start { opening, ..screen.start(Scenario::new(Settings::default())?) })?;
-                }
-                Some(lesson) => {
-                    out.write_all(with_progress("", |_, show| Ok(lesson::handout(&lesson, show)))?.as_bytes())?
-                }
-                None => Lesson::built_in().iter().try_for_each(|lesson| {
-                    writeln!(out, "{:<11} {:<28} {}", lesson.name, lesson.title, lesson.summary)
-                })?,
-            }
-        }
+        Some(Command::Lesson(request)) => lesson::execute(request, on_terminal, out)?,
         Some(Command::Svg { press, size, animate, lesson, options, picture, screen }) => {
             let opening = lesson.as_deref().map(Lesson::open).transpose()?.map_or(Opening::Plain, Opening::Lesson);
             let start = picture.shown_in(Start { opening, ..screen.start(options.scenario()?) }, names_a_view);

@@ -33,7 +33,7 @@ impl Results {
 
     /// Results with the names of a step's own, found with few keys, unless even that would take long.
     pub(super) fn rehearsed(step: &Step) -> Result<Option<Self>> {
-        let few = |scenario: &Scenario| scenario.with_key_count(scenario.keys.count().min(100));
+        let few = |scenario: &Scenario| scenario.with_key_count(scenario.keys.count().min(1_000));
         let (scenario, pinned) = (few(&step.scenario)?, step.pinned.as_ref().map(few).transpose()?);
         let is_quick = !step.look.shows_study() || scenario.cluster.node_count() <= 10_000;
         Ok(is_quick.then(|| Stop::never(|stop| Self::run(step, &scenario, pinned.as_ref(), stop, &|_| ()))))
@@ -64,9 +64,9 @@ impl Results {
     }
 
     pub(super) fn figures(&self, look: ViewSettings) -> Value {
-        let (mut all, scenario) = (with_units(&json::summary(&self.outcome)), &self.outcome.scenario);
+        let (mut all, scenario) = (of_a_run(&self.outcome), &self.outcome.scenario);
         if let Some(pinned) = &self.pinned {
-            all["pinned"] = with_units(&json::summary(pinned));
+            all["pinned"] = of_a_run(pinned);
         }
         if let (true, Some(trace)) = (look.view.entry().follows_a_key, &self.trace) {
             all["trace"] = with_units(&report::trace::to_json(scenario, trace));
@@ -91,6 +91,19 @@ impl Results {
         }
         all
     }
+}
+
+/// Its report, and what only lessons quote.
+fn of_a_run(outcome: &Outcome) -> Value {
+    let mut all = with_units(&json::summary(outcome));
+    super::by_name::figures(outcome).into_iter().for_each(|(name, figure)| all[name] = figure);
+    let forced = crate::sim::theory::forced_by_zone_rule_pct(&outcome.counted.zones.fair, outcome.copies);
+    all["zone_rule_forces_pct"] = with_units(&forced.map(Figure::Over));
+    // Each key is in one copyset, so a loss takes on average one copyset's part of them.
+    let chance = outcome.chance_of_loss().filter(|_| outcome.scenario.needs == Some(1) && !outcome.copysets.at_limit);
+    all["expected_loss_pct"] =
+        with_units(&chance.map(|chance| Figure::Percent(100.0 * chance / outcome.copysets.count as f64)));
+    all
 }
 
 /// The figure of a dotted name. It is null if it, or its group, has no value in this result.

@@ -22,6 +22,7 @@ struct LessonFile {
     title: String,
     #[serde(default)]
     summary: String,
+    seed: Option<u64>,
     #[serde(default, alias = "steps")]
     step: Vec<Spanned<StepFile>>,
 }
@@ -32,6 +33,7 @@ struct StepFile {
     start: Option<Spanned<Settings>>,
     set: Option<Spanned<Settings>>,
     look: Option<ViewSettings>,
+    show: Option<Spanned<Vec<String>>>,
     pin: Option<Spanned<usize>>,
     key: Option<String>,
     point: Option<Spanned<Spot>>,
@@ -49,16 +51,23 @@ fn one_line(text: &str) -> String {
     printable(&text.split_whitespace().collect::<Vec<_>>().join(" ")).into_owned()
 }
 
-pub(super) fn parse(name: &str, document: &Document) -> Result<Lesson> {
-    let (LessonFile { title, summary, step: written }, version) = document.parse()?;
+pub(super) fn parse(name: &str, document: &Document, given_seed: Option<u64>) -> Result<Lesson> {
+    let (LessonFile { title, summary, seed, step: written }, version) = document.parse()?;
     if written.is_empty() {
         return Err(Error::in_file(&document.path, "it has no [[step]]"));
     }
-    let (mut steps, mut carried) = (Vec::new(), Carried { version, settings: Settings::default(), key: None });
+    let (mut steps, mut carried) =
+        (Vec::new(), Carried { version, seed: given_seed.or(seed), settings: Settings::default(), key: None });
     for step in written {
         steps.push(read_step(document, step, &steps, &mut carried)?);
     }
-    Ok(Lesson { name: name.into(), title: one_line(&title), summary: one_line(&summary), steps })
+    Ok(Lesson {
+        name: name.into(),
+        title: one_line(&title),
+        summary: one_line(&summary),
+        steps,
+        source: document.text.clone(),
+    })
 }
 
 fn written_at<T>(document: &Document, offset: usize, part: T) -> Written<T> {
@@ -68,6 +77,8 @@ fn written_at<T>(document: &Document, offset: usize, part: T) -> Written<T> {
 /// What holds from one step to the next, as it was written.
 struct Carried {
     version: Version,
+    /// For the steps that name none.
+    seed: Option<u64>,
     settings: Settings,
     key: Option<String>,
 }
@@ -93,8 +104,22 @@ fn read_step(document: &Document, step: Spanned<StepFile>, earlier: &[Step], car
     let settings_at = step.set.as_ref().or(step.start.as_ref()).map_or(offset, |settings| settings.span().start);
     let [start, set] = [step.start, step.set]
         .map(|settings| settings.map(|settings| settings.into_inner().relative_to(&document.path)));
+    let named = |name: &String| {
+        let known = Settings::default().fields().map(|(setting, _)| setting.name).find(|known| known == name);
+        known.ok_or_else(|| {
+            document.error_at(
+                step.show.as_ref().map_or(offset, |show| show.span().start),
+                format!("show takes the names of settings, and \"{name}\" is none"),
+            )
+        })
+    };
+    let shown = match &step.show {
+        Some(names) => names.get_ref().iter().map(named).collect::<Result<_>>()?,
+        None => set.iter().flat_map(Settings::given).map(|setting| setting.name).collect(),
+    };
     carried.settings = set.unwrap_or_default().over(start.unwrap_or_else(|| carried.settings.clone()));
-    let scenario = scenario(carried.version.migrate(carried.settings.clone(), &Settings::default()), last)
+    let settings = carried.version.migrate(carried.settings.clone(), &Settings::default());
+    let scenario = scenario(settings, carried.seed, last)
         .map_err(|cause| document.error_at(settings_at, cause.without_dashes()))?;
     // In version 1 a key held for one step, and a step could point at something that its view lacks.
     let is_current = carried.version == Version::Current;
@@ -118,6 +143,8 @@ fn read_step(document: &Document, step: Spanned<StepFile>, earlier: &[Step], car
             .filter(|key| !key.is_empty())
             .or_else(|| shows_a_journey.then(|| scenario.example_key())),
         point: step.point.map(Spanned::into_inner),
+        shown,
+        seed: carried.seed,
         watch: step.watch,
         task: step.r#try.map(|task| text(&task, LONGEST_PROMPT)).transpose()?,
         say: template(&step.say, LONGEST_SAY)?,
@@ -131,7 +158,10 @@ fn read_step(document: &Document, step: Spanned<StepFile>, earlier: &[Step], car
     })
 }
 
-fn scenario(settings: Settings, last: Option<&Step>) -> Result<Scenario> {
+fn scenario(mut settings: Settings, seed: Option<u64>, last: Option<&Step>) -> Result<Scenario> {
+    // A file that fixes its placement has nothing to draw.
+    let takes_a_seed = !settings.given().any(|file| (file.decides)(&crate::settings::SEED));
+    settings.seed = settings.seed.or(seed.filter(|_| takes_a_seed));
     if settings.keys_file.as_ref().is_some_and(|path| path == files::STDIN) {
         refuse!("a lesson cannot use piped keys; name a file");
     }

@@ -82,8 +82,9 @@ fn spelt(value: &Value, decimals: Option<usize>) -> String {
         (_, Some(number), None) => {
             value.as_u64().map_or_else(|| if number >= 1e3 { whole(number) } else { significant(number, 3) }, grouped)
         }
+        (Value::Array(list), ..) if list.is_empty() => "none".into(),
         (Value::Array(list), ..) => {
-            clipped(&list.iter().map(|item| spelt(item, decimals)).collect::<Vec<_>>().join(", "), 40)
+            clipped(&list.iter().map(|item| spelt(item, decimals)).collect::<Vec<_>>().join(", "), 60)
         }
         (Value::String(text), ..) => clipped(text, 40),
         (other, ..) => other.to_string(),

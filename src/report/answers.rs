@@ -3,7 +3,7 @@
 use crate::cluster::Names;
 use crate::sim::causes::NEARLY_LEAST;
 use crate::sim::{Figures, Outcome, Shares, Takeover, victim_chosen_as};
-use crate::text::{counted, grouped, share, signed};
+use crate::text::{counted, share, signed};
 
 /// How good an answer is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub struct Answer {
     pub verdict: Verdict,
     /// The answer as a sentence.
     pub text: String,
-    /// Its figures alone, to stand beside a later answer.
+    /// Its main figure in a few words, to stand beside a later answer.
     pub brief: String,
 }
 
@@ -43,6 +43,15 @@ pub fn answers(outcome: &Outcome, figures: &Figures) -> [Answer; 3] {
 pub const BALANCE_GRADES: (f64, f64) = (10.0, 30.0);
 /// The same for copies moved, in times the fewest possible.
 pub const MOVEMENT_GRADES: (f64, f64) = (NEARLY_LEAST, 3.0);
+
+/// Copies moved beside the fewest that keep every share fair. Where a node ends below its share, even fewer do.
+pub fn against_need(times_fewest: f64) -> String {
+    if times_fewest < 1.05 {
+        "no more than needed".into()
+    } else {
+        format!("{} what is needed", crate::text::times(times_fewest))
+    }
+}
 
 /// Judges a figure of which less is better.
 pub fn graded(value: f64, (good, doubtful): (f64, f64)) -> Verdict {
@@ -73,7 +82,11 @@ fn even(outcome: &Outcome, figures: &Figures) -> Answer {
     Answer {
         verdict: graded(balance.over_pct.max(balance.under_pct), BALANCE_GRADES),
         text: format!("fullest node {over}, emptiest {under}"),
-        brief: format!("{over} / {under}"),
+        brief: if balance.under_pct > 2.0 * balance.over_pct {
+            format!("emptiest {under}")
+        } else {
+            format!("fullest {over}")
+        },
     }
 }
 
@@ -81,7 +94,7 @@ fn safe(outcome: &Outcome, figures: &Figures) -> Answer {
     let (safety, keys, scenario) = (figures.safety, outcome.keys as f64, &outcome.scenario);
     let (sharing, lost) = (share(safety.keys_sharing_a_zone, keys), share(safety.keys_lost_with_worst_zone, keys));
     let zone = short_name(&scenario.cluster.zones, safety.worst_zone);
-    let answer = |verdict, text: String| Answer { verdict, text, brief: format!("{sharing} / {lost}") };
+    let answer = |verdict, text: String, brief: String| Answer { verdict, text, brief };
     match figures.failure.as_ref().map_or(0.0, |failure| failure.keys_lost) {
         _ if scenario.needs.is_none() => Answer {
             verdict: Verdict::Doubtful,
@@ -99,19 +112,23 @@ fn safe(outcome: &Outcome, figures: &Figures) -> Answer {
                 brief: format!("{gone} lost"),
             }
         }
-        _ if safety.keys_in_one_zone > 0.0 && outcome.copies == 1 => Answer {
-            verdict: Verdict::Bad,
-            text: format!("one copy only: {lost} die with zone {zone}"),
-            brief: format!("{lost} die"),
-        },
+        _ if scenario.cluster.zones.count() == 1 => answer(
+            Verdict::Bad,
+            format!("{} of each key, all in one zone", counted(outcome.copies, "copy")),
+            "one zone".into(),
+        ),
+        _ if safety.keys_in_one_zone > 0.0 && outcome.copies == 1 => {
+            answer(Verdict::Bad, format!("one copy only: {lost} die with zone {zone}"), format!("{lost} die"))
+        }
         _ if safety.keys_lost_with_worst_zone > 0.0 => {
-            answer(Verdict::Bad, format!("{sharing} share a zone; {lost} die with zone {zone}"))
+            answer(Verdict::Bad, format!("{sharing} share a zone; {lost} die with zone {zone}"), format!("{lost} die"))
         }
-
-        _ if safety.keys_sharing_a_zone > 0.0 => {
-            answer(Verdict::Doubtful, format!("{sharing} share a zone; none dies with a zone"))
-        }
-        _ => answer(Verdict::Good, "copies apart: losing a zone loses no key".into()),
+        _ if safety.keys_sharing_a_zone > 0.0 => answer(
+            Verdict::Doubtful,
+            format!("{sharing} share a zone; none dies with a zone"),
+            format!("{sharing} share"),
+        ),
+        _ => answer(Verdict::Good, "copies apart: losing a zone loses no key".into(), "copies apart".into()),
     }
 }
 
@@ -159,7 +176,7 @@ fn node_dies(outcome: &Outcome, figures: &Figures) -> Answer {
     Answer {
         verdict: takeover_verdict(takeover),
         text: format!("{node}: up to {worst} on {}", counted(takers, "node")),
-        brief: format!("{} / {worst}", grouped(takers as u64)),
+        brief: format!("up to {worst}"),
     }
 }
 

@@ -29,13 +29,13 @@ pub(crate) struct Column {
 pub(crate) const COLUMNS: [Column; 8] = [
     Column { title: ["fullest", "vs fair"], name: "over_pct", text: signed, verdict: |_, off| Some(graded(off, BALANCE_GRADES)),
         value: |row| Some(row.standing.as_ref()?.balance.over_pct) },
-    Column { title: ["lowest", "vs fair"], name: "under_pct", text: |under| signed(-under), verdict: |_, off| Some(graded(off, BALANCE_GRADES)),
+    Column { title: ["emptiest", "vs fair"], name: "under_pct", text: |under| signed(-under), verdict: |_, off| Some(graded(off, BALANCE_GRADES)),
         value: |row| Some(row.standing.as_ref()?.balance.under_pct) },
     Column { title: ["add 1", "moves"], name: "add_times_fewest", text: times, verdict: |_, times| Some(graded(times, MOVEMENT_GRADES)),
         value: |row| row.add?.times_fewest },
     Column { title: ["drop 1", "moves"], name: "remove_times_fewest", text: times, verdict: |_, times| Some(graded(times, MOVEMENT_GRADES)),
         value: |row| row.remove?.times_fewest },
-    Column { title: ["take-", "over"], name: "worst_extra_pct", text: signed, verdict: |row, _| row.standing.as_ref()?.death.as_ref().map(super::answers::takeover_verdict),
+    Column { title: ["worst", "extra"], name: "worst_extra_pct", text: signed, verdict: |row, _| row.standing.as_ref()?.death.as_ref().map(super::answers::takeover_verdict),
         value: |row| Some(row.standing.as_ref()?.death.as_ref()?.worst_extra_pct) },
     Column { title: ["copy-", "sets"], name: "copysets", text: compact, verdict: |_, _| None,
         value: |row| Some(row.standing.as_ref()?.copysets as f64) },
@@ -47,7 +47,7 @@ pub(crate) const COLUMNS: [Column; 8] = [
 ];
 
 /// What the columns of moves mean.
-pub const MOVES_NOTE: &str = "Moves: times the fewest that keep shares fair. Drop 1 removes the middle node.";
+pub const MOVES_NOTE: &str = "1x moves keep shares fair. Drop 1: the middle node. Extra: when a node dies.";
 
 #[derive(Serialize)]
 struct Moved {

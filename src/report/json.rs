@@ -85,7 +85,8 @@ struct Takeover {
     keys_lost_pct: Option<Figure>,
     nodes_taking_over: usize,
     worst_extra_pct: Figure,
-    least_capacity: f64,
+    #[serialize_always]
+    least_capacity: Option<f64>,
     least_capacity_for_any_death: Option<f64>,
     survives: Option<bool>,
     text: Option<String>,
@@ -125,7 +126,7 @@ impl Figures {
             keys_lost_pct: scenario.needs.map(|_| of_keys(takeover.keys_lost)),
             nodes_taking_over: takeover.nodes_taking_over,
             worst_extra_pct: Over(takeover.worst_extra_pct),
-            least_capacity: overload::rounded_up(takeover.least_capacity, 4),
+            least_capacity: (outcome.copies > 0).then(|| overload::rounded_up(takeover.least_capacity, 4)),
             least_capacity_for_any_death: None,
             survives: None,
             text: None,

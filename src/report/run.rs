@@ -8,7 +8,7 @@ use crate::tabular;
 
 use crate::sim::risk::{Curve, reach};
 use crate::sim::{Outcome, Shares};
-use crate::text::{counted, grouped, share, signed, times, whole};
+use crate::text::{counted, grouped, share, signed, whole};
 use std::io::{self, Write};
 
 /// Longer lists are left to JSON and CSV.
@@ -64,7 +64,7 @@ fn details(outcome: &Outcome) -> Vec<(&'static str, String)> {
             format!("{} ({off:+.2}%{fair})", whole(shares.load[at]))
         };
         format!(
-            "fullest {}, emptiest {}, cv {:.2}%",
+            "fullest {}, emptiest {}, typically {:.2}% off",
             load(balance.fullest, balance.over_pct),
             load(balance.emptiest, -balance.under_pct),
             balance.cv_pct
@@ -124,9 +124,9 @@ fn details(outcome: &Outcome) -> Vec<(&'static str, String)> {
     if let Some(change) = &outcome.change {
         let of_copies = |count: f64| format!("{} ({})", whole(count), share(count, change.copies as f64));
         let ratio =
-            change.times_fewest().map(|ratio| format!(", {} the fewest possible", times(ratio))).unwrap_or_default();
+            change.times_fewest().map(|ratio| format!(", {}", super::answers::against_need(ratio))).unwrap_or_default();
         lines.push(("Copies moved", of_copies(change.copies_moved as f64) + &ratio));
-        lines.push(("Fewest", of_copies(change.fewest_possible)));
+        lines.push(("To stay fair", of_copies(change.fewest_possible)));
         lines.extend(change.modulo_would_move.map(|moved| ("By hash mod N", of_copies(moved as f64))));
     }
     lines.extend([failure_cause(outcome), movement_cause(outcome)].into_iter().flatten().map(|cause| ("", cause)));

@@ -120,8 +120,9 @@ pub fn write(out: &mut dyn Write, sweep: &Sweep, within_pct: f64, format: Format
                 Some(_) => "keys displaced, longest walk".into(),
                 None => format!("theory ({})", sweep.setting.entry().theory.0),
             };
-            let header =
-                [sweep.setting.entry().noun, "fullest", "emptiest", "cv", &theory, seeds].map(String::from).to_vec();
+            let header = [sweep.setting.entry().noun, "fullest", "emptiest", "typical node", &theory, seeds]
+                .map(String::from)
+                .to_vec();
             writeln!(out, "First row: {}\n", sweep.scenario_of(&sweep.points[0]).describe())?;
             tabular::write_aligned(
                 out,

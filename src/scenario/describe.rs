@@ -28,7 +28,12 @@ impl Scenario {
     /// What any model would be asked to do, in one line.
     pub fn describe_job(&self) -> String {
         let zipf = self.zipf.map(|zipf| format!(" (zipf {})", zipf.exponent())).unwrap_or_default();
-        let zones = self.in_force.zone_aware.map(|on| format!(", zones {}", on_off(on))).unwrap_or_default();
+        let zones = self
+            .in_force
+            .zone_aware
+            .filter(|_| self.cluster.zones.count() > 1)
+            .map(|on| format!(", zones {}", on_off(on)))
+            .unwrap_or_default();
         format!(
             "{}, {}{zipf}, {}{zones}{}",
             self.describe_cluster(),
@@ -46,17 +51,13 @@ impl Scenario {
             .collect()
     }
 
-    /// The cluster in a few words: "24 nodes in 4 racks".
+    /// The cluster in a few words: "24 nodes in 4 zones".
     pub fn describe_cluster(&self) -> String {
-        let zone = match self.in_force.layout {
-            Some(crate::cluster::Layout::Racks) => "rack",
-            _ => "zone",
-        };
         let node = self.about().node_noun;
-        if self.has_system() && self.cluster.zones.count() == 1 {
+        if self.cluster.zones.count() == 1 {
             return counted(self.cluster.present(), node);
         }
-        format!("{} in {}", counted(self.cluster.present(), node), counted(self.cluster.zones_present(), zone))
+        format!("{} in {}", counted(self.cluster.present(), node), counted(self.cluster.zones_present(), "zone"))
     }
 
     /// The model in a few words: "4,096 partitions".
@@ -80,9 +81,16 @@ impl Scenario {
         let (own, others) = (self.all_settings(), other.all_settings());
         let mut differing: Vec<_> =
             own.fields().filter(|(setting, field)| field.json() != setting.of(&others).json()).collect();
+        // What only one model has goes without saying.
+        let is_foreign = |setting: &crate::settings::Setting| {
+            let uses = |scenario: &Self| scenario.about().uses.contains(&setting);
+            own.model != others.model && !uses(self) && uses(other)
+        };
+        differing.retain(|(setting, _)| !is_foreign(setting));
         differing.sort_by_key(|(_, field)| !field.is_given());
         let describe = |(setting, field): (&crate::settings::Setting, &dyn crate::settings::Field)| match field.json() {
             None => format!("no {}", setting.name),
+            Some(_) if self.about().finer.is_some_and(|(finer, _)| finer == setting) => self.describe_model(),
             Some(Value::Bool(on)) => {
                 format!("{} {}", if setting == &ZONE_AWARE { "zones" } else { setting.name }, on_off(on))
             }

@@ -17,3 +17,13 @@ pub fn rounding_cv_pct(nodes: usize, partitions: u64) -> f64 {
     let each = partitions as f64 / nodes as f64;
     100.0 * (each.fract() * (1.0 - each.fract())).sqrt() / each
 }
+
+/// How far above its share, in percent, some zone must be if no zone may hold two of a key's `copies`.
+pub fn forced_by_zone_rule_pct(shares: &[f64], copies: usize) -> Option<f64> {
+    let mut shares: Vec<f64> = shares.iter().copied().filter(|&share| share > 0.0).collect();
+    shares.sort_by(|a, b| b.total_cmp(a));
+    let all: f64 = shares.iter().sum();
+    // With the heaviest zones at one copy each, the others share the remaining copies.
+    let of_the_rest = |full: usize| (copies - full) as f64 / copies as f64 * all / shares[full..].iter().sum::<f64>();
+    (shares.len() >= copies).then(|| 100.0 * ((0..copies).map(of_the_rest).fold(1.0, f64::max) - 1.0))
+}

@@ -29,6 +29,8 @@ pub struct App {
     pub put_aside: Option<(crate::Scenario, View)>,
     pub theme: Theme,
     pub ascii: bool,
+    /// Whether a lesson's picture is drawn alone, without its words and keys.
+    pub is_slide: bool,
     pub clicks: Vec<(Rect, Click)>,
     pub task: Option<TerminalTask>,
     asked: Option<Request>,
@@ -47,6 +49,7 @@ impl App {
             put_aside: None,
             theme,
             ascii,
+            is_slide: false,
             clicks,
             task: None,
             asked: None,
@@ -102,7 +105,7 @@ impl App {
     }
 
     /// Tells the worker what is wanted now, if that has changed, and fits the picture to the view's settings.
-    fn sync(&mut self) {
+    pub(super) fn sync(&mut self) {
         let request = self.session.request();
         if self.asked.as_ref() != Some(&request) {
             let keeps_study = self.asked.as_ref().is_none_or(|asked| asked.study == request.study);
@@ -116,7 +119,8 @@ impl App {
     fn update_page(&mut self) {
         // A lesson's step is a new scene, and not the last one on another axis.
         if self.lesson.is_some() && self.session.results.previous.is_none() && !self.session.playback.paused {
-            self.session.scales.forget_rescales();
+            self.session.scales = Default::default();
+            self.session.refit();
         }
         let (page, session) = self.page_mut();
         page.update(session);

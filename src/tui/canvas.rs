@@ -32,6 +32,8 @@ pub struct Canvas<'a> {
     /// What a lesson points at, and the rows on which that was drawn.
     pub pointed: Option<Spot>,
     pub pointed_rows: Vec<Rect>,
+    /// Whether a lesson's step is on screen, which leaves out hints and what it has not introduced.
+    pub is_calm: bool,
 }
 
 /// One row of `area`, which is empty if `area` has no such row.
@@ -67,7 +69,13 @@ impl<'a> Canvas<'a> {
             clicks: Vec::new(),
             pointed: None,
             pointed_rows: Vec::new(),
+            is_calm: false,
         }
+    }
+
+    /// Whether to draw a part beside the main picture. A step that points at one part shows no other.
+    pub fn shows(&self, spot: Spot) -> bool {
+        self.pointed.is_none_or(|pointed| pointed == spot)
     }
     pub fn put(&mut self, x: u16, y: u16, glyph: char, style: Style) {
         if let Some(cell) = self.buffer.cell_mut((x, y)) {
@@ -114,7 +122,7 @@ impl<'a> Canvas<'a> {
 
     /// Says that the first row of `area` heads a part that lessons can point at.
     pub fn spot(&mut self, spot: Spot, area: Rect) {
-        self.pointed_rows.extend((self.pointed == Some(spot)).then(|| row(area, 0)));
+        self.pointed_rows.extend((self.pointed == Some(spot) && spot != Spot::Chart).then(|| row(area, 0)));
     }
 
     /// [`Self::heading`] for such a part.

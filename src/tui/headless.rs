@@ -3,6 +3,7 @@
 use super::Start;
 use super::app::App;
 use super::key_names::key_named;
+use super::lesson_player::Voice;
 use super::motion::FRAMES_A_SECOND;
 use super::svg::AT_REST;
 use crate::error::{Result, refuse};
@@ -60,6 +61,24 @@ impl Headless {
             self.app.receive();
         }
         self
+    }
+
+    /// Goes to a lesson's step, of which only the picture is drawn.
+    pub(crate) fn show_slide(&mut self, lesson: &std::sync::Arc<crate::lesson::Lesson>, at: usize) -> &mut Self {
+        self.app.is_slide = true;
+        self.app.go_to(lesson.clone(), at);
+        self.app.sync();
+        self.settle().app.session.clock.start();
+        self
+    }
+
+    /// The words of that step.
+    pub(crate) fn narration(&self) -> Result<crate::lesson::Narration> {
+        match self.app.lesson.as_ref().map(|player| player.voice(&self.app.session)) {
+            Some(Voice::Narrating(narration)) => Ok(narration),
+            Some(Voice::Broken(fault)) => Err(fault),
+            _ => refuse!("this step cannot be shown as a slide"),
+        }
     }
 
     /// The screen at rest.

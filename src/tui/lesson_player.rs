@@ -32,7 +32,7 @@ impl LessonPlayer {
 
     /// Its place in the built-in course.
     pub fn number(&self) -> Option<usize> {
-        Lesson::built_in().iter().position(|lesson| Arc::ptr_eq(lesson, &self.lesson))
+        crate::lesson::COURSE.iter().position(|entry| entry.name == self.lesson.name)
     }
 
     pub fn voice(&self, session: &Session) -> Voice {

@@ -37,11 +37,14 @@ fn draw_screen(canvas: &mut Canvas, area: Rect, app: &App) {
     let is_tall = area.height >= 32;
     let lesson = app.lesson.as_ref().map(|script| lesson::Panel::new(canvas, app, script, area.width, is_tall));
     let foot_rows = lesson.as_ref().map_or(2, lesson::Panel::height);
-    let answer_rows = if app.page().wants_answers(area) && (lesson.is_none() || is_tall) { 3 } else { 0 };
-    let [top, mut body, answers, foot] = Layout::vertical([Length(2), Fill(1), Length(answer_rows), Length(foot_rows)])
-        .spacing(u16::from(is_tall))
-        .areas(area);
-    header::draw(canvas, top, app);
+    let has_answers = app.page().wants_answers(area) && !canvas.is_calm && (lesson.is_none() || is_tall);
+    let rows =
+        [Length(if canvas.is_calm { 1 } else { 2 }), Fill(1), Length(3 * u16::from(has_answers)), Length(foot_rows)];
+    let [top, mut body, answers, foot] = Layout::vertical(rows).spacing(u16::from(is_tall)).areas(area);
+    match lesson.as_ref().filter(|_| canvas.is_calm) {
+        Some(lesson) => lesson.draw_top(canvas, top, app),
+        None => header::draw(canvas, top, app),
+    }
     let (session, side_width) = (&app.session, app.overlay.as_ref().and_then(|overlay| overlay.side_width()));
     let mut on_top = area;
     if let Some(width) = side_width {
@@ -53,16 +56,10 @@ fn draw_screen(canvas: &mut Canvas, area: Rect, app: &App) {
             Some(pinned) => side_by_side::draw(canvas, body, session, app.page(), [pinned, charted]),
             None => app.page().draw(canvas, body, session, charted),
         }
-        answers::draw(
-            canvas,
-            answers,
-            session,
-            charted,
-            lesson.as_ref().map_or(&[0, 1, 2], |lesson| &lesson.answers_allowed),
-        );
+        answers::draw(canvas, answers, session, charted, &[0, 1, 2]);
     }
     match lesson {
-        Some(lesson) => lesson.draw(canvas, foot, app),
+        Some(lesson) => lesson.draw(canvas, foot, app, round.as_ref()),
         None => footer::draw(canvas, foot, app, round.as_ref()),
     }
     canvas.point();

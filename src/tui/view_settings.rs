@@ -45,9 +45,15 @@ pub struct ViewSettings {
     /// Colour the ring by node instead of by zone
     #[arg(long, hide_short_help = true)]
     pub by_node: bool,
+    /// In the Ring view, hide who holds each key
+    #[arg(long, hide_short_help = true)]
+    pub quiz: bool,
     /// In the Failure view, plot the chance of losing data
     #[arg(long, hide_short_help = true)]
     pub risk: bool,
+    /// In the Failure view, draw the copysets of a small cluster
+    #[arg(long, hide_short_help = true)]
+    pub copysets: bool,
     /// In the Compare view, sweep this setting instead of comparing the models
     #[arg(long, value_name = "SETTING", ignore_case = true, hide_short_help = true)]
     pub sweep: Option<Setting>,
@@ -68,7 +74,9 @@ impl Default for ViewSettings {
             distribution: false,
             order,
             by_node: false,
+            quiz: false,
             risk: false,
+            copysets: false,
             sweep: None,
             within: WITHIN_PCT,
         }

@@ -2,6 +2,7 @@
 
 use crate::screens::{after, assert_shows, open, text};
 use crate::support::*;
+use itertools::Itertools;
 use proptest::prelude::*;
 use ratatui::style::Color;
 use ringlab::Stop;
@@ -63,11 +64,11 @@ fn every_step_fits_80x24_points_at_something_and_its_claims_hold() {
                 assert!(words.contains(&whole), "{place} cuts off {whole:?}:\n{shown}");
             }
             assert!(
-                shown.lines().nth(17).unwrap().contains(&format!("step {number} of")),
+                shown.lines().skip(18).any(|line| line.contains(&format!("step {number} of"))),
                 "{place} crowds the charts:\n{shown}"
             );
             let is_lit = screen.content[80..].iter().any(|cell| cell.bg == Color::Indexed(220));
-            assert_eq!(is_lit, step.point.is_some(), "{place}:\n{shown}");
+            assert_eq!(is_lit, step.point.is_some_and(|point| point != ringlab::tui::Spot::Chart), "{place}:\n{shown}");
             app.press("Right").unwrap();
         }
     }
@@ -76,18 +77,27 @@ fn every_step_fits_80x24_points_at_something_and_its_claims_hold() {
 #[test]
 fn arrows_and_clickers_go_both_ways_and_on_to_the_next_lesson() {
     let mut app = open("");
-    assert_shows(&mut app, "l", &["1 Why not hash mod N?", "9 Beyond the ring"]);
+    assert_shows(
+        &mut app,
+        "l",
+        &["First class", "1 Why not hash mod N?", "9 Beyond the ring", "Self-study", "15 Homework"],
+    );
     assert_shows(&mut app, "Enter Left", &["step 1 of", "first step"]);
-    assert_shows(&mut app, "PgDn Right Right Right PgUp", &["step 4 of", "Pinned modulo", "Live anchor", "90.9%"]);
-    assert_shows(&mut app, "PgDn PgDn PgDn", &["The ring and virtual nodes", "step 1 of"]);
+    assert_shows(
+        &mut app,
+        "PgDn Right Right Right Right Right PgUp PgDn",
+        &["step 7 of", "Before modulo", "Now anchor", "90.9%"],
+    );
+    assert_shows(&mut app, "PgDn PgDn", &["The ring and virtual nodes", "step 1 of"]);
     assert_shows(&mut app, "Esc Right", &["Who holds the"]);
 }
 
 #[test]
 fn a_toggle_takes_the_words_away_and_one_key_brings_them_back() {
     let mut app = play("zones");
-    let scripted = after(&mut app, "Right");
-    assert!(scripted.contains("of all keys are gone"));
+    let scripted = after(&mut app, "Right Right Right");
+    assert!(scripted.contains("of all keys are gone") && scripted.contains("zones off"));
+    assert!(!["shuffle", "Copysets", "Safe?", "Compare"].iter().any(|word| scripted.contains(word)), "{scripted}");
     for keys in ["z", "1", "i", "p", "n"] {
         let screen = after(&mut app, keys);
         assert!(
@@ -102,7 +112,7 @@ fn a_toggle_takes_the_words_away_and_one_key_brings_them_back() {
 #[test]
 fn the_list_has_a_lesson_a_line_and_each_name_opens_it() {
     let list = stdout("lesson --list");
-    assert_eq!(list.lines().count(), 9);
+    assert_eq!(list.lines().count(), 15);
     for line in list.lines() {
         assert!(line.contains(&Lesson::open(line.split(' ').next().unwrap()).unwrap().title));
     }
@@ -136,7 +146,85 @@ fn a_teachers_own_lesson_plays_and_prints() {
     let mut app = play(&path);
     assert_shows(&mut app, "", &[&sentence, "Predict: And with anchors?"]);
     assert_shows(&mut app, "Right Right", &[&format!("It was {}.", balance["max"]), "Try: Press v.", "last step"]);
-    assert!(stdout(&format!("svg --lesson {path} --press Right")).contains("Pinned"));
+    assert!(stdout(&format!("svg --lesson {path} --press Right")).contains("Before"));
+}
+
+/// The rules of the sheet, worked on its numbers without ringlab.
+#[test]
+fn each_students_answers_follow_from_the_ring_on_the_sheet() {
+    let mut rings = std::collections::BTreeSet::new();
+    for seed in [0, 1, 2, 1234, 987_654_321] {
+        let (key, sheet) = (
+            stdout(&format!("lesson homework --seed {seed}")),
+            stdout(&format!("lesson homework --seed {seed} --no-answers")),
+        );
+        let position = |node: char| {
+            let after = sheet.split(&format!(" {node}  at ")).nth(1).unwrap();
+            after.split(',').next().unwrap().parse::<u32>().unwrap()
+        };
+        let from = |start: u32, nodes: &str| {
+            nodes.chars().sorted_by_key(|&node| (position(node) + 100 - start) % 100).collect_vec()
+        };
+        let keys = [("ann", 4), ("bob", 21), ("cat", 37), ("dan", 52), ("eve", 70), ("fay", 88)];
+        let named = |has: &dyn Fn(u32) -> bool| keys.iter().filter(|(_, at)| has(*at)).map(|(name, _)| name).join(", ");
+        let apart = from(21, "ABCDEF").into_iter().unique_by(|&node| (node as u8 - b'A') / 2).join(", ");
+        for answer in [
+            format!("cat: {}, dan: {}", from(37, "ABCDEF")[0], from(52, "ABCDEF")[0]),
+            format!("moves to G: {}.", named(&|at| from(at, "ABCDEFG")[0] == 'G')),
+            format!("each zone: {apart}."),
+            format!("A and B: {}.", named(&|at| from(at, "ABCDEF")[..2].iter().all(|node| *node < 'C'))),
+        ] {
+            assert!(key.contains(&answer) && !sheet.contains(&answer), "{answer}\n{key}");
+        }
+        assert!(
+            sheet.contains(&format!("ring number {seed},"))
+                && sheet.matches("Question:").count() == 4
+                && !sheet.contains("holds the")
+        );
+        assert!(rings.insert("ABCDEF".chars().map(position).collect_vec()));
+    }
+    let folder = Folder::new();
+    let copy = folder.write("mine.toml", stdout("lesson homework --format toml"));
+    assert_eq!(stdout(&format!("lesson {copy} --seed 7")), stdout("lesson homework --seed 7"));
+}
+
+#[test]
+fn every_lesson_takes_another_seed() {
+    for lesson in Lesson::built_in() {
+        for step in Lesson::open_with_seed(&lesson.name, Some(1234)).unwrap().steps.iter().filter(|step| !step.watch) {
+            step.narrate(&Stop::never(|stop| Results::of(step, stop, &|_| ())))
+                .unwrap_or_else(|fault| panic!("{fault}"));
+        }
+    }
+    assert_ne!(stdout("lesson ring"), stdout("lesson ring --seed 2"));
+}
+
+#[test]
+fn slides_stand_alone_keep_text_as_text_and_end_with_the_answers() {
+    let folder = Folder::new();
+    let nasty = OWN
+        .replace("My lesson", "</title><script>x()")
+        .replace("It was", "<img src=x> was")
+        .replace("nodes = 6, zones = 2", "place = '<b>,&c'");
+    let path = folder.write("mine.toml", nasty.replace("claims =", "# "));
+    let page = stdout(&format!("lesson {path} --format html"));
+    assert!(!page.contains("<img") && !page.contains("<script>x") && page.contains("&lt;img src=x"));
+    assert!(
+        !page.replace("http://www.w3.org/2000/svg", "").contains("://")
+            && !page.contains("leave")
+            && !page.contains("Press v")
+    );
+    assert_eq!(page.matches("<svg").count(), 2);
+    assert!(page.find("And with anchors?").unwrap() < page.find("<h2>Answers").unwrap());
+    assert!(!stdout(&format!("lesson {path} --format html --no-answers")).contains("src=x"));
+    assert!(stdout("lesson ring --format html").contains("<animate"));
+}
+
+/// By hand: the light zones weigh 37.5 of 141.5 and must hold a third of the copies.
+#[test]
+fn the_zone_rule_is_blamed_only_for_what_it_forces() {
+    assert!(stdout("lesson real").contains(&format!("{:+.0}% at least", 100.0 * (141.5 / 37.5 / 3.0 - 1.0))));
+    assert_eq!(stdout("lesson copysets").matches(&format!("{:.2}%", 100.0 / 84.0)).count(), 2);
 }
 
 #[test]
@@ -177,7 +265,7 @@ fn a_pinned_result_stands_on_one_scale_with_the_differences_marked() {
     let mut app = open("partition-power = 12");
     let screen = after(&mut app, "p s");
     assert_eq!(screen.lines().nth(3).unwrap().matches("600k").count(), 2, "{screen}");
-    assert_shows(&mut app, "", &["Pinned shuffle on", "Live shuffle off", "≠ fullest", "= zone shared 0%"]);
+    assert_shows(&mut app, "", &["Pinned shuffle on", "Live shuffle off", "≠ fullest", "= zone sharing 0%"]);
     assert!(!after(&mut app, "p").contains("Pinned"));
 }
 

@@ -14,7 +14,7 @@ fn assert_answers(options: &str, words: &str) {
 
 #[test]
 fn a_million_nodes_at_power_24() {
-    assert_answers("--nodes 999999 --add-nodes 1 --partition-power 24 --fail-zone 0", "1,000,000 nodes in 4 racks");
+    assert_answers("--nodes 999999 --add-nodes 1 --partition-power 24 --fail-zone 0", "1,000,000 nodes in 4 zones");
 }
 
 #[test]

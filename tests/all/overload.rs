@@ -144,7 +144,9 @@ fn the_least_capacity_is_just_enough() {
         );
     }
     assert!(stdout("run --capacity 1.25").contains("the others survive; least capacity 1.1"));
-    assert!(stdout("run --capacity 1.25 --no-shuffle --no-zone-aware").contains("topples others; least capacity 1.3"));
+    assert!(
+        stdout("run --capacity 1.25 --no-shuffle --no-zone-aware").contains("takes others down; least capacity 1.3")
+    );
 }
 
 #[test]

@@ -17,6 +17,8 @@ pub struct Picker {
     title: &'static str,
     /// Each a name and a few words about it.
     items: Vec<(String, String)>,
+    /// The heading that each item stands under, if they have any.
+    groups: Vec<&'static str>,
     chosen: usize,
     pick: fn(&mut App, usize),
 }
@@ -24,7 +26,8 @@ pub struct Picker {
 impl Picker {
     pub fn of_lessons(chosen: usize) -> Self {
         let items = Lesson::built_in().iter().map(|lesson| (lesson.title.clone(), lesson.summary.clone())).collect();
-        Self { title: "Lessons", items, chosen, pick: |app, row| app.go_to(Lesson::built_in()[row].clone(), 0) }
+        let groups = crate::lesson::COURSE.iter().map(|entry| entry.group).collect();
+        Self { title: "Lessons", items, groups, chosen, pick: |app, row| app.go_to(Lesson::built_in()[row].clone(), 0) }
     }
 
     pub fn of_models(scenario: &crate::Scenario) -> Self {
@@ -35,7 +38,13 @@ impl Picker {
         };
         let pick = |app: &mut App, row: usize| app.session.open_model(Model::ALL.get(row).copied());
         let chosen = scenario.in_force.model.map_or(Model::ALL.len(), |model| model as usize);
-        Self { title: "Models", items: scenario.placers().into_iter().map(item).collect(), chosen, pick }
+        Self {
+            title: "Models",
+            items: scenario.placers().into_iter().map(item).collect(),
+            groups: Vec::new(),
+            chosen,
+            pick,
+        }
     }
 }
 
@@ -63,21 +72,27 @@ impl super::Overlay for Picker {
     }
 
     fn draw(&self, canvas: &mut Canvas, screen: Rect, _: &App) {
-        let Self { title, ref items, chosen, .. } = *self;
-        let pitch = if 2 * items.len() as u16 + 4 <= screen.height { 2 } else { 1 };
-        let area = screen.centered(Length(84), Length(pitch * items.len() as u16 + pitch + 1));
+        let Self { title, ref items, ref groups, chosen, .. } = *self;
+        let opens_a_group = |at: usize| groups.get(at).filter(|&group| at == 0 || groups[at - 1] != *group);
+        let headings = (0..items.len()).filter_map(opens_a_group).count() as u16;
+        let pitch = if groups.is_empty() && 2 * items.len() as u16 + 4 <= screen.height { 2 } else { 1 };
+        let gap = u16::from(items.len() as u16 + 2 * headings + 2 <= screen.height);
+        let area = screen.centered(
+            Length(84),
+            Length(pitch * items.len() as u16 + pitch + 1 + headings * (1 + gap) - gap * headings.min(1)),
+        );
         canvas.clicks = vec![(screen, Click::Close)];
         let inside = panel::open(canvas, area, title, "↑↓ Enter picks  Esc");
-        let width = items.iter().map(|(name, _)| name.chars().count() as u16 + 4).max().unwrap_or(0);
+        let width = items.iter().map(|(name, _)| name.chars().count() as u16 + 5).max().unwrap_or(0);
+        let mut line = pitch - 1;
         for (number, (name, about)) in items.iter().enumerate() {
-            let rest = panel::item(
-                canvas,
-                row(inside, pitch * number as u16 + pitch - 1),
-                Click::Item(number),
-                number == chosen,
-                &format!("{} {name}", number + 1),
-                width,
-            );
+            if let Some(group) = opens_a_group(number) {
+                line += gap * u16::from(number > 0) + 1;
+                canvas.heading(row(inside, line - 1), group, &[]);
+            }
+            let label = format!("{:>1$} {name}", number + 1, items.len().ilog10() as usize + 1);
+            let rest = panel::item(canvas, row(inside, line), Click::Item(number), number == chosen, &label, width);
+            line += pitch;
             canvas.text(rest, canvas.muted(clipped(about, rest.width.into())));
         }
     }

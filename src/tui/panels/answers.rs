@@ -30,11 +30,13 @@ pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charte
         let (line, answer) = (row(area, line), &all[at]);
         canvas.spot(SPOTS[at], Rect { width: line.width.min(12), ..line });
         canvas.text(line, Span::styled(QUESTIONS[at], Style::new().bold()));
-        let was = earlier.as_ref().map(|(word, earlier)| format!("{word} {}", earlier[at].brief)).unwrap_or_default();
+        let differs = earlier.as_ref().filter(|(_, earlier)| earlier[at].brief != answer.brief);
+        let was = differs.map(|(word, earlier)| format!(" {word}: {}", earlier[at].brief)).unwrap_or_default();
         let rest = canvas.text(after(line, 13), badge(canvas, answer.verdict));
-        let room = usize::from(rest.width).saturating_sub(was.chars().count() + 1);
-        let rest = canvas
-            .text(rest, Span::styled(clipped(&answer.text, room), canvas.theme.verdict(answer.verdict).style().bold()));
+        let rest = canvas.text(
+            rest,
+            Span::styled(clipped(&answer.text, rest.width.into()), canvas.theme.verdict(answer.verdict).style().bold()),
+        );
         // On a wide screen the old figure stays near the new one.
         canvas.text_right(
             Rect { width: rest.width.min((line.x + 96).saturating_sub(rest.x).max(26)), ..rest },

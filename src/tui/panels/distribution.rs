@@ -9,7 +9,17 @@ use crate::tui::session::{Charted, Session};
 use crate::tui::widgets::bars::{Bar, Bars};
 use ratatui::layout::Rect;
 
-pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charted) {
+/// How many nodes are in each step of deviation.
+struct Histogram {
+    bins: Vec<f64>,
+    /// The first bin's centre, and the steps from fair to the axis's end.
+    first: f64,
+    side: i32,
+    step: f64,
+    typical_fair: f64,
+}
+
+fn histogram(area: Rect, session: &Session, charted: &Charted) -> Histogram {
     let nodes = &charted.figures().nodes;
     let reach = session.scales.deviation.end;
     // Few nodes in many bins would be a row of ones.
@@ -20,15 +30,23 @@ pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charte
     } else {
         5
     };
-    let step = reach / f64::from(side);
+    let typical_fair = nodes.fair.iter().sum::<f64>() / nodes.balance.live.max(1) as f64;
+    // Bins finer than one key would be mostly empty.
+    let step = (reach / f64::from(side)).max(if charted.is_exact() { 0.0 } else { 100.0 / typical_fair.max(0.01) });
+    let side = ((reach / step - 1e-9).ceil() as i32).max(1);
     let first = -(100.0 / step).ceil().min(side.into());
     let mut bins = vec![0.0; (f64::from(side) - first) as usize + 1];
     let last = bins.len() - 1;
     for off in (0..nodes.load.len()).filter_map(|node| nodes.deviation_pct(node)) {
         bins[((off / step - first + 0.5) as usize).min(last)] += 1.0;
     }
+    Histogram { bins, first, side, step, typical_fair }
+}
+
+pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charted) {
+    let (nodes, Histogram { bins, first, side, step, typical_fair }) =
+        (&charted.figures().nodes, histogram(area, session, charted));
     let centre = |bin: usize| (first + bin as f64) * step;
-    let typical_fair = nodes.fair.iter().sum::<f64>() / nodes.balance.live.max(1) as f64;
     let loads = Loads::new(typical_fair, charted.outcome.requests().max(typical_fair));
     let by_luck = |bin: usize| {
         let below = |edge: f64| loads.at_most(typical_fair * (1.0 + edge / 100.0));
@@ -36,7 +54,13 @@ pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charte
             if charted.is_exact() { 0.0 } else { below(centre(bin) + step / 2.0) - below(centre(bin) - step / 2.0) };
         nodes.balance.live as f64 * part
     };
-    let up = round_up(1.1 * bins.iter().copied().fold(0.0, f64::max)).ceil();
+    let on_one_scale = session
+        .results
+        .pinned
+        .iter()
+        .chain(&session.results.live)
+        .flat_map(|other| histogram(area, session, other).bins);
+    let up = round_up(1.1 * on_one_scale.collect::<Vec<_>>().iter().chain(&bins).copied().fold(0.0, f64::max)).ceil();
     let bars = Bars {
         count: bins.len(),
         bar: &|bin| Bar {
@@ -45,7 +69,16 @@ pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charte
             ..Bar::default()
         },
         name: &|bin, _| {
-            if (first as i32 + bin as i32) % if area.width < 100 { side.min(10) } else { 5 } == 0 {
+            if (first as i32 + bin as i32)
+                % if side <= 8 {
+                    if area.width < 60 { 4 } else { 1 }
+                } else if area.width < 100 {
+                    side.min(10)
+                } else {
+                    5
+                }
+                == 0
+            {
                 percent_tick(centre(bin))
             } else {
                 String::new()
@@ -63,6 +96,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charte
     bars.draw(canvas, Rect { height: area.height.saturating_sub(1), ..area });
     let caption = match session.scales.deviation.was {
         Some(was) => canvas.key(format!("axis was {}", percent_tick(was))),
+        None if area.width < 44 => canvas.muted("nodes by load  ╌╌ luck alone"),
         None => canvas.muted("nodes by distance from fair  ╌╌ luck alone"),
     };
     canvas.text(row(area, area.height.saturating_sub(1)), caption);

@@ -81,7 +81,7 @@ pub fn draw_progress(canvas: &mut Canvas, line: Rect, (text, done): (String, f64
 }
 
 /// What happens in a round of a cascade, unless it is the end.
-fn of_round(charted: &Charted) -> Option<String> {
+pub fn of_round(charted: &Charted) -> Option<String> {
     let round = charted.round.as_ref().filter(|round| !round.falling.is_empty())?;
     let (nodes, verb) =
         (overload::named(&charted.outcome, &round.falling), if round.falling.len() == 1 { "is" } else { "are" });

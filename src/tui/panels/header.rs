@@ -53,7 +53,7 @@ fn switches(scenario: &Scenario) -> Vec<Switch> {
     let model = match (scenario.has_system(), has_slots) {
         (true, _) => format!("{name}: {}", scenario.describe_model()),
         (_, true) => scenario.describe_model(),
-        _ => name.into(),
+        _ => format!("{name} model"),
     };
     let all = [
         (true, (&MODEL, FLIP_MODEL, model, None)),
@@ -77,6 +77,8 @@ fn switches(scenario: &Scenario) -> Vec<Switch> {
 /// Draws the wanted ones of the result on screen, never newer ones, and returns the rest of the row.
 pub fn draw_switches(canvas: &mut Canvas, line: Rect, app: &App, is_wanted: impl Fn(&Setting) -> bool) -> Rect {
     let (scenario, mut rest, bold) = (app.session.scenario_shown(), line, Style::new().bold());
+    let hint =
+        |canvas: &Canvas, key: AppKey| canvas.key(if app.is_slide { String::new() } else { format!("[{key}] ") });
     let before = switches(app.session.results.previous.as_ref().map_or(scenario, |previous| &previous.scenario));
     if scenario.fixer_of(&MODEL).is_some() && is_wanted(&MODEL) {
         let replicas =
@@ -91,10 +93,7 @@ pub fn draw_switches(canvas: &mut Canvas, line: Rect, app: &App, is_wanted: impl
     }
     for (_, key, words, is_on) in switches(scenario).into_iter().filter(|(setting, ..)| is_wanted(setting)) {
         let is_as_before = before.iter().any(|(_, _, old, was_on)| (old, *was_on) == (&words, is_on));
-        let mut spans = vec![
-            canvas.key(format!("[{key}] ")),
-            Span::styled(words, if is_as_before { bold } else { bold.reversed() }),
-        ];
+        let mut spans = vec![hint(canvas, key), Span::styled(words, if is_as_before { bold } else { bold.reversed() })];
         spans.extend(is_on.map(|on| {
             if on { canvas.key(format!(" {} ━●", on_off(on))) } else { format!(" {} ○─", on_off(on)).into() }
         }));
@@ -105,13 +104,13 @@ pub fn draw_switches(canvas: &mut Canvas, line: Rect, app: &App, is_wanted: impl
             .into_iter()
             .find(|(name, _)| *name == setting.name)
             .map_or(SETTINGS, |(_, key)| key);
-        let spans = vec![canvas.key(format!("[{key}] ")), Span::styled(&words, bold)];
+        let spans = vec![hint(canvas, key), Span::styled(&words, bold)];
         // The chart names its limit too.
         if words.len() + 4 <= rest.width.into() {
             rest = after(canvas.button(rest, spans, Click::Key(key.0)), 2);
         }
     }
-    let notes =
-        scenario.ignored().into_iter().filter(|name| *name != SHUFFLE.name).map(|name| format!("{name} ignored"));
+    let ignored = if canvas.is_calm { Vec::new() } else { scenario.ignored() };
+    let notes = ignored.into_iter().filter(|name| *name != SHUFFLE.name).map(|name| format!("{name} ignored"));
     notes.fold(rest, |rest, note| after(canvas.text(rest, canvas.muted(note)), 2))
 }

@@ -1,20 +1,21 @@
 //! The panel under the charts in which a lesson speaks.
 
-use super::{answers, footer};
+use super::{answers, footer, header};
 use crate::lesson::Phrase;
 use crate::report::answers::Verdict;
 use crate::text::clipped;
 use crate::tui::App;
 use crate::tui::canvas::Click;
-use crate::tui::canvas::{Canvas, below, row, wrap};
-use crate::tui::commands::BACK_TO_SCRIPT;
+use crate::tui::canvas::{Canvas, after, below, row, wrap};
+use crate::tui::commands::{BACK_TO_SCRIPT, DISMISS, HELP};
 use crate::tui::lesson_player::{LessonPlayer, Voice};
+use crate::tui::session::Charted;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 /// Rows for the words, so that the charts keep their size from step to step.
-const LEAST_ROWS: usize = 5;
+const LEAST_ROWS: usize = 4;
 /// Longer lines are hard to read.
 const WIDEST: u16 = 100;
 
@@ -24,8 +25,7 @@ pub struct Panel<'a> {
     is_off_script: bool,
     /// Which of the three answers it shows, in a window too low to have them elsewhere.
     answers: Vec<usize>,
-    /// Which of them may be shown at all. They would give away what a step asks to predict.
-    pub answers_allowed: Vec<usize>,
+    is_slide: bool,
 }
 
 /// A label and a phrase, wrapped, with the figures set off.
@@ -52,27 +52,20 @@ impl<'a> Panel<'a> {
     pub fn new(canvas: &mut Canvas, app: &App, script: &'a LessonPlayer, width: u16, has_answers: bool) -> Self {
         let (step, theme, plain) = (script.step(), canvas.theme, Style::new());
         let unquoted = |text: &str| Phrase { text: text.into(), figures: Vec::new() };
-        let mut panel = Self {
-            script,
-            lines: Vec::new(),
-            is_off_script: false,
-            answers: Vec::new(),
-            answers_allowed: vec![0, 1, 2],
-        };
-        match script.voice(&app.session) {
+        let mut panel =
+            Self { script, lines: Vec::new(), is_off_script: false, answers: Vec::new(), is_slide: app.is_slide };
+        let voice = script.voice(&app.session);
+        canvas.is_calm = !matches!(voice, Voice::OffScript);
+        canvas.pointed = step.point.filter(|_| canvas.is_calm);
+        match voice {
             Voice::Narrating(narration) => {
-                canvas.pointed = step.point;
                 panel.answers.extend(answers::SPOTS.iter().position(|&spot| Some(spot) == step.point));
-                if narration.ask.is_some() {
-                    panel.answers_allowed.clone_from(&panel.answers);
-                }
                 panel.lines = wrapped("", &narration.say, width, [plain, theme.accent()]);
+                let label = format!("{}: ", step.question_word());
                 let prompt = [plain.bold(), theme.verdict(Verdict::Doubtful).style().bold()];
-                panel.lines.extend(narration.ask.iter().flat_map(|ask| wrapped("Predict: ", ask, width, prompt)));
+                panel.lines.extend(narration.ask.iter().flat_map(|ask| wrapped(&label, ask, width, prompt)));
             }
-            Voice::Waiting => {
-                (panel.lines, panel.answers_allowed) = (vec![canvas.muted("Counting…").into()], Vec::new())
-            }
+            Voice::Waiting => panel.lines = vec![canvas.muted("Counting…").into()],
             Voice::Broken(fault) => {
                 panel.lines =
                     wrapped("", &unquoted(&fault.to_string()), width, [theme.verdict(Verdict::Bad).style(); 2])
@@ -87,36 +80,70 @@ impl<'a> Panel<'a> {
                 if changes.is_empty() { "You are exploring.".into() } else { format!("You changed: {changes}.") };
             panel.lines.push(clipped(&text, width.into()).into());
         }
-        panel.answers.retain(|_| !has_answers);
+        panel.answers.retain(|_| !(has_answers && panel.is_off_script));
         panel
     }
 
     pub fn height(&self) -> u16 {
-        (self.answers.len() + self.lines.len()).max(LEAST_ROWS) as u16 + 2
+        (self.answers.len() + if self.is_slide { 0 } else { self.lines.len().max(LEAST_ROWS) + 1 }) as u16
     }
 
-    pub fn draw(self, canvas: &mut Canvas, area: Rect, app: &App) {
-        let LessonPlayer { lesson, at } = self.script;
-        let mut inside = below(area, 1);
+    fn page(&self) -> String {
+        format!("step {} of {}", self.script.at + 1, self.script.lesson.steps.len())
+    }
+
+    /// The row above the picture: the lesson, and the settings that the step is about.
+    pub fn draw_top(&self, canvas: &mut Canvas, mut line: Rect, app: &App) {
+        if !self.is_slide {
+            let title = clipped(&self.script.lesson.title, usize::from(line.width / 2));
+            line = after(canvas.text(line, canvas.key(title)), 3);
+        }
+        let (shown, finer) = (&self.script.step().shown, app.session.scenario.about().finer);
+        // The model's switch is the one that says how fine the ring is.
+        let is_wanted = |setting: &crate::settings::Setting| {
+            shown.contains(&setting.name)
+                || (setting == &crate::settings::MODEL && finer.is_some_and(|(finer, _)| shown.contains(&finer.name)))
+        };
+        header::draw_switches(canvas, line, app, is_wanted);
+    }
+
+    /// The rule between the picture and the words, with what is happening and the keys.
+    fn draw_rule(&self, canvas: &mut Canvas, line: Rect, app: &App, round: Option<(String, Style)>) {
+        canvas.text(line, Span::styled("─".repeat(line.width.into()), canvas.theme.rule()));
+        let (page, back) = (self.page(), BACK_TO_SCRIPT.0);
+        let mut rest = match self.is_off_script {
+            true => canvas.button(
+                line,
+                Span::styled(format!(" {back} returns to {page} "), canvas.theme.pointer()),
+                Click::Key(back),
+            ),
+            false => {
+                let rest = canvas.button(line, canvas.key("← "), Click::Key("←"));
+                let rest = canvas.text(rest, Span::styled(page, Style::reset()));
+                canvas.button(rest, canvas.key(" → "), Click::Key("→"))
+            }
+        };
+        if let Some((text, style)) = footer::notice(canvas, app).or(round) {
+            rest = canvas.text(after(rest, 1), Span::styled(clipped(&format!(" {text} "), rest.width.into()), style));
+        }
+        let keys = [(DISMISS, "leave"), (HELP, "keys")].map(|(key, word)| {
+            (key.0, Line::from(vec![canvas.key(format!(" {key}")), canvas.muted(format!(" {word} "))]))
+        });
+        let width = keys.iter().map(|(_, hint)| hint.width() as u16).sum();
+        if let Some(gap) = rest.width.checked_sub(width) {
+            keys.into_iter().fold(after(rest, gap), |rest, (key, hint)| canvas.button(rest, hint, Click::Key(key)));
+        }
+    }
+
+    pub fn draw(self, canvas: &mut Canvas, area: Rect, app: &App, round: Option<&Charted>) {
         if let Some(charted) = &app.session.results.live {
-            answers::draw(canvas, inside, &app.session, charted, &self.answers);
-            inside = below(inside, self.answers.len() as u16);
+            answers::draw(canvas, area, &app.session, charted, &self.answers);
         }
-        let (page, back) = (format!("step {} of {}", at + 1, lesson.steps.len()), BACK_TO_SCRIPT.0);
-        let title = clipped(&lesson.title, usize::from(area.width / 2));
-        canvas.heading(area, &title, std::slice::from_ref(&page));
-        if self.is_off_script {
-            let note = Span::styled(format!(" {back} returns to {page} "), canvas.theme.pointer());
-            canvas.text_right(area, note);
-            canvas.clicks.push((row(area, 0), Click::Key(back)));
-        }
-        (0..inside.height.saturating_sub(1))
-            .zip(self.lines)
-            .for_each(|(line, text)| _ = canvas.text(row(inside, line), text));
-        let last = row(area, area.height.saturating_sub(1));
-        match footer::notice(canvas, app) {
-            Some((text, style)) => _ = canvas.text(last, Span::styled(clipped(&text, last.width.into()), style)),
-            None => footer::draw_keys(canvas, last, app),
-        }
+        let area = below(area, self.answers.len() as u16);
+        let round =
+            round.and_then(footer::of_round).map(|text| (text, canvas.theme.verdict(Verdict::Bad).style().bold()));
+        let inside = below(area, 1);
+        self.draw_rule(canvas, row(area, 0), app, round);
+        (0..inside.height).zip(self.lines).for_each(|(line, text)| _ = canvas.text(row(inside, line), text));
     }
 }

@@ -1,6 +1,7 @@
 //! Parts of the screen that several views share.
 
 pub mod answers;
+pub mod copysets;
 pub mod distribution;
 pub mod footer;
 pub mod header;

@@ -122,7 +122,10 @@ pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charte
         let band = luck(nodes.fair[node]);
         [band.under_pct, band.over_pct]
     };
+    // A lesson brings in luck by showing the deviations.
+    let has_band = as_deviation || !canvas.is_calm;
     let luck_legend = match luck(nodes.balance.fullest).map(signed) {
+        _ if !has_band => String::new(),
         [_, over] if over == "0%" => String::new(),
         [under, over] if under == over => format!("··· luck alone: ±{}", over.trim_start_matches('+')),
         [under, over] => format!("··· luck: {} to {over}", under.replace('+', "-")),
@@ -188,7 +191,8 @@ pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charte
             ..Bar::default()
         },
         band: Some(&|node| {
-            luck(node).map(|percent| if limits.is_some() { 0.0 } else { percent / 100.0 * nodes.fair[node] })
+            luck(node)
+                .map(|percent| if limits.is_some() || !has_band { 0.0 } else { percent / 100.0 * nodes.fair[node] })
         }),
         up: axis.end.max(1e-12) * keys,
         down: 0.0,

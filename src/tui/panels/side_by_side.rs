@@ -35,26 +35,34 @@ pub fn usual_figures(charted: &Charted) -> [Figure; 4] {
     [
         Figure::new("fullest", Some(Spot::Balance), all.nodes.balance.over_pct, signed),
         Figure::percentage(
-            "zone shared",
+            "zone sharing",
             Some(Spot::Sharing),
             outcome.for_safety(all).safety.keys_sharing_a_zone,
             outcome.keys as f64,
         ),
-        Figure::new("lowest", None, -all.nodes.balance.under_pct, signed),
-        Figure::new("copy sets", Some(Spot::Copysets), outcome.copysets.count as f64, whole),
+        Figure::new("emptiest", None, -all.nodes.balance.under_pct, signed),
+        Figure::new("copysets", Some(Spot::Copysets), outcome.copysets.count as f64, whole),
     ]
 }
 
 pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, page: &dyn Page, both: [&Charted; 2]) {
     let halves: [Rect; 2] = Layout::horizontal([Fill(1); 2]).spacing(2).areas(area);
-    let all = both.map(|charted| page.figures(charted));
+    let spreads =
+        both.iter().any(|charted| charted.outcome.copies > 1 && charted.outcome.scenario.cluster.zones.count() > 1);
+    let has_copies = both.iter().any(|charted| charted.outcome.copies > 1);
+    let is_wanted = |figure: &Figure| match (canvas.pointed, figure.spot) {
+        (Some(pointed), spot) => spot == Some(pointed),
+        (None, Some(Spot::Sharing)) => spreads,
+        (None, spot) => spot != Some(Spot::Copysets) || has_copies,
+    };
+    let all = both.map(|charted| page.figures(charted).into_iter().filter(is_wanted).collect::<Vec<_>>());
     let stands_out = |&at: &usize| {
         let [pinned, live] = [0, 1].map(|side| all[side][at].value.abs());
         pinned.max(live) > 2.0 * pinned.min(live) + 0.005
     };
     let pointed = all[0].iter().position(|figure| figure.spot.is_some() && figure.spot == canvas.pointed);
     let headline = pointed.or((0..all[0].len()).find(stands_out)).unwrap_or(0);
-    for (side, name) in ["Pinned", "Live"].into_iter().enumerate() {
+    for (side, name) in if canvas.is_calm { ["Before", "Now"] } else { ["Pinned", "Live"] }.into_iter().enumerate() {
         let (charted, other) = (both[side], both[1 - side]);
         let [chart, table] =
             Layout::vertical([Fill(1), Length(if all[side].is_empty() { 0 } else { 1 + big::HEIGHT })])
@@ -70,6 +78,8 @@ pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, page: &dyn Page,
 
 fn draw_heading(canvas: &mut Canvas, area: Rect, name: &str, charted: &Charted, other: &Charted) -> Rect {
     let mut differences = charted.outcome.scenario.differences_from(&other.outcome.scenario);
+    // A lesson names only the change that fits.
+    differences.retain(|difference| !canvas.is_calm || difference.len() + 10 < area.width.into());
     if charted.is_exact() != other.is_exact() {
         differences.push(if charted.is_exact() { "exact" } else { "counted" }.into());
     }
@@ -92,7 +102,14 @@ fn draw_figures(canvas: &mut Canvas, area: Rect, own: &[Figure], others: &[Figur
     let label = |at: usize, room: u16| {
         let words = own[at].label;
         let words = if words.len() + 2 > room.into() { words.rsplit(' ').next().unwrap_or(words) } else { words };
-        clipped(&format!("{} {words}", if differs(at) { '≠' } else { '=' }), room.into())
+        let sign = if own.len() == 1 {
+            ""
+        } else if differs(at) {
+            "≠ "
+        } else {
+            "= "
+        };
+        clipped(&format!("{sign}{words}"), room.into())
     };
     let digits = big::width(&own[headline].text).max(big::width(&others[headline].text));
     let large =

@@ -30,16 +30,11 @@ pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, sweep: &Sweep, d
     let (theme, harm) = (canvas.theme, canvas.theme.verdict(Verdict::Doubtful).style());
     let series = [
         (String::new(), vec![(first, within), (last, within)], Pen::Dotted('╌'), theme.rule()),
-        ("seeds".into(), spread, Pen::Points('×'), harm),
-        (
-            format!("theory: {}", sweep.setting.entry().theory.0),
-            curve(&|point| point.theory_cv_pct),
-            Pen::Dotted('·'),
-            Style::new().bold(),
-        ),
-        ("cv".into(), own(|balance| balance.cv_pct), Pen::Points('●'), theme.accent()),
+        ("other seeds".into(), spread, Pen::Points('×'), harm),
+        ("theory".into(), curve(&|point| point.theory_cv_pct), Pen::Dotted('·'), Style::new().bold()),
+        ("typical node".into(), own(|balance| balance.cv_pct), Pen::Points('●'), theme.accent()),
         ("keys displaced".into(), curve(&|point| Some(point.price?.0)), Pen::Solid, theme.accent()),
-        ("fullest".into(), own(|balance| balance.over_pct), Pen::Solid, harm),
+        ("fullest node".into(), own(|balance| balance.over_pct), Pen::Solid, harm),
     ];
     let mut series: Vec<Series> =
         series.into_iter().map(|(name, points, pen, style)| Series { name, points, pen, style }).collect();
@@ -69,5 +64,9 @@ pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, sweep: &Sweep, d
         x_name: sweep.setting.entry().noun,
         series,
     };
-    plot.draw(canvas, below(area, 1));
+    plot.draw(canvas, below(area, 2));
+    let theory = sweep.points.iter().any(|point| point.theory_cv_pct.is_some());
+    let theory =
+        if theory { format!("; the dots are theory ({})", sweep.setting.entry().theory.0) } else { String::new() };
+    canvas.text(below(area, 1), canvas.muted(format!("Distance from fair. Colour is measured{theory}.")));
 }

@@ -60,7 +60,7 @@ impl Session {
         }
     }
 
-    fn refit(&mut self) {
+    pub fn refit(&mut self) {
         let Some(live) = &self.results.live else { return };
         self.cursor = self.cursor.map(|node| node.min(self.scenario.cluster.node_count() - 1));
         self.scales.fit(self.results.pinned.iter().chain([live]), self.playback.paused);

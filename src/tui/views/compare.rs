@@ -17,7 +17,7 @@ use crate::sim::sweep::Setting;
 use crate::tui::canvas::{Canvas, after, below, row};
 use crate::tui::widgets::meter::{self, Meter};
 use crate::tui::widgets::panel;
-use ratatui::layout::Rect;
+use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
 use ratatui::text::Span;
 
@@ -85,6 +85,15 @@ fn next_target(_: &mut Compare, session: &mut Session) {
 const FIRST_PAGE: usize = Model::ALL.len() + 1;
 
 impl Page for Compare {
+    fn wants_answers(&self, _: Rect) -> bool {
+        false
+    }
+
+    /// The cause of the scenario's own imbalance would be about another model.
+    fn explain(&self, _: &crate::Outcome) -> Option<String> {
+        Some(String::new())
+    }
+
     fn enter(&mut self, session: &Session) {
         self.0 = session.scenario.in_force.model.map_or(Model::ALL.len(), |model| model as usize);
     }
@@ -112,7 +121,7 @@ impl Page for Compare {
 
     fn draw(&self, canvas: &mut Canvas, area: Rect, session: &Session, _: &Charted) {
         let mut rest = area;
-        for (page, item) in pages().into_iter().zip(FIRST_PAGE..) {
+        for (page, item) in pages().into_iter().zip(FIRST_PAGE..).take(if canvas.is_calm { 0 } else { usize::MAX }) {
             let name = page.map_or("Models", |setting| setting.entry().tab);
             let tab = if page == session.view_settings.sweep {
                 Span::styled(format!("▶{name} "), Style::new().bold().reversed())
@@ -132,7 +141,7 @@ impl Page for Compare {
             "",
             &[if done < 1.0 { format!("running, {:.0}%", 100.0 * done) } else { String::new() }],
         );
-        let inside = below(area, 1 + u16::from(area.height > 16));
+        let inside = below(area, 1 + u16::from(area.height > 24));
         match &session.results.findings {
             Some(Findings::Compare(rows, _)) => draw_models(canvas, inside, self.0, rows),
             Some(Findings::Sweep(sweep, done)) => sweep::draw(canvas, inside, session, sweep, *done),
@@ -143,19 +152,24 @@ impl Page for Compare {
 }
 
 fn draw_models(canvas: &mut Canvas, area: Rect, highlighted: usize, rows: &[Row]) {
-    let pitch = (area.height.saturating_sub(3) / rows.len() as u16).clamp(1, 4);
-    let width = area.width.saturating_sub(NAME_WIDTH + 2) / COLUMNS.len() as u16;
+    let (is_calm, count) = (canvas.is_calm, rows.len() as u16);
+    let pitch = (area.height.saturating_sub(if is_calm { 1 } else { 4 }) / count).clamp(1, 4);
     let line_of = |at: usize| row(area, 2 + at as u16 * pitch);
     for (at, model) in rows.iter().enumerate() {
-        panel::item(canvas, line_of(at), Click::Item(at), at == highlighted, model.name(), NAME_WIDTH);
+        panel::item(canvas, line_of(at), Click::Item(at), at == highlighted && !is_calm, model.name(), NAME_WIDTH);
     }
-    for (number, column) in (0..).zip(&COLUMNS) {
-        let cells =
-            |line: Rect| Rect { width: width.saturating_sub(1), ..after(line, NAME_WIDTH + 2 + number * width) };
+    let is_shown = |&(_, spot): &(_, Spot)| canvas.shows(spot) || canvas.shows(Spot::Chart);
+    let columns: Vec<_> = COLUMNS.iter().zip(SPOTS).filter(is_shown).collect();
+    let widths = columns
+        .iter()
+        .map(|(column, _)| Constraint::Min(column.title.map(str::len).into_iter().fold(6, usize::max) as u16));
+    let places = Layout::horizontal(widths).spacing(1).split(after(area, NAME_WIDTH + 3));
+    for (&(column, spot), place) in columns.iter().zip(places.iter()) {
+        let cells = |line: Rect| Rect { x: place.x, width: place.width, ..line };
         (0..).zip(column.title).for_each(|(line, title)| {
             _ = canvas.text(cells(row(area, line)), Span::styled(title, Style::new().bold()))
         });
-        (0..2).for_each(|line| canvas.spot(SPOTS[usize::from(number)], cells(row(area, line))));
+        (0..2).for_each(|line| canvas.spot(spot, cells(row(area, line))));
         let largest = rows.iter().filter_map(column.value).fold(f64::MIN_POSITIVE, f64::max);
         for (at, value) in rows.iter().map(column.value).enumerate() {
             let cell = cells(line_of(at));
@@ -169,22 +183,26 @@ fn draw_models(canvas: &mut Canvas, area: Rect, highlighted: usize, rows: &[Row]
                 cell,
                 Span::styled((column.text)(value), if verdict.is_some() { fill.style() } else { Style::new() }),
             );
-            if pitch > 1 {
-                let meter = Meter::new("", value / largest, String::new(), fill);
-                (1..pitch.max(3) - 1)
-                    .for_each(|line| meter::draw_bar(canvas, Rect { y: cell.y + line, ..cell }, &meter));
-            } else {
-                // With one row a model, the bar lies behind its figure.
-                let length = (value / largest * f64::from(cell.width)).round() as u16;
-                canvas.buffer.set_style(Rect { width: length, ..cell }, fill.style().reversed());
+            // A bar stands beside its figure where there is room, or else is a thin line under it.
+            let part = value / largest;
+            if cell.width >= 14 {
+                meter::draw_bar(
+                    canvas,
+                    Rect { width: cell.width - 8, ..after(cell, 7) },
+                    &Meter::new("", part, String::new(), fill),
+                );
+            } else if pitch > 1 {
+                let line = "▔".repeat((part * f64::from(cell.width)).round() as usize);
+                canvas.text(Rect { y: cell.y + 1, ..cell }, Span::styled(line, fill.style()));
             }
         }
     }
-    let notes = below(area, 2 + pitch * rows.len() as u16 + u16::from(area.height > 4 + pitch * rows.len() as u16));
-    if let Some(chosen) = rows.get(highlighted) {
-        canvas.paragraph(notes, &format!("{}: {}", chosen.name(), remark(chosen)), Style::new().bold());
+    if is_calm {
+        return;
     }
-    if notes.height > 2 {
-        canvas.text(row(notes, 2), canvas.muted(MOVES_NOTE));
+    let notes = below(area, 2 + pitch * count);
+    canvas.text(notes, canvas.muted(MOVES_NOTE));
+    if let Some(chosen) = rows.get(highlighted) {
+        canvas.paragraph(below(notes, 1), &format!("{}: {}", chosen.name(), remark(chosen)), Style::new().bold());
     }
 }

@@ -11,7 +11,7 @@ use crate::text::{counted, grouped, share, signed, whole};
 use crate::tui::canvas::{Canvas, below, row};
 use crate::tui::commands::{OVERLOAD, toggle_capacity};
 use crate::tui::keymap::{Binding, Key};
-use crate::tui::panels::{node_chart, side_by_side::usual_figures};
+use crate::tui::panels::{copysets, node_chart, side_by_side::usual_figures};
 use crate::tui::session::scale::round_up;
 use crate::tui::session::{Charted, Session};
 use crate::tui::view_settings::Spot;
@@ -117,7 +117,10 @@ impl Page for Failure {
     }
 
     fn draw_half(&self, canvas: &mut Canvas, area: Rect, session: &Session, [own, _]: [&Charted; 2]) {
-        node_chart::draw(canvas, area, session, own, false);
+        match session.view_settings.copysets {
+            true => copysets::draw(canvas, area, &own.outcome),
+            false => node_chart::draw(canvas, area, session, own, false),
+        }
     }
 
     fn figures(&self, charted: &Charted) -> Vec<Figure> {
@@ -132,26 +135,33 @@ impl Page for Failure {
         vec![
             lost,
             Figure::new("worst extra", Some(Spot::Takeover), worst, signed),
-            Figure::new("takers", None, takers as f64, whole),
+            Figure::new("helping nodes", None, takers as f64, whole),
             copysets,
         ]
     }
 
     fn draw(&self, canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charted) {
-        let [main, side] = with_side(area);
+        let parts = [Spot::Lost, Spot::Takeover, Spot::Copysets].map(|spot| canvas.shows(spot));
+        let [main, side] = with_side(area, parts.contains(&true));
         let [bars, plot] = match () {
             _ if session.view_settings.risk => [Rect::ZERO, main],
-            _ if main.height >= 30 => Layout::vertical([Fill(3), Fill(2)]).spacing(1).areas(main),
+            _ if main.height >= 30 && !canvas.is_calm => Layout::vertical([Fill(3), Fill(2)]).spacing(1).areas(main),
             _ => [main, Rect::ZERO],
         };
         let note = match charted.outcome.scenario.failed.iter().filter(|&&failed| failed).count() {
+            0 if canvas.is_calm => "every node is up".into(),
             0 => format!("{FAIL} fails the node at the cursor"),
             down => format!("{} down", counted(down, "node")),
         };
         let inside = canvas.heading_of(
             Spot::Chart,
             bars,
-            if charted.outcome.scenario.about().no_takeover.is_some() { "Copies left" } else { "Who takes over" },
+            match () {
+                _ if session.view_settings.copysets => "Nodes that share keys",
+                _ if !charted.outcome.scenario.has_failure() => "Load per node",
+                _ if charted.outcome.scenario.about().no_takeover.is_some() => "Copies left",
+                _ => "Who takes over",
+            },
             &[
                 charted
                     .outcome
@@ -162,7 +172,7 @@ impl Page for Failure {
                 note,
             ],
         );
-        node_chart::draw(canvas, inside, session, charted, false);
+        self.draw_half(canvas, inside, session, [charted; 2]);
         draw_risk(canvas, plot, session, charted);
         if session.view_settings.risk {
             canvas.spot(Spot::Chart, plot);
@@ -170,10 +180,14 @@ impl Page for Failure {
 
         let gap = u16::from(side.height >= 20);
         let meters = if side.height >= 26 { 6 } else { 3 };
-        let [keys, takeover, price] =
-            Layout::vertical([Length(1 + big::HEIGHT + meters), Length(2 + big::HEIGHT), Fill(1)])
-                .spacing(gap)
-                .areas(side);
+        let [keys, takeover, price] = match parts {
+            [true, true, true] => {
+                Layout::vertical([Length(1 + big::HEIGHT + meters), Length(2 + big::HEIGHT), Fill(1)])
+                    .spacing(gap)
+                    .areas(side)
+            }
+            _ => parts.map(|is_shown| if is_shown { Rect { height: side.height.min(10), ..side } } else { Rect::ZERO }),
+        };
         draw_keys(canvas, keys, charted);
         draw_takeover(canvas, takeover, charted);
         draw_price(canvas, price, charted);
@@ -184,10 +198,10 @@ fn draw_keys(canvas: &mut Canvas, area: Rect, charted: &Charted) {
     let keys = charted.outcome.keys as f64;
     let (hit, lost) =
         charted.figures().failure.as_ref().map_or((0.0, 0.0), |failure| (failure.keys_hit, failure.keys_lost));
-    let Some(needs) = charted.outcome.scenario.needs else {
+    if charted.outcome.scenario.needs.is_none() {
         let inside = canvas.heading_of(Spot::Lost, area, "Keys lost", &["unknown".into()]);
         return canvas.paragraph(inside, POLICY_REQUEST, Style::new());
-    };
+    }
     let inside = canvas.heading_of(Spot::Lost, area, "Keys lost", &[whole(lost)]);
     big::draw(
         canvas,
@@ -196,9 +210,9 @@ fn draw_keys(canvas: &mut Canvas, area: Rect, charted: &Charted) {
         canvas.theme.verdict(if lost > 0.0 { Verdict::Bad } else { Verdict::Good }).style(),
     );
     let left = [
-        ("all left", keys - hit, Verdict::Good),
-        ("some left", (hit - lost).max(0.0), Verdict::Doubtful),
-        (if needs > 1 { "too few" } else { "none left" }, lost, Verdict::Bad),
+        ("unharmed", keys - hit, Verdict::Good),
+        ("copy gone", (hit - lost).max(0.0), Verdict::Doubtful),
+        ("lost", lost, Verdict::Bad),
     ];
     let meters = left
         .map(|(label, part, verdict)| Meter::new(label, part / keys, share(part, keys), canvas.theme.verdict(verdict)));
@@ -231,6 +245,14 @@ fn draw_price(canvas: &mut Canvas, area: Rect, charted: &Charted) {
     let outcome = &charted.outcome;
     if outcome.copies > 0 {
         let inside = canvas.heading_of(Spot::Copysets, area, "Copysets", &[grouped(outcome.copysets.count as u64)]);
+        if canvas.pointed == Some(Spot::Copysets) {
+            big::draw(canvas, inside, &crate::text::compact(outcome.copysets.count as f64), canvas.theme.accent());
+            return canvas.paragraph(
+                below(inside, big::HEIGHT),
+                &chance_of_loss(outcome).unwrap_or_default(),
+                Style::new(),
+            );
+        }
         let text = match outcome.chance_of_loss().filter(|_| inside.height < 3 && outcome.copysets.fatal_size > 0) {
             Some(chance) => {
                 format!("{} of {} fail: {} risk", outcome.copysets.fatal_size, outcome.nodes_up(), share(chance, 1.0))

@@ -6,7 +6,7 @@ use crate::cluster::Change;
 use crate::report::answers::{MOVEMENT_GRADES, Verdict, graded};
 use crate::settings::{CHANGES, WEIGHTS};
 use crate::sim::Movement;
-use crate::text::{compact, counted, share, significant, times, whole};
+use crate::text::{compact, counted, share, significant, whole};
 use crate::tui::canvas::{Canvas, below, row};
 use crate::tui::keymap::{Binding, Key};
 use crate::tui::panels::node_chart::{self, NodeBars};
@@ -125,14 +125,14 @@ impl Page for Growth {
             .map_or([0.0; 3], |change| [change.copies_moved as f64, change.fewest_possible, change.copies as f64]);
         vec![
             Figure::percentage("moved", Some(Spot::Moved), moved, all),
-            Figure::percentage("fewest", None, fewest, all),
+            Figure::percentage("if fair", None, fewest, all),
             fullest,
             emptiest,
         ]
     }
 
     fn draw(&self, canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charted) {
-        let [main, side] = with_side(area);
+        let [main, side] = with_side(area, canvas.shows(Spot::Moved));
         let [flow, loads] = match &charted.outcome.change {
             None => [Rect::ZERO, main],
             Some(_) if main.height >= 30 => Layout::vertical([Fill(1); 2]).spacing(1).areas(main),
@@ -219,11 +219,11 @@ fn draw_moved(canvas: &mut Canvas, area: Rect, change: &Movement, own_count: Opt
     big::draw(canvas, inside, &share(moved, copies), canvas.theme.verdict(verdict).style());
     canvas.text(
         row(inside, big::HEIGHT),
-        change.times_fewest().map_or("none had to move".into(), |ratio| format!("{} the fewest", times(ratio))),
+        change.times_fewest().map_or("none had to move".into(), crate::report::answers::against_need),
     );
     let rows = [
         ("moved", moved, canvas.theme.verdict(verdict)),
-        ("fewest", change.fewest_possible, canvas.theme.neutral()),
+        ("if fair", change.fewest_possible, canvas.theme.neutral()),
         ("mod N", change.modulo_would_move.unwrap_or(0) as f64, canvas.theme.neutral()),
     ];
     let meters = rows.map(|(label, part, fill)| Meter::new(label, part / copies, share(part, copies), fill));

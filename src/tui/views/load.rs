@@ -27,7 +27,7 @@ pub static TAB: Tab = Tab {
             (Spot::Zones, !pinned),
             (Spot::Swift, has_own && !pinned),
             (Spot::Sharing, pinned || spreads),
-            (Spot::Balance, pinned || !spreads),
+            (Spot::Balance, true),
         ])
     },
     ..Tab::of::<Load>("load", "Load per node and per zone")
@@ -60,7 +60,13 @@ fn next_order(_: &mut Load, session: &mut Session) {
 
 impl Page for Load {
     fn draw(&self, canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charted) {
-        let [main, side] = with_side(area);
+        let [has_zones, has_own, has_headline] = [
+            canvas.shows(Spot::Zones)
+                && (charted.outcome.scenario.cluster.zones.count() > 1 || canvas.pointed.is_some()),
+            canvas.shows(Spot::Swift),
+            canvas.shows(Spot::Sharing) || canvas.shows(Spot::Balance),
+        ];
+        let [main, side] = with_side(area, has_zones || has_own || has_headline);
         let (outcome, all) = (&charted.outcome, charted.outcome.scenario.keys.count());
         let so_far = if charted.is_whole() { String::new() } else { format!("{} of ", compact(outcome.keys as f64)) };
         let keys = format!("{so_far}{} key{}", compact(all as f64), if all == 1 { "" } else { "s" });
@@ -74,10 +80,14 @@ impl Page for Load {
         let chart = canvas.heading_of(Spot::Chart, main, title, &notes);
         draw_nodes(canvas, chart, session, charted);
 
-        let own = charted.outcome.scenario.source.own_figures();
-        let (headline_rows, own_rows) =
-            (if own.is_some() && side.height < 16 { 0 } else { big::HEIGHT + 2 }, if own.is_some() { 5 } else { 0 });
-        let [zones, audit, headline] = Layout::vertical([Fill(1), Length(own_rows), Length(headline_rows)]).areas(side);
+        let own = charted.outcome.scenario.source.own_figures().filter(|_| has_own);
+        let headline_rows = if !has_headline || (own.is_some() && side.height < 16) { 0 } else { big::HEIGHT + 2 };
+        let rows = [
+            if has_zones { Fill(1) } else { Length(0) },
+            Length(if own.is_some() { 5 } else { 0 }),
+            Length(headline_rows),
+        ];
+        let [zones, audit, headline] = Layout::vertical(rows).areas(side);
         own.into_iter().for_each(|own| draw_own_figures(canvas, audit, own));
         draw_zones(canvas, zones, session, charted);
         draw_headline(canvas, headline, charted);
@@ -122,7 +132,7 @@ fn draw_zones(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Char
         let inside = canvas.heading_of(Spot::Zones, area, "Load per zone", &[]);
         return meter::draw_all(canvas, inside, &meters);
     }
-    let spread = format!("{} / {}", signed(zones.balance.over_pct), signed(-zones.balance.under_pct));
+    let spread = format!("up to {}", signed(zones.balance.over_pct));
     let inside = canvas.heading_of(Spot::Zones, area, "Zones", &[spread]);
     let bar = |zone: usize| match session.view_settings.deviation {
         true => Bar { value: zones.deviation_pct(zone).unwrap_or(0.0), ..Bar::default() },
@@ -159,8 +169,9 @@ fn draw_headline(canvas: &mut Canvas, area: Rect, charted: &Charted) {
     let (outcome, figures) = (&charted.outcome, charted.figures());
     let (safety, balance, keys) = (outcome.for_safety(figures).safety, figures.nodes.balance, outcome.keys as f64);
     let [even, safe, _] = answers(outcome, figures);
-    let (spot, title, figure, verdict, note) = if outcome.copies > 1 && outcome.scenario.cluster.zones.count() > 1 {
-        let note = format!("{} all in one", share(safety.keys_in_one_zone, keys));
+    let spreads = outcome.copies > 1 && outcome.scenario.cluster.zones.count() > 1;
+    let (spot, title, figure, verdict, note) = if spreads && canvas.shows(Spot::Sharing) {
+        let note = format!("one zone only: {}", share(safety.keys_in_one_zone, keys));
         (Spot::Sharing, "Keys sharing a zone", share(safety.keys_sharing_a_zone, keys), safe.verdict, note)
     } else {
         (

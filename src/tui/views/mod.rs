@@ -138,9 +138,9 @@ fn spots_if(spots: &[(Spot, bool)]) -> Vec<Spot> {
     spots.iter().filter(|(_, has)| *has).map(|(spot, _)| *spot).collect()
 }
 
-/// Splits off a side panel on the right, unless the area is too narrow for one.
-fn with_side(area: Rect) -> [Rect; 2] {
-    if area.width < 58 {
+/// Splits off a side panel on the right, if one is wanted and the area is wide enough.
+fn with_side(area: Rect, is_wanted: bool) -> [Rect; 2] {
+    if area.width < 58 || !is_wanted {
         return [area, Rect::ZERO];
     }
     Layout::horizontal([Fill(1), Length((area.width / 4).max(21))])

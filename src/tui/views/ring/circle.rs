@@ -244,7 +244,7 @@ impl Circle {
                 } else {
                     '┃'
                 },
-                stage.style_of(canvas, owner),
+                stage.fill_of(canvas, owner).style(),
             );
         }
         canvas.put(cells[0].at.x, cells[0].at.y, '│', Style::new());
@@ -410,6 +410,6 @@ impl Circle {
 
 impl Stage<'_> {
     fn style_of(&self, canvas: &Canvas, node: Option<NodeId>) -> Style {
-        self.fill_of(canvas, node).style()
+        if node.is_none() && self.scene.is_quiz { Style::new() } else { self.fill_of(canvas, node).style() }
     }
 }

@@ -18,6 +18,8 @@ enum Hold {
     Further,
     /// It had a copy before the changes and failures.
     Former,
+    /// So had only failed nodes.
+    Lost,
 }
 
 /// One key in one node's list.
@@ -43,6 +45,7 @@ fn lay_out(area: Rect, stage: &Stage, longest: usize) -> Option<List> {
     let (mut list, mut y) = (List { rows: Vec::new(), space: 0, entries: Vec::new() }, 0);
     for node in 0..nodes as NodeId {
         let hold = |key: &super::scene::Key| match key.at.now.iter().position(|&holder| holder == node) {
+            _ if let Some(before) = scene.last_holders(key) => before.contains(&node).then_some(Hold::Lost),
             Some(copy) => Some(if copy == 0 { Hold::First } else { Hold::Further }),
             None => key.at.before.as_ref().filter(|before| before.contains(&node)).map(|_| Hold::Former),
         };
@@ -56,6 +59,7 @@ fn lay_out(area: Rect, stage: &Stage, longest: usize) -> Option<List> {
             let text = match hold {
                 Hold::First => format!("●{name}"),
                 Hold::Further => format!("○{name}"),
+                Hold::Lost => format!("✗{name}"),
                 Hold::Former if longest == 0 => "·".into(),
                 Hold::Former => format!("({name})"),
             };
@@ -130,7 +134,8 @@ pub fn draw(canvas: &mut Canvas, area: Rect, stage: &Stage) {
     let has_zones = (2..cluster.node_count()).contains(&cluster.zones.count());
     let zone = |node: usize| {
         if has_zones {
-            format!(" zone {}", cluster.zones.brief(cluster.zone_of[node] as usize, 6))
+            let name = cluster.zones.brief(cluster.zone_of[node] as usize, 6);
+            if name.parse::<u32>().is_ok() { format!(" zone {name}") } else { format!(" {name}") }
         } else {
             String::new()
         }
@@ -208,9 +213,10 @@ fn draw_entries(canvas: &mut Canvas, area: Rect, stage: &Stage, list: &List) {
     let mut flights = Vec::new();
     for entry in list.entries.iter().filter(|entry| stage.has_landed(entry.key)) {
         let key = &stage.scene.keys[entry.key];
-        let is_newcomer = |before: &[NodeId]| entry.hold != Hold::Former && !before.contains(&entry.node);
+        let is_newcomer = |before: &[NodeId]| entry.hold < Hold::Former && !before.contains(&entry.node);
         let style = match entry.hold {
             Hold::Former => canvas.theme.muted(),
+            Hold::Lost => canvas.theme.verdict(Verdict::Bad).style().bold(),
             _ if key.at.before.as_deref().is_some_and(is_newcomer) => {
                 stage.fill_of(canvas, Some(entry.node)).style().bold().underlined()
             }

@@ -4,6 +4,7 @@ mod circle;
 mod editing;
 mod holdings;
 mod journey;
+mod quiz;
 mod scene;
 mod worked;
 
@@ -214,6 +215,7 @@ impl Ring {
     fn walk_from(&mut self, session: &mut Session, step: usize, to: Option<usize>) {
         // A journey needs the room of a pinned ring.
         session.pin_result_of(None);
+        session.view_settings.quiz = false;
         (self.steps_before, self.steps, self.is_walking, self.cursor) = (step, to, true, None);
         session.clock.start();
     }
@@ -255,9 +257,11 @@ impl Ring {
         };
         let (scene, earlier) =
             (self.scene(outcome), earlier.filter(|_| progress < 1.0).map(|earlier| self.scene(earlier)));
+        let is_quiz = session.view_settings.quiz;
+        let (scene, earlier) = if is_quiz { (Rc::new(Scene::of(outcome).into_quiz()), None) } else { (scene, earlier) };
         // A whole ring speaks for itself until a key is asked for.
         let is_followed = session.followed.is_some() || scene.slots.is_empty() || outcome.ring.now.table().is_none();
-        let walk = self.trace().filter(|_| is_live && is_followed && round.is_none()).map(|trace| {
+        let walk = self.trace().filter(|_| is_live && is_followed && round.is_none() && !is_quiz).map(|trace| {
             let to = self.steps.unwrap_or(usize::MAX).min(trace.steps.len()) as f64;
             let from =
                 if self.is_walking || session.followed.is_some() { (self.steps_before as f64).min(to) } else { to };
@@ -330,15 +334,20 @@ impl Ring {
             );
             area = below(area, 4);
         }
+        if stage.scene.is_quiz {
+            return quiz::draw(canvas, area, stage);
+        }
         let journey_rows = stage.walk.map_or(0, |walk| journey::rows(walk.trace, area.width) + 1);
         let holdings_fit = |rows: usize| holdings::least_rows(stage) + rows <= area.height.into();
         match (stage.walk, &self.journey) {
-            (Some(walk), _) if holdings_fit(journey_rows) => {
+            (Some(walk), _) if holdings_fit(journey_rows) && canvas.pointed != Some(Spot::Journey) => {
                 journey::draw(canvas, Rect { height: journey_rows as u16, ..area }, stage, walk);
                 holdings::draw(canvas, below(area, journey_rows as u16), stage);
             }
             (None, _) if holdings_fit(0) => holdings::draw(canvas, area, stage),
-            _ if prefers_holdings && holdings_fit(0) => holdings::draw(canvas, area, stage),
+            _ if (prefers_holdings || canvas.pointed == Some(Spot::Holdings)) && holdings_fit(0) => {
+                holdings::draw(canvas, area, stage)
+            }
             (Some(walk), _) => journey::draw(canvas, area, stage, walk),
             (None, Some((_, _, Err(refusal)))) => canvas.paragraph(area, &refusal.to_string(), Style::new()),
             (None, journey) => {
@@ -513,7 +522,9 @@ impl Page for Ring {
             };
             let [left, right] = split((area.width * 3 / 5).min(2 * area.height + 22));
             let is_events = charted.outcome.change.is_some() || charted.outcome.counted.failure.is_some();
-            if !stage.scene.has_ring() {
+            if !stage.scene.has_ring() && stage.scene.is_quiz {
+                return quiz::draw(canvas, area, stage);
+            } else if !stage.scene.has_ring() {
                 let [left, right] = split(area.width / 2 - 1);
                 self.draw_worked(canvas, left, stage);
                 return self.draw_side(
@@ -523,6 +534,9 @@ impl Page for Ring {
                     stage.scene.has_every_key() && (is_events || session.followed.is_none()),
                 );
             }
+            // A step that points at the ring has nothing beside it.
+            let is_alone = canvas.pointed == Some(Spot::Chart) && !stage.scene.is_quiz && stage.probes.len() <= 1;
+            let [left, right] = if is_alone { [area, Rect::ZERO] } else { [left, right] };
             let whole = Some(Circle::new(below(left, 1), stage)).filter(|circle| circle.is_whole);
             let [left, right] =
                 if whole.is_some() { [left, right] } else { split((area.width * 2 / 5).min(2 * area.height + 12)) };
@@ -557,7 +571,7 @@ impl Page for Ring {
             }
             if stage.probes.len() > 1 && self.prompt.is_none() {
                 self.draw_worked(canvas, right, stage)
-            } else {
+            } else if !is_alone {
                 self.draw_side(canvas, right, stage, false)
             }
         });

@@ -39,6 +39,8 @@ pub struct Scene {
     pub keys: Vec<Key>,
     /// How many of those are worth naming.
     pub named: usize,
+    /// Whether the owners are left out.
+    pub is_quiz: bool,
 }
 
 impl Scene {
@@ -60,7 +62,27 @@ impl Scene {
             slots: slots(outcome).unwrap_or_default(),
             keys,
             named: if count <= MOST_NAMED { count } else { FEW } as usize,
+            is_quiz: false,
         }
+    }
+
+    /// The same marks, with nothing that tells who holds a key.
+    pub fn into_quiz(mut self) -> Self {
+        self.slots.iter_mut().for_each(|slot| (slot.owner, slot.owner_before) = (None, None));
+        self.keys.iter_mut().for_each(|key| key.at = Location { point: key.at.point, ..Location::default() });
+        Self { is_quiz: true, ..self }
+    }
+
+    /// The failed nodes that took a key's last copies with them, if it had several. With one copy the picture
+    /// shows where the key's requests go now.
+    pub fn last_holders<'a>(&self, key: &'a Key) -> Option<&'a [NodeId]> {
+        let (outcome, failed) = (&self.outcome, &self.outcome.scenario.failed);
+        let is_lost = |before: &&[NodeId]| before.len() > 1 && before.iter().all(|&node| failed[node as usize]);
+        key.at
+            .before
+            .as_deref()
+            .filter(|_| outcome.change.is_none() && outcome.scenario.in_force.capacity.is_none())
+            .filter(is_lost)
     }
 
     pub fn has_every_key(&self) -> bool {

@@ -37,7 +37,7 @@ impl Bars<'_> {
     }
 
     pub(super) fn draw_names(&self, canvas: &mut Canvas, area: Rect, columns: &[Column], pitch: u16, width: u16) {
-        let middle = |at: usize| area.x + at as u16 * pitch + (width - 1) / 2;
+        let middle = |at: usize| columns[at].x.start + (width - 1) / 2;
         let harm = canvas.theme.verdict(Verdict::Bad).style().bold();
         let sign = |column: &Column| match () {
             _ if self.cursor.is_some_and(|cursor| column.bars.contains(&cursor)) => {
@@ -56,7 +56,7 @@ impl Bars<'_> {
         let stride = if spaced { 1 } else { (longest + 2).div_ceil(pitch) };
         for (at, name) in names.into_iter().enumerate().step_by(stride.into()) {
             let length = name.width() as u16;
-            let x = (area.x + at as u16 * pitch + width / 2)
+            let x = (columns[at].x.start + width / 2)
                 .saturating_sub(length / 2)
                 .min(area.right().saturating_sub(length))
                 .max(1);
@@ -69,10 +69,8 @@ impl Bars<'_> {
 
     pub(super) fn draw_zones(&self, canvas: &mut Canvas, area: Rect, columns: &[Column], pitch: u16, width: u16) {
         let Some(zone_name) = self.zone_name else { return };
-        let mut x = area.x;
         for run in columns.chunk_by(|a, b| a.zone == b.zone) {
-            let cells = Rect { x, width: run.len() as u16 * pitch - (pitch - width), ..area };
-            x += run.len() as u16 * pitch;
+            let cells = Rect { x: run[0].x.start, width: run[run.len() - 1].x.start + width - run[0].x.start, ..area };
             let Some(zone) = run[0].zone else { continue };
             let (name, room) = (zone_name(zone), usize::from(cells.width));
             let label = match [format!(" zone {name} "), format!(" {name} ")]

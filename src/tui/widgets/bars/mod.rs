@@ -49,6 +49,8 @@ pub struct Bars<'a> {
 /// What one column shows of its bars.
 struct Column {
     bars: Range<usize>,
+    /// Where it begins, and where the next one does.
+    x: Range<u16>,
     least: f64,
     most: f64,
     most_without_extra: f64,
@@ -77,21 +79,27 @@ impl Bars<'_> {
         }
         let shown = self.count.min(plot.width.into());
         // The last bar needs no gap after it.
-        let pitch = ((plot.width + u16::from(shown > 1)) / shown as u16).min(16);
+        let room = plot.width + u16::from(shown > 1);
+        let pitch = (room / shown as u16).min(24);
         let width = pitch - if pitch > 1 { (pitch / 4).max(1) } else { 0 };
-        let left = plot.x + plot.width.saturating_sub(pitch * shown as u16) / 2;
-        let columns: Vec<Column> =
-            (0..shown).map(|at| self.column(at * self.count / shown..(at + 1) * self.count / shown)).collect();
+        // Equal gaps look best, but not at the price of much of the width.
+        let even = pitch * shown as u16;
+        let used = if pitch < 24 && even < room - room / 8 { room } else { even };
+        let left = plot.x + plot.width.saturating_sub(used) / 2;
+        let x = |at: usize| left + (at * usize::from(used) / shown) as u16;
+        let columns: Vec<Column> = (0..shown)
+            .map(|at| self.column(at * self.count / shown..(at + 1) * self.count / shown, x(at)..x(at + 1)))
+            .collect();
 
         let frame = Frame::new(plot, self.up, self.down);
         self.draw_axis(canvas, area, &frame, &columns);
-        for (column, x) in columns.iter().zip((left..).step_by(pitch.into())) {
-            (x..plot.right().min(x + pitch))
-                .for_each(|at| self.draw_column(canvas, &frame, column, at, at < x + width));
+        for (column, x) in columns.iter().map(|column| (column, column.x.start)) {
+            (x..plot.right().min(column.x.end))
+                .for_each(|at| self.draw_column(canvas, &frame, column, at, at < x + width || pitch == 1));
             if let Some(click) = self.click {
                 let tallest =
                     column.bars.clone().find(|&at| (self.bar)(at).value == column.most).unwrap_or(column.bars.start);
-                canvas.clicks.push((Rect { x, width: pitch, ..area }, click(tallest)));
+                canvas.clicks.push((Rect { x, width: column.x.end - x, ..area }, click(tallest)));
             }
         }
         let labels = Rect { x: left, y: plot.bottom(), width: plot.right() - left, height: label_rows };
@@ -99,12 +107,13 @@ impl Bars<'_> {
         self.draw_zones(canvas, row(labels, 1), &columns, pitch, width);
     }
 
-    fn column(&self, bars: Range<usize>) -> Column {
+    fn column(&self, bars: Range<usize>, x: Range<u16>) -> Column {
         let first = (self.bar)(bars.start);
         let (least, most) = (f64::INFINITY, f64::NEG_INFINITY);
         let (mark, zone, any_gone, all_gone, any_extra) = (0.0, first.zone, false, true, false);
         let mut column = Column {
             bars: bars.clone(),
+            x,
             least,
             most,
             most_without_extra: most,

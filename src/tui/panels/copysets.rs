@@ -1,0 +1,79 @@
+//! The copysets of a small cluster: a row a node and a column a set.
+
+use crate::Outcome;
+use crate::cluster::NodeId;
+use crate::keys::Points;
+use crate::report::answers::Verdict;
+use crate::sim::locate::Locator;
+use crate::text::{counted, grouped};
+use crate::tui::canvas::{Canvas, after, below, row};
+use itertools::Itertools;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::Span;
+use std::collections::BTreeSet;
+
+/// Each is looked up for every frame.
+const MOST_KEYS: u64 = 10_000;
+const NAME_WIDTH: u16 = 4;
+
+/// The sets as they were before any failure, if there are few enough keys to look at each.
+fn list(outcome: &Outcome) -> Option<BTreeSet<Vec<NodeId>>> {
+    let (scenario, mut points) = (&outcome.scenario, Points::default());
+    (outcome.keys <= MOST_KEYS && !scenario.is_in_order()).then_some(())?;
+    scenario.keys.points(&scenario.space, fearless_simd::Level::new(), 0..outcome.keys, &mut points);
+    let keys = Locator::of(outcome).locate(points.all()).into_iter();
+    Some(
+        keys.map(|key| {
+            key.before.filter(|_| outcome.change.is_none()).unwrap_or(key.now).into_iter().sorted().collect()
+        })
+        .collect(),
+    )
+}
+
+pub fn draw(canvas: &mut Canvas, area: Rect, outcome: &Outcome) {
+    let (scenario, nodes, grid) = (&outcome.scenario, outcome.scenario.cluster.node_count(), after(area, NAME_WIDTH));
+    let fits = |sets: &BTreeSet<_>| (1..=grid.width.into()).contains(&sets.len());
+    let Some(sets) = Some(outcome).filter(|_| nodes < area.height.into()).and_then(list).filter(fits) else {
+        let text = format!(
+            "Too many to draw: it takes a row a node, a column a copyset, and at most {} keys in any order.",
+            grouped(MOST_KEYS)
+        );
+        return canvas.paragraph(area, &text, canvas.theme.muted());
+    };
+    let (pitch, harm) = ((grid.width / sets.len() as u16).min(6), canvas.theme.verdict(Verdict::Bad).style().bold());
+    let is_down = |node: &NodeId| scenario.failed[*node as usize];
+    let is_lost = |set: &Vec<NodeId>| {
+        scenario.needs.is_some_and(|needs| set.iter().filter(|node| !is_down(node)).count() < needs)
+    };
+    for node in 0..nodes as NodeId {
+        let (line, name) = (row(area, node as u16), scenario.cluster.nodes.brief(node as usize, 2));
+        let own = canvas.theme.zone(scenario.cluster.colour_of(node as usize)).style();
+        canvas.text(
+            line,
+            if is_down(&node) {
+                Span::styled(format!("✗{name}"), harm)
+            } else {
+                Span::styled(format!(" {name}"), own.bold())
+            },
+        );
+        for (set, x) in sets.iter().zip((grid.x..).step_by(pitch.into())) {
+            let (glyph, style) = match (set.contains(&node), is_down(&node)) {
+                (true, true) => ('✗', if is_lost(set) { harm.reversed() } else { harm }),
+                (true, false) => ('●', own),
+                _ if set.first() < Some(&node) && Some(&node) < set.last() => ('│', canvas.theme.rule()),
+                _ => (' ', Style::new()),
+            };
+            canvas.put(x, line.y, glyph, style);
+        }
+    }
+    let lost = if scenario.has_failure() {
+        format!(", {} lost", sets.iter().filter(|set| is_lost(set)).count())
+    } else {
+        String::new()
+    };
+    canvas.text(
+        below(area, nodes as u16),
+        canvas.muted(format!("a column each: {}{lost}", counted(sets.len(), "copyset"))),
+    );
+}

@@ -1,0 +1,34 @@
+//! What stands beside a ring whose owners are to be worked out: the givens, and nothing that follows from them.
+
+use super::Stage;
+use crate::tui::canvas::{Canvas, below, row};
+use itertools::Itertools;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::Span;
+
+pub fn draw(canvas: &mut Canvas, area: Rect, stage: &Stage) {
+    let (scene, scenario) = (stage.scene, &stage.scene.outcome.scenario);
+    let (cluster, space) = (&scenario.cluster, &scenario.space);
+    let inside = canvas.heading(area, "Nodes", &[]);
+    let shown = cluster.node_count().min(inside.height.into());
+    for node in 0..shown {
+        let mut anchors = scene.slots.iter().filter(|slot| slot.node as usize == node && !scene.is_table()).peekable();
+        let at =
+            anchors.peek().is_some().then(|| format!("at {}", anchors.map(|slot| space.position(slot.end)).join(", ")));
+        let zone = (cluster.zones.count() > 1)
+            .then(|| format!("zone {}", cluster.zones.brief(cluster.zone_of[node] as usize, 10)));
+        let state = (!scenario.is_up(node)).then(|| scenario.state_of(node).to_owned());
+        let plate = stage.fill_of(canvas, Some(node as u32)).style().bold().reversed();
+        let plate = Span::styled(format!(" {} ", cluster.nodes.brief(node, 10)), plate);
+        canvas.text(
+            row(inside, node as u16),
+            vec![plate, format!(" {}", [at, zone, state].into_iter().flatten().join(", ")).into()],
+        );
+    }
+    let inside = canvas.heading(below(inside, shown as u16 + 1), "Keys", &[]);
+    let keys = scene.keys.iter().take(scene.named);
+    let keys =
+        keys.map(|key| format!("{}={}", crate::text::shortened(&key.name, 12), space.position(key.at.point.exact)));
+    canvas.paragraph(inside, &keys.format("  ").to_string(), Style::new());
+}
