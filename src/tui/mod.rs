@@ -29,7 +29,7 @@ pub use start::{Opening, Start};
 pub use svg::{to_animated_svg, to_svg};
 pub use terminal::Terminal;
 pub use theme::Theme;
-pub use view_settings::{Order, ViewSettings};
+pub use view_settings::{Order, Spot, ViewSettings};
 pub use views::View;
 
 use app::{App, TerminalTask};

@@ -78,7 +78,7 @@ fn the_two_demos_play_from_the_keyboard() {
 
     let mut app = open("shuffle = false\nzone-aware = false");
     assert_shows(&mut app, "3 F", &["6 nodes down", "16.7%"]);
-    assert_shows(&mut app, "z", &["none left 0%"]);
+    assert_shows(&mut app, "z", &["lost 0%"]);
     assert_shows(&mut app, "f", &["5 nodes down"]);
     assert_shows(&mut app, "u x", &["3 nodes down"]);
     assert_shows(&mut app, "x x x x x x x x", &["every key is lost", "Every node is down already"]);

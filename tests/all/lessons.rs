@@ -86,7 +86,7 @@ fn arrows_and_clickers_go_both_ways_and_on_to_the_next_lesson() {
     assert_shows(
         &mut app,
         "PgDn Right Right Right Right Right PgUp PgDn",
-        &["step 7 of", "Before modulo", "Now anchor", "90.9%"],
+        &["step 7 of", "Before modulo", "Now anchor", "9.1%"],
     );
     assert_shows(&mut app, "PgDn PgDn", &["The ring and virtual nodes", "step 1 of"]);
     assert_shows(&mut app, "Esc Right", &["Who holds the"]);
@@ -265,7 +265,7 @@ fn a_pinned_result_stands_on_one_scale_with_the_differences_marked() {
     let mut app = open("partition-power = 12");
     let screen = after(&mut app, "p s");
     assert_eq!(screen.lines().nth(3).unwrap().matches("600k").count(), 2, "{screen}");
-    assert_shows(&mut app, "", &["Pinned shuffle on", "Live shuffle off", "≠ fullest", "= zone sharing 0%"]);
+    assert_shows(&mut app, "", &["Pinned shuffle on", "Live shuffle off", "≠ fullest", "= zone shared 0%"]);
     assert!(!after(&mut app, "p").contains("Pinned"));
 }
 

@@ -225,7 +225,7 @@ fn the_cause_is_named_and_its_cure_shown() {
     assert_shows(
         &mut open("cluster = 'sample:nodetool-ring.txt'\nreplicas = 1"),
         "p",
-        &["Pinned vnodes 1", "Live vnodes 256"],
+        &["Pinned 6 tokens", "Live 256 tokens a node"],
     );
     let mut app = open("keys-file = 'sample:keys.txt'");
     assert_shows(&mut app, "H H", &["[H] fnv1a-32"]);

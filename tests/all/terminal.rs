@@ -24,7 +24,7 @@ fn it_streams_answers_the_toggles_and_quits() {
     let mut pty = Pty::ringlab("--partition-power 12");
     pty.wait_for("left").wait_for_the_end();
     pty.type_keys("s").wait_for("shuffle off").wait_for("fullest 543,110, emptiest 41,238");
-    pty.type_keys("z").wait_for("16.7% die").wait_for("was +334%");
+    pty.type_keys("z").wait_for("16.7% die").wait_for("was: fullest +334%");
     pty.type_keys("r").wait_for("4 replicas").type_keys("a").wait_for("100 anchors a node");
     assert_eq!(pty.type_keys("q").exit_code(), 0);
     assert_restored(&mut pty);
@@ -185,7 +185,7 @@ fn a_flood_of_keys_clicks_pastes_and_resizes_leaves_it_answering() {
         pty.master.resize(size(random.random_range(0..81), random.random_range(0..25))).unwrap();
     }
     pty.master.resize(size(80, 24)).unwrap();
-    pty.type_keys("\rl5\x1b[C").wait_for("16.7% of all keys are gone");
+    pty.type_keys("\rl5\x1b[C\x1b[C\x1b[C").wait_for("16.7% of all keys are gone");
     assert_eq!(pty.type_keys("q").exit_code(), 0);
     assert_restored(&mut pty);
 }

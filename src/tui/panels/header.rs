@@ -53,7 +53,7 @@ fn switches(scenario: &Scenario) -> Vec<Switch> {
     let model = match (scenario.has_system(), has_slots) {
         (true, _) => format!("{name}: {}", scenario.describe_model()),
         (_, true) => scenario.describe_model(),
-        _ => format!("{name} model"),
+        _ => name.into(),
     };
     let all = [
         (true, (&MODEL, FLIP_MODEL, model, None)),

@@ -35,7 +35,7 @@ pub fn usual_figures(charted: &Charted) -> [Figure; 4] {
     [
         Figure::new("fullest", Some(Spot::Balance), all.nodes.balance.over_pct, signed),
         Figure::percentage(
-            "zone sharing",
+            "zone shared",
             Some(Spot::Sharing),
             outcome.for_safety(all).safety.keys_sharing_a_zone,
             outcome.keys as f64,
@@ -78,8 +78,12 @@ pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, page: &dyn Page,
 
 fn draw_heading(canvas: &mut Canvas, area: Rect, name: &str, charted: &Charted, other: &Charted) -> Rect {
     let mut differences = charted.outcome.scenario.differences_from(&other.outcome.scenario);
-    // A lesson names only the change that fits.
-    differences.retain(|difference| !canvas.is_calm || difference.len() + 10 < area.width.into());
+    // A lesson's words say the rest.
+    let [own, others] = [charted, other].map(|charted| &charted.outcome.scenario);
+    if canvas.is_calm && own.about().name == others.about().name && own.describe_model() != others.describe_model() {
+        differences = vec![own.describe_model()];
+    }
+    differences.truncate(if canvas.is_calm { 1 } else { usize::MAX });
     if charted.is_exact() != other.is_exact() {
         differences.push(if charted.is_exact() { "exact" } else { "counted" }.into());
     }

@@ -26,7 +26,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, stage: &Stage) {
             vec![plate, format!(" {}", [at, zone, state].into_iter().flatten().join(", ")).into()],
         );
     }
-    let inside = canvas.heading(below(inside, shown as u16 + 1), "Keys", &[]);
+    let inside = canvas.heading(below(inside, shown as u16 + 1), "Keys and their hashes", &[]);
     let keys = scene.keys.iter().take(scene.named);
     let keys =
         keys.map(|key| format!("{}={}", crate::text::shortened(&key.name, 12), space.position(key.at.point.exact)));
