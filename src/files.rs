@@ -80,7 +80,7 @@ pub fn read_text(path: &Utf8Path) -> Result<String> {
 
 /// Fails with the offset of the first byte that no text file has.
 pub fn as_text(bytes: &[u8]) -> Result<&str, usize> {
-    let text = std::str::from_utf8(bytes).map_err(|error| error.valid_up_to())?;
+    let text = simdutf8::compat::from_utf8(bytes).map_err(|error| error.valid_up_to())?;
     memchr::memchr(0, bytes).map_or(Ok(text), Err)
 }
 

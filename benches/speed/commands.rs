@@ -67,3 +67,14 @@ pub fn from_a_shell() {
     }
     ODD_SHAPES.iter().for_each(|command| println!("{:>8.0}  {command}", milliseconds(command)));
 }
+
+/// A unit is the time that `md5-many` takes only to hash 10M keys. It is measured anew beside each command.
+pub fn in_units() {
+    let hash_only = crate::rivals::md5_many_only(10_000_000, false);
+    let models = ["modulo", "maglev", "jump", "multi-probe", "rendezvous", "rendezvous --weights 1,2"];
+    for command in models.map(|model| format!("run --model {model}")).into_iter().chain(["compare".into()]) {
+        let unit = 1e3 * median(5, || seconds(&hash_only));
+        let time = milliseconds(&format!("{command} --preset holt-zones --format csv"));
+        println!("{command:<40}{time:>7.0} ms{:>6.1} units of {unit:.0} ms", time / unit);
+    }
+}

@@ -105,3 +105,35 @@ pub fn drawing() {
         println!("{name:<28}{:>12.2}", 1e3 * frames.fold(0.0, f64::max));
     }
 }
+
+/// From a key press to the first screen with figures of the new scenario, for the slowest of several keys.
+pub fn first_answers() {
+    println!("{:<28}{}", "ms, slowest key", SIZES.map(|(name, _)| format!("{name:>14}")).concat());
+    for model in ringlab::Model::ALL {
+        let slowest = |(_, settings): (&str, &str)| {
+            let time = |(before, key): (&str, char)| {
+                let once = || {
+                    let mut app =
+                        Headless::new(Start::new(scenario(&format!("model = '{}'; {settings}", model.name()))));
+                    before.chars().for_each(|key| app.send(Event::Key(KeyCode::Char(key).into())));
+                    app.await_first_figures().draw(120, 40);
+                    seconds(|| {
+                        app.send(Event::Key(KeyCode::Char(key).into()));
+                        app.await_first_figures().draw(120, 40)
+                    })
+                };
+                (1e3 * median(3, once), key)
+            };
+            let keys = "szrvNHhOLp".chars().map(|key| ("", key)).chain([
+                ("3", 'f'),
+                ("3", 'F'),
+                ("4", '+'),
+                ("4", '-'),
+                ("2", 'r'),
+            ]);
+            let (time, key) = keys.map(time).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+            format!("{time:>12.0} {key}")
+        };
+        println!("{:<28}{}", model.name(), SIZES.map(slowest).concat());
+    }
+}

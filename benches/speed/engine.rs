@@ -16,11 +16,13 @@ fn whole_run(settings: &str, keys: u64, level: fearless_simd::Level) -> f64 {
 pub fn against_md5_libraries() {
     let walked = rivals::simulate(10_000_000, 256, rivals::holt_walk());
     assert_eq!(walked.iter().max(), Some(&118_133), "the rival must do the same job");
-    let many = rate(KEYS, rivals::md5_many_only(KEYS));
+
     let plain = rate(KEYS / 10, || rivals::simulate(KEYS / 10, 256, rivals::holt_walk()));
-    println!("{:<44}{many:>7.0} M keys/s", "md5-many, hashing alone");
+
     println!("{:<44}{plain:>7.1} M keys/s", "md-5 + rayon, a walk a key");
     for (name, level) in keys::simd_levels().into_iter().take(2) {
+        let many = rate(KEYS / 2, rivals::md5_many_only(KEYS / 2, name == "AVX2"));
+        println!("{:<44}{many:>7.0} M keys/s", format!("{name} md5-many, hashing alone"));
         let replicas = whole_run("preset = 'holt-replicas'", KEYS, level);
         let (over_many, over_plain) = (replicas / many, replicas / plain);
         println!(

@@ -50,6 +50,8 @@ fn main() {
         ("files", files::reading),
         ("commands", commands::from_a_shell),
         ("presses", dashboard::key_presses),
+        ("answers", dashboard::first_answers),
+        ("units", commands::in_units),
         ("drawing", dashboard::drawing),
         #[cfg(target_os = "linux")]
         ("process", process::on_a_terminal),

@@ -8,13 +8,18 @@ pub fn md5_hash(key: &[u8]) -> u32 {
 }
 
 /// `md5-many` hashing and nothing else. Its keys are formatted before the clock starts, and stay in the cache.
-pub fn md5_many_only(keys: u64) -> impl Fn() {
+pub fn md5_many_only(keys: u64, held_to_avx2: bool) -> impl Fn() {
+    let level = md5_many_simd::Level::new();
+    #[cfg(target_arch = "x86_64")]
+    let level = level.as_avx2().filter(|_| held_to_avx2).map_or(level, md5_many_simd::Level::Avx2);
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = held_to_avx2;
     const BATCH: usize = 1024;
     let texts: Vec<String> = (0..BATCH).map(|key| (keys / 2 + key as u64).to_string()).collect();
     move || {
         let inputs: Vec<&[u8]> = texts.iter().map(String::as_bytes).collect();
         (0..keys as usize / BATCH).into_par_iter().for_each_init(
-            || (md5_many::Md5Many::new(), [[0; 16]; BATCH]),
+            || (md5_many::Md5Many::from_level(level), [[0; 16]; BATCH]),
             |(hasher, digests), _| hasher.hash_many(std::hint::black_box(&inputs), std::hint::black_box(digests)),
         );
     }

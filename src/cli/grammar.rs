@@ -144,6 +144,8 @@ pub enum Command {
         #[arg(ignore_case = true)]
         shell: clap_complete::Shell,
     },
+    /// Print the manual page, in roff
+    Man,
 }
 
 fn parse_value(text: &str) -> crate::Result<f64> {

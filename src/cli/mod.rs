@@ -14,6 +14,7 @@ use crate::tui::{self, Headless, Opening, Start};
 use crate::{Error, Scenario, Settings, Stop, Watch};
 use clap::FromArgMatches;
 use clap::error::ErrorKind;
+use clap_mangen::Man;
 use grammar::{Cli, Command, command};
 use progress::with_progress;
 use std::io::{self, BufWriter, IsTerminal, Write};
@@ -108,6 +109,24 @@ fn execute(cli: Cli, names_a_view: bool, out: &mut dyn Write) -> Result<(), Fail
             let opening = lesson.as_deref().map(Lesson::open).transpose()?.map_or(Opening::Plain, Opening::Lesson);
             let start = picture.shown_in(Start { opening, ..screen.start(options.scenario()?) }, names_a_view);
             out.write_all(svg(start, &press, size, animate)?.as_bytes())?;
+        }
+        Some(Command::Man) => {
+            // The one page has to do, since the commands share nearly all their options.
+            let page = Man::new(command().disable_help_subcommand(true));
+            for section in [
+                Man::render_title,
+                Man::render_name_section,
+                Man::render_synopsis_section,
+                Man::render_description_section,
+            ] {
+                section(&page, out)?;
+            }
+            writeln!(out, ".SH COMMANDS\nEach lists its own options with \\fB\\-\\-help\\fR.")?;
+            for each in command().get_subcommands() {
+                writeln!(out, ".TP\n\\fBringlab {}\\fR\n{}", each.get_name(), each.get_about().unwrap_or_default())?;
+            }
+            page.render_options_section(out)?;
+            page.render_extra_section(out)?;
         }
         Some(Command::Completions { shell }) => {
             // The generator panics if it cannot write, as when a pipe closes.

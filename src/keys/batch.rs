@@ -4,15 +4,21 @@ use super::kernel::{self, MAX_LANES, SINES};
 use fearless_simd::{Level, dispatch, prelude::*};
 
 /// Vectors in flight. Their message words are in memory anyway, so one number suits every instruction set.
-const STREAMS: usize = 4;
+const STREAMS: usize = 6;
 /// Keys longer than this come too few at a time to fill the lanes.
 const MOST_BLOCKS: usize = 512;
 
 /// The hash of each key, in order.
 pub fn hash_all(level: Level, keys: &[&[u8]]) -> Vec<u32> {
     // Keys of like length share a pass, so that few lanes idle.
-    let mut by_length: Vec<(usize, usize)> = keys.iter().map(|key| blocks(key)).zip(0..).collect();
-    by_length.sort_unstable_by_key(|&(blocks, _)| blocks);
+    let (mut by_length, mut starts) = (vec![(0, 0); keys.len()], [0; MOST_BLOCKS + 3]);
+    let class = |key: &[u8]| blocks(key).min(MOST_BLOCKS + 1);
+    keys.iter().for_each(|key| starts[class(key) + 1] += 1);
+    (1..starts.len()).for_each(|class| starts[class] += starts[class - 1]);
+    for (at, key) in keys.iter().enumerate() {
+        by_length[starts[class(key)]] = (class(key), at);
+        starts[class(key)] += 1;
+    }
     let mut hashes = vec![0; keys.len()];
     let (short, long) = by_length.split_at(by_length.partition_point(|&(blocks, _)| blocks <= MOST_BLOCKS));
     dispatch!(level, simd => hash_sorted(simd, keys, short, &mut hashes));

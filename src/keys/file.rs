@@ -156,10 +156,17 @@ fn work_on<T>(
 fn fill(chunks: &mut [Vec<u8>], source: &mut impl BufRead) -> io::Result<()> {
     let mut room = 2 * chunks.len() * CHUNK_BYTES;
     for chunk in chunks {
-        chunk.clear();
+        // Old bytes are overwritten, which spares zeroing them.
+        chunk.resize(if room > 0 { CHUNK_BYTES } else { 0 }, 0);
         chunk.shrink_to(2 * CHUNK_BYTES);
         if room > 0 {
-            source.take(CHUNK_BYTES as u64).read_to_end(chunk)?;
+            let mut filled = 0;
+            while filled < CHUNK_BYTES
+                && let length @ 1.. = source.read(&mut chunk[filled..])?
+            {
+                filled += length;
+            }
+            chunk.truncate(filled);
             if source.take(limits::FILE_BYTES).read_until(b'\n', chunk)? as u64 == limits::FILE_BYTES {
                 return Err(io::Error::other(format!(
                     "a line is longer than the limit of {} MiB",
@@ -177,7 +184,7 @@ fn lines_in(chunk: &[u8]) -> Vec<&[u8]> {
     #[inline(always)]
     fn control_bytes<S: Simd>(simd: S, text: &[u8]) -> Vec<usize> {
         let (blocks, rest) = text.as_chunks::<64>();
-        let mut found = Vec::new();
+        let mut found = Vec::with_capacity(text.len() / 32);
         for (block, offset) in blocks.iter().zip((0..).step_by(64)) {
             let mut bits = u8x64::from_slice(simd, block).simd_le(b'\r').to_bitmask();
             while bits != 0 {
@@ -189,9 +196,12 @@ fn lines_in(chunk: &[u8]) -> Vec<&[u8]> {
         found
     }
     let candidates = dispatch!(Level::new(), simd => control_bytes(simd, chunk));
-    let ends = candidates.into_iter().filter(|&at| matches!(chunk[at], b'\n' | b'\r')).chain([chunk.len()]);
-    let mut start = 0;
-    ends.map(|end| &chunk[std::mem::replace(&mut start, end + 1)..end])
-        .filter(|key| !key.trim_ascii_start().is_empty())
-        .collect()
+    let (mut start, mut lines) = (0, Vec::with_capacity(candidates.len() + 1));
+    for end in candidates.into_iter().filter(|&at| matches!(chunk[at], b'\n' | b'\r')).chain([chunk.len()]) {
+        let line = &chunk[std::mem::replace(&mut start, end + 1)..end];
+        if !line.trim_ascii_start().is_empty() {
+            lines.push(line);
+        }
+    }
+    lines
 }

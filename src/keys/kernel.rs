@@ -6,9 +6,10 @@ use std::sync::LazyLock;
 /// MD5's four state words, each for `N` independent vectors that hide one another's latency.
 pub type State<S, const N: usize> = [[<S as Simd>::u32s; N]; 4];
 
-/// Vectors in flight with AVX-512's 32 registers, and with the 16 of narrower instruction sets.
-pub const WIDE_STREAMS: usize = 6;
-pub const NARROW_STREAMS: usize = 3;
+/// Vectors in flight with AVX-512 and with narrower instruction sets. With more, the code outgrows the processor's
+/// cache of decoded instructions.
+pub const WIDE_STREAMS: usize = 7;
+pub const NARROW_STREAMS: usize = 6;
 /// The most keys that one pass takes, at any instruction set.
 pub const MAX_LANES: usize = 16 * WIDE_STREAMS;
 
@@ -61,26 +62,33 @@ pub fn compress<S: Simd, const N: usize>(before: State<S, N>, addend: impl Fn(us
 }
 
 #[inline(always)]
-#[expect(clippy::needless_range_loop, reason = "one index picks a stream in all four words")]
+
 fn step<S: Simd, const N: usize, const STEP: usize>(
     state: &mut State<S, N>,
     addend: &impl Fn(usize, usize) -> S::u32s,
 ) {
     let target = (64 - STEP) % 4;
     let rotation = ROTATIONS[STEP / 16][STEP % 4];
-    for stream in 0..N {
-        let b = state[(target + 1) % 4][stream];
-        let c = state[(target + 2) % 4][stream];
-        let d = state[(target + 3) % 4][stream];
-        let mixed = match STEP / 16 {
-            0 => d ^ (b & (c ^ d)),
-            1 => c ^ (d & (b ^ c)),
-            2 => b ^ c ^ d,
-            _ => c ^ (b | !d),
+    let (b, c, d) = (state[(target + 1) % 4], state[(target + 2) % 4], state[(target + 3) % 4]);
+    // One operation for every stream before the next, so that neighbouring instructions do not wait for each other.
+    macro_rules! for_each {
+        ($stream:ident: $values:expr => $value:expr) => {
+            for $stream in 0..N {
+                $values[$stream] = $value;
+            }
         };
-        let sum = state[target][stream] + addend(STEP, stream) + mixed;
-        state[target][stream] = b + ((sum << rotation) | (sum >> (32 - rotation)));
     }
+    let (sum, mut mixed) = (&mut state[target], b);
+    for_each!(at: sum => sum[at] + addend(STEP, at));
+    for_each!(at: mixed => match STEP / 16 {
+        0 => d[at] ^ (b[at] & (c[at] ^ d[at])),
+        1 => c[at] ^ (d[at] & (b[at] ^ c[at])),
+        2 => b[at] ^ c[at] ^ d[at],
+        _ => c[at] ^ (b[at] | !d[at]),
+    });
+    for_each!(at: sum => sum[at] + mixed[at]);
+    for_each!(at: sum => (sum[at] << rotation) | (sum[at] >> (32 - rotation)));
+    for_each!(at: sum => sum[at] + b[at]);
 }
 
 /// Writes each lane's hash: the first four digest bytes, big-endian.

@@ -37,12 +37,14 @@ impl Slots for Remainder {
     }
 
     /// Two multiplications give the exact remainder (Lemire, Kaser and Kurz, 2019).
-    fn find_narrow(&self, _level: Level, hashes: &mut [u32]) {
-        let reciprocal = (u64::MAX / u64::from(self.divisor)).wrapping_add(1);
-        for hash in hashes {
+    /// Lemire's remainder without a division, in halves that vectors can multiply.
+    fn find_narrow(&self, level: Level, hashes: &mut [u32]) {
+        let divisor = u64::from(self.divisor);
+        let reciprocal = (u64::MAX / divisor).wrapping_add(1);
+        fearless_simd::dispatch!(level, _ => for hash in hashes {
             let fraction = reciprocal.wrapping_mul(u64::from(*hash));
-            *hash = ((u128::from(fraction) * u128::from(self.divisor)) >> 64) as u32;
-        }
+            *hash = (((fraction >> 32) * divisor + ((u64::from(fraction as u32) * divisor) >> 32)) >> 32) as u32;
+        });
     }
 
     fn width(&self, slot: usize) -> u64 {

@@ -112,7 +112,8 @@ impl Slots for EqualArcs {
     }
 
     fn width(&self, slot: usize) -> u64 {
-        width_of(self.start(slot + 1) - self.start(slot), self.span)
+        let is_even = self.span as u64 & ((1 << self.power) - 1) == 0;
+        width_of(if is_even { self.span >> self.power } else { self.start(slot + 1) - self.start(slot) }, self.span)
     }
 
     fn bytes_a_slot(&self) -> usize {

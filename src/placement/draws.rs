@@ -65,7 +65,10 @@ impl Orders for InPool<'_> {
     }
 
     fn offer(&mut self, level: Level, turn: usize, hashes: &Column, keys: &mut [u32]) {
-        keys.iter_mut().for_each(|key| *key = hashes[*key as usize % hashes.len()]);
+        match keys.len() == hashes.len() {
+            true => keys.copy_from_slice(hashes),
+            false => keys.iter_mut().for_each(|key| *key = hashes[*key as usize % hashes.len()]),
+        }
         dispatch!(level, _ => keys.iter_mut().for_each(|hash| *hash = drawn(*hash, turn)));
         // Every key is there in the first turn, the only one that can use more than 32 bits of its point.
         let known = if turn == 0 && !self.exact.is_empty() { self.exact.len() } else { 0 };

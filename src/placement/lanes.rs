@@ -103,11 +103,16 @@ impl Block<'_> {
             nodes.copy_from_slice(open);
             orders.offer(simd.level(), turn, hashes, nodes);
             // A finished key is offered its last node again, which changes nothing.
-            for (&key, &node) in open.iter().zip(&*nodes) {
-                (self.offered[key as usize % BLOCK], self.offered_group[key as usize % BLOCK]) =
-                    (node, self.pool.group(node));
+            if let Ok(all) = Column::try_from(&*nodes) {
+                self.offered = all;
+                self.offered_group.iter_mut().zip(all).for_each(|(group, node)| *group = self.pool.group(node));
+            } else {
+                for (&key, &node) in open.iter().zip(&*nodes) {
+                    (self.offered[key as usize % BLOCK], self.offered_group[key as usize % BLOCK]) =
+                        (node, self.pool.group(node));
+                }
             }
-            if nodes.contains(&UNSURE) {
+            if nodes.iter().fold(false, |any, &node| any | (node == UNSURE)) {
                 left_over.extend(open.iter().zip(&*nodes).filter(|(_, node)| **node == UNSURE).map(|(key, _)| key));
             }
             // Finished keys drop out of the list, which is rewritten from the front as it is read.
@@ -118,6 +123,9 @@ impl Block<'_> {
                 let waiting = self.open_count - read;
                 read += (in_vector.simd_lt(S::u32s::LEN as u32).to_bitmask().trailing_ones() as usize).min(waiting);
                 let mut unfinished = self.consider(simd, first).to_bitmask();
+                if kept == first && unfinished.count_ones() as usize == S::u32s::LEN {
+                    (kept, unfinished) = (kept + S::u32s::LEN, 0);
+                }
                 while unfinished != 0 {
                     (self.open[kept], kept) = (first as u32 + unfinished.trailing_zeros(), kept + 1);
                     unfinished &= unfinished - 1;

@@ -58,6 +58,22 @@ impl Picks {
         }
     }
 
+    /// How many of its copies are on nodes that the same row of `other` lacks.
+    pub fn copies_not_in(&self, other: &Self) -> u64 {
+        #[inline(always)]
+        fn count(own: &[NodeId], others: &[NodeId], [width, other_width]: [usize; 2]) -> u64 {
+            let rows = own.chunks_exact(width).zip(others.chunks_exact(other_width));
+            let is_new = |node: &NodeId, row: &[NodeId]| {
+                row.iter().fold(*node != NOBODY, |is_new, other| is_new & (other != node))
+            };
+            rows.map(|(own, others)| own.iter().map(|node| u64::from(is_new(node, others))).sum::<u64>()).sum()
+        }
+        match [self.width.max(1), other.width.max(1)] {
+            [3, 3] => count(&self.nodes, &other.nodes, [3, 3]),
+            widths => count(&self.nodes, &other.nodes, widths),
+        }
+    }
+
     /// The replicas in a row, by position.
     #[inline(always)]
     pub fn of(&self, row: usize) -> &[NodeId] {

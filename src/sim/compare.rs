@@ -1,6 +1,8 @@
 //! Every model on one cluster.
 
-use super::{Balance, Movement, Outcome, Simulation};
+use super::outcome::fewest_possible;
+use super::simulation::Detail;
+use super::{Balance, Outcome, Simulation};
 use crate::cluster::Change;
 use crate::error::refuse;
 use crate::placement::Placement;
@@ -67,54 +69,61 @@ pub fn plan(scenario: &Scenario) -> Result<Vec<Row>> {
 
 /// Fills in the rows. `so_far` sees them now and then, with the fraction of the work that is done.
 pub fn run(rows: &mut [Row], stop: Stop, so_far: &dyn Fn(&[Row], f64)) -> Result<(), Stopped> {
-    // All models go through one question before the next, so that a column can be read early.
-    let runs: Vec<_> = [Question::Standing, Question::Add, Question::Remove]
-        .iter()
-        .flat_map(|question| (0..rows.len()).map(move |at| (question, at)))
-        .collect();
-    for (done, &(question, at)) in runs.iter().enumerate() {
-        let Ok(scenario) = rows[at].scenario.clone().and_then(|scenario| question.asked_of(scenario)) else { continue };
-        let progress = |counted: u64| {
-            so_far(rows, (done as f64 + counted as f64 / scenario.keys.count() as f64) / runs.len() as f64)
-        };
-        match question {
-            Question::Standing => {
-                rows[at].standing = Some(standing(&Simulation::new(&scenario, stop)?.finish(stop, progress)?))
-            }
-            Question::Add => {
-                rows[at].add = Simulation::brief(&scenario, stop)?.finish(stop, progress)?.change.as_ref().map(moved)
-            }
-            Question::Remove => {
-                rows[at].remove = Simulation::brief(&scenario, stop)?.finish(stop, progress)?.change.as_ref().map(moved)
-            }
-        }
-        so_far(rows, (done + 1) as f64 / runs.len() as f64);
+    for at in 0..rows.len() {
+        let Ok(scenario) = rows[at].scenario.clone() else { continue };
+        let progress = |part: f64| so_far(rows, (at as f64 + part) / rows.len() as f64);
+        let (standing, [add, remove]) = run_one(&scenario, stop, &progress)?;
+        (rows[at].standing, rows[at].add, rows[at].remove) = (Some(standing), add, remove);
+        so_far(rows, (at + 1) as f64 / rows.len() as f64);
     }
     Ok(())
 }
 
-enum Question {
-    Standing,
-    Add,
-    Remove,
-}
-
-impl Question {
-    fn asked_of(&self, scenario: Scenario) -> Result<Scenario> {
-        let change = match self {
-            Self::Standing => return Ok(scenario),
-            Self::Add => Change::Add(1),
-            Self::Remove => Change::Remove(scenario.cluster.nodes.name(scenario.cluster.starting_len / 2).into()),
-        };
-        scenario.with(|settings| {
+fn run_one(scenario: &Scenario, stop: Stop, progress: &dyn Fn(f64)) -> Result<(Standing, [Option<Moved>; 2]), Stopped> {
+    let with_changes = |changes: Option<Vec<Change>>| {
+        let calm = scenario.with(|settings| {
             (settings.fail_node, settings.fail_zone, settings.capacity, settings.zipf) = (None, None, None, None);
-            settings.changes = Some(vec![change]);
-        })
+            settings.changes = changes;
+        });
+        calm.ok()
+    };
+    let middle = scenario.cluster.nodes.name(scenario.cluster.starting_len / 2).into();
+    let changed = [Change::Add(1), Change::Remove(middle)].map(|change| with_changes(Some(vec![change])));
+    let finish = |simulation: &mut Simulation, from: f64, part: f64| {
+        simulation.finish(stop, |counted| progress(from + part * counted as f64 / scenario.keys.count() as f64))
+    };
+    let (mut simulation, mut moves) = (Simulation::new(scenario, stop)?, [None; 2]);
+
+    // Where each key is placed by itself, the one pass serves the changes too.
+    let is_the_start = with_changes(None).is_some_and(|start| start.in_force == scenario.in_force);
+    if let (true, Some(tally), [Some(add), Some(remove)]) = (is_the_start, simulation.per_key(), &changed) {
+        let mut copies = Vec::new();
+        for other in [add, remove] {
+            let ring = other.ring(stop)?;
+            let pool = super::states::live(other, &ring);
+            tally.compare_with(&ring.now.chooser(&pool, false));
+            copies.push(pool.copies() as u64 * scenario.keys.count());
+        }
+        let outcome = finish(&mut simulation, 0.0, 1.0)?;
+        for (at, other) in [add, remove].into_iter().enumerate() {
+            let fewest = fewest_possible(&other.cluster, outcome.copies as u64 * outcome.keys, copies[at]);
+            moves[at] = simulation.per_key().map(|tally| Moved::new(tally.moved_to(at), fewest));
+        }
+        return Ok((standing(&outcome), moves));
     }
+    let outcome = finish(&mut simulation, 0.0, 0.4)?;
+    for ((other, moves), from) in changed.iter().zip(&mut moves).zip([0.4, 0.7]) {
+        let Some(other) = other else { continue };
+        let change = finish(&mut simulation.fork(other, Detail::Brief, stop)?, from, 0.3)?.change;
+        *moves = change.map(|change| Moved::new(change.copies_moved, change.fewest_possible));
+    }
+    Ok((standing(&outcome), moves))
 }
 
-fn moved(change: &Movement) -> Moved {
-    Moved { copies: change.copies_moved, fewest_possible: change.fewest_possible, times_fewest: change.times_fewest() }
+impl Moved {
+    fn new(copies: u64, fewest_possible: f64) -> Self {
+        Self { copies, fewest_possible, times_fewest: super::outcome::times_fewest(copies, fewest_possible) }
+    }
 }
 
 fn standing(outcome: &Outcome) -> Standing {

@@ -77,8 +77,9 @@ impl Fold<'_> {
             let walk = |_, record| {
                 longest_walk(|| table.lap(slot).map(|(_, node)| node), live, |node| states.is_full(node), record)
             };
-            // The usual number of replicas gets a copy of the tally without inner loops.
+            // The usual numbers of replicas get a copy of the tally without inner loops.
             match live.len() {
+                1 => tally.record(1, Copies { live: &live[..1], ..copies }, |_| mass, walk),
                 3 => tally.record(1, Copies { live: &live[..3], ..copies }, |_| mass, walk),
                 _ => tally.record(1, copies, |_| mass, walk),
             }

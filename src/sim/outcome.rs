@@ -84,12 +84,23 @@ impl Movement {
 
     /// Copies moved over the fewest possible, unless no share rose.
     pub fn times_fewest(&self) -> Option<f64> {
-        (self.fewest_possible > 0.0).then(|| self.copies_moved as f64 / self.fewest_possible)
+        times_fewest(self.copies_moved, self.fewest_possible)
     }
+}
+
+pub(super) fn times_fewest(copies_moved: u64, fewest_possible: f64) -> Option<f64> {
+    (fewest_possible > 0.0).then(|| copies_moved as f64 / fewest_possible)
 }
 
 fn keys_of(masses: &[Mass]) -> impl Iterator<Item = u64> {
     masses.iter().map(|mass| mass.keys)
+}
+
+/// The copies that must move for every node of a changed cluster to go from its old fair share to its new one.
+pub(super) fn fewest_possible(cluster: &crate::cluster::Cluster, copies_before: u64, copies: u64) -> f64 {
+    let fair = fair_shares(copies as f64, || cluster.weights.iter().copied());
+    let fair_before = fair_shares(copies_before as f64, || cluster.starting_weights().iter().copied());
+    fair.iter().zip(fair_before).map(|(now, before)| (now - before).max(0.0)).sum()
 }
 
 type Scale = Box<dyn Fn(&Mass) -> f64 + Sync>;
@@ -139,12 +150,9 @@ impl Outcome {
                 copies + keys_of(&flow.shed).sum::<u64>() - keys_of(&flow.gained).sum::<u64>()
             };
             let copies = undone(keys_of(&tally.loads).sum(), &tally.failure);
-            let fair = fair_shares(copies as f64, || cluster.weights.iter().copied());
-            let fair_before = fair_shares(undone(copies, flow) as f64, || cluster.starting_weights().iter().copied());
-
             Movement {
                 copies_moved: keys_of(&flow.gained).sum(),
-                fewest_possible: fair.iter().zip(fair_before).map(|(now, before)| (now - before).max(0.0)).sum(),
+                fewest_possible: fewest_possible(cluster, undone(copies, flow), copies),
                 modulo_would_move: None,
                 in_any_order_would_move: None,
                 copies,

@@ -22,6 +22,8 @@ struct KeySink {
     states: [Option<(Chooser, Picks)>; 4],
     /// Under a bound, what it takes to follow one key in so many.
     walks: Option<Arc<(Placement, States, u32)>>,
+    /// Other clusters, each with the copies that a change to it would move.
+    others: Vec<(Chooser, Picks, u64)>,
 }
 
 impl Sink for KeySink {
@@ -33,6 +35,10 @@ impl Sink for KeySink {
                 self.states.each_ref().map(|state| state.as_ref().map(|(_, picks)| picks));
             let (live, popularity) =
                 (live.expect("there is a cluster as it stands"), popularity.get(first..).unwrap_or_default());
+            for (choose, picks, moved) in &mut self.others {
+                choose(level, points, picks);
+                *moved += picks.copies_not_in(live);
+            }
             let walk = |key: usize, record: usize| match self.walks.as_deref() {
                 Some((placement, states, one_in)) if bound::is_followed(points.point(key), *one_in) => {
                     bound::walk_of(placement, points.point(key), live.of(key), |node| states.is_full(node), record)
@@ -70,9 +76,21 @@ impl KeyTally {
         let sink = || KeySink {
             tally: Tally::new(scenario, states, extras, scenario.keys.count()),
             walks: walks.clone(),
+            others: Vec::new(),
             states: choosers.clone(),
         };
         Self(Stream::new(Tally::bytes(&scenario.cluster), scenario.cost().max(5), sink), extras)
+    }
+
+    /// Also counts the copies that are elsewhere in another cluster, which spares a run that would place the keys in
+    /// this one again.
+    pub fn compare_with(&mut self, other: &Chooser) {
+        self.0.sinks.iter_mut().for_each(|sink| sink.others.push((other.clone(), Picks::new(false), 0)));
+    }
+
+    /// Those for the cluster that was given as the one of this number.
+    pub fn moved_to(&self, other: usize) -> u64 {
+        self.0.sinks.iter().map(|sink| sink.others[other].2).sum()
     }
 
     pub fn counted(&self) -> u64 {

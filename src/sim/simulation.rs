@@ -17,7 +17,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// A step aims to take about this long, so that callers can show progress.
-const STEP_TIME: Duration = Duration::from_millis(20);
+const STEP_TIME: Duration = Duration::from_millis(10);
 
 /// How much a run finds out.
 #[derive(Clone, Copy, PartialEq)]
@@ -90,7 +90,7 @@ impl Simulation {
             }
             None => Counter::Keys(KeyTally::new(scenario, &ring, &states, extras)),
         };
-        let (level, keys_a_step) = (Level::new(), (4_000_000 / cost).max(128));
+        let (level, keys_a_step) = (Level::new(), (2_000_000 / cost).max(128));
         Self {
             scenario: scenario.clone(),
             ring,
@@ -165,6 +165,11 @@ impl Simulation {
     pub fn restart(&mut self) {
         let fresh = Self::assemble(&self.scenario, self.ring.clone(), self.detail, |_| None);
         *self = Self { listed_copysets: self.listed_copysets, level: self.level, ..fresh };
+    }
+
+    /// The part that counts key by key, if there is one.
+    pub(super) fn per_key(&mut self) -> Option<&mut KeyTally> {
+        if let Counter::Keys(tally) = &mut self.counter { Some(tally) } else { None }
     }
 
     /// How many keys have been counted.

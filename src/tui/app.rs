@@ -15,6 +15,7 @@ use ratatui::layout::Rect;
 /// What only the owner of the terminal can do.
 pub enum TerminalTask {
     Quit,
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix can suspend"))]
     Suspend,
     SavePicture,
 }

@@ -97,6 +97,7 @@ pub const LAST_GROUPS: &[(&str, Bindings)] = &[
     ("App", &[
         Binding(&[Key("t", next_theme), Key("T", |app| app.ascii ^= true)], "next theme, ASCII mode", ""),
         Binding(&[DISMISS], "close, leave a lesson", ""),
+        #[cfg(unix)]
         Binding(&[Key("Ctrl-Z", |app| app.task = Some(TerminalTask::Suspend))], "suspend", ""),
         Binding(&[HELP], "this list of keys", ""),
         Binding(&[QUIT, Key("Ctrl-C", QUIT.1)], "quit", ""),

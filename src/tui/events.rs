@@ -20,11 +20,38 @@ pub fn channel() -> (SyncSender<Event>, Receiver<Event>) {
 
 #[cfg(not(unix))]
 pub fn watch_input(events: SyncSender<Event>) -> io::Result<()> {
+    use crossterm::event::{poll, read};
+    /// Fingers and key repeat are slower than this, and a console's paste is faster.
+    const BURST: std::time::Duration = std::time::Duration::from_millis(4);
+
     thread::spawn(move || {
-        while crossterm::event::read().is_ok_and(|input| events.send(Event::Input(input)).is_ok()) {}
+        while let Ok(first) = read() {
+            let mut burst = vec![first];
+            while matches!(burst.last(), Some(crossterm::event::Event::Key(_))) && poll(BURST).unwrap_or(false) {
+                let Ok(next) = read() else { break };
+                burst.push(next);
+            }
+            with_paste_joined(burst).into_iter().try_for_each(|input| events.send(Event::Input(input)))?;
+        }
         events.send(Event::End)
     });
     Ok(())
+}
+
+/// A Windows console types a paste key by key. Several letters in one burst are taken for one, so that they do not
+/// run as commands.
+#[cfg(any(not(unix), test))]
+fn with_paste_joined(burst: Vec<crossterm::event::Event>) -> Vec<crossterm::event::Event> {
+    use crossterm::event::{Event, KeyCode};
+    let letter = |event: &Event| match event.as_key_press_event()?.code {
+        KeyCode::Enter => Some('\n'),
+        code => code.as_char(),
+    };
+    let text: String = burst.iter().filter_map(letter).collect();
+    if text.chars().count() < 2 {
+        return burst;
+    }
+    [Event::Paste(text)].into_iter().chain(burst.into_iter().filter(|event| !event.is_key())).collect()
 }
 
 /// crossterm's reader waits for ever for the rest of a sequence, and spins on a closed terminal. So the bytes are
@@ -90,4 +117,20 @@ pub fn watch_signals(events: SyncSender<Event>) -> io::Result<()> {
 #[cfg(not(unix))]
 pub fn watch_signals(_events: SyncSender<Event>) -> io::Result<()> {
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+
+    #[test]
+    fn a_burst_of_letters_is_a_paste_and_one_letter_is_a_key() {
+        let stroke = |letter| {
+            [KeyEventKind::Press, KeyEventKind::Release]
+                .map(|kind| Event::Key(KeyEvent::new_with_kind(KeyCode::Char(letter), KeyModifiers::NONE, kind)))
+        };
+        let typed = |text: &str| text.chars().flat_map(stroke).collect::<Vec<_>>();
+        assert_eq!(super::with_paste_joined(typed("q")), typed("q"));
+        assert_eq!(super::with_paste_joined(typed("Sq")), [Event::Paste("Sq".into())]);
+    }
 }

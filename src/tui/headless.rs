@@ -63,6 +63,15 @@ impl Headless {
         self
     }
 
+    /// Waits only until the figures of some keys are on screen.
+    pub fn await_first_figures(&mut self) -> &mut Self {
+        while self.app.session.is_behind() && !self.app.session.results.is_settled {
+            self.woken.recv().expect("the worker lives as long as the app");
+            self.app.receive();
+        }
+        self
+    }
+
     /// Goes to a lesson's step, of which only the picture is drawn.
     pub(crate) fn show_slide(&mut self, lesson: &std::sync::Arc<crate::lesson::Lesson>, at: usize) -> &mut Self {
         self.app.is_slide = true;

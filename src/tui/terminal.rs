@@ -60,11 +60,15 @@ impl Drop for Terminal {
 
 fn take_over() -> io::Result<()> {
     terminal::enable_raw_mode()?;
-    execute!(io::stdout(), EnterAlternateScreen, Clear(ClearType::All), EnableMouseCapture, EnableBracketedPaste)
+    execute!(io::stdout(), EnterAlternateScreen, Clear(ClearType::All), EnableMouseCapture)?;
+    // crossterm reads marked pastes only on Unix, and some Windows consoles refuse the request.
+    if cfg!(unix) { execute!(io::stdout(), EnableBracketedPaste) } else { Ok(()) }
 }
 
 /// Errors are dropped: they mean that there is no terminal left to restore.
 fn restore() {
-    execute!(io::stdout(), DisableBracketedPaste, DisableMouseCapture, LeaveAlternateScreen, cursor::Show).ok();
+    cfg!(unix).then(|| execute!(io::stdout(), DisableBracketedPaste));
+    execute!(io::stdout(), DisableMouseCapture).ok();
+    execute!(io::stdout(), LeaveAlternateScreen, cursor::Show).ok();
     terminal::disable_raw_mode().ok();
 }

@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 
 const FRAME: Duration = Duration::from_millis(33);
 /// How long a recount may take before its first part is shown.
-const PATIENCE: Duration = Duration::from_millis(150);
+const PATIENCE: Duration = Duration::from_millis(25);
 /// The most work, in hashes, that may end within that time.
-const SHORT_WORK: u64 = 200_000_000;
+const SHORT_WORK: u64 = 40_000_000;
 
 #[derive(Clone, PartialEq)]
 pub struct Request {

@@ -28,6 +28,12 @@ fn thirty_two_replicas() {
 }
 
 #[test]
+fn overload_on_a_million_nodes() {
+    assert_answers("--nodes 1M --partition-power 20 --keys 2M --bound 1.5 --fail-node 1", "displaced");
+    assert_answers("--nodes 1M --model modulo --choices 16 --replicas 1", "16 lookups");
+}
+
+#[test]
 fn the_dashboard_stops_at_the_same_limits_and_says_why() {
     assert_shows(&mut open("nodes = 1_000_000\nmodel = 'modulo'\nkeys = 9"), "c Right", &["use 1 to 1,000,000"]);
     assert_shows(&mut open("nodes = 1_000_000\nmodel = 'modulo'\nkeys = 9"), "4 +", &["limit of 1,000,000 nodes"]);

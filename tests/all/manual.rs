@@ -7,9 +7,10 @@ fn read(path: &str) -> String {
 }
 
 #[test]
-fn the_readme_lists_the_key_table() {
+#[cfg(unix)]
+fn the_manual_lists_the_key_table() {
     let table = ringlab::tui::key_manual();
-    assert!(read("README.md").contains(&table), "README.md should have:\n{table}");
+    assert!(read("docs/manual.md").contains(&table), "docs/manual.md should have:\n{table}");
 }
 
 #[test]
@@ -33,4 +34,25 @@ fn completions_know_the_commands_and_options() {
         let script = stdout(&format!("completions {shell}"));
         assert!(["lesson", "swift-ring", "holt-zones"].iter().all(|word| script.contains(word)), "{shell}");
     }
+}
+
+#[test]
+fn the_man_page_names_the_commands_and_options() {
+    let page = stdout("man");
+    assert!(
+        page.contains(".TH ringlab 1")
+            && ["ringlab where", "\\-\\-capacity", "Examples"].iter().all(|word| page.contains(word))
+    );
+}
+
+#[test]
+fn the_commands_in_the_docs_run() {
+    let pages = read("docs/teaching.md") + &read("docs/systems.md") + &read("docs/files.md") + &read("docs/manual.md");
+    let commands = pages.split(['`', '\n']).filter_map(|part| part.strip_prefix("ringlab "));
+    let is_whole = |line: &&str| {
+        line.contains("--")
+            && !line.contains(['>', '|', '[', '#'])
+            && !["FILE", "my.toml", " -`"].iter().any(|word| line.contains(word))
+    };
+    assert!(commands.filter(is_whole).map(stdout).count() > 15);
 }

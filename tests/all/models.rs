@@ -162,3 +162,26 @@ fn a_huge_comparison_is_cancelled_by_a_change_of_scenario() {
         .for_each(|key| app.send(Event::Key(key.into())));
     assert_shows(&mut app, "Esc", &["+200%"]);
 }
+
+#[test]
+fn compare_counts_the_moves_of_a_plain_run_with_that_change() {
+    for options in [
+        "--keys 20k",
+        "--keys 20k --nodes 3 --zones 2",
+        "--keys 9k --nodes 9 --weights 1,3 --replicas 2",
+        "--keys 9k --fail-node 1",
+    ] {
+        for row in json(&format!("compare {options}")).as_array().unwrap() {
+            let (model, middle) = (row["model"].as_str().unwrap(), row["settings"]["nodes"].as_u64().unwrap() / 2);
+            for (column, change) in [("add", "--add-nodes 1".into()), ("remove", format!("--remove-node {middle}"))] {
+                if row[column].is_null() {
+                    continue;
+                }
+                let run = json(&format!("run {} --model {model} {change}", options.trim_end_matches("--fail-node 1")));
+                for figure in ["copies_moved", "fewest_possible"] {
+                    assert_eq!(row[column][figure], run["change"][figure], "{options} {model} {column} {figure}");
+                }
+            }
+        }
+    }
+}

@@ -83,6 +83,8 @@ pub const SCREENS: &[(&str, &str, &str)] = &[
     ("command_line", "preset = 'holt-zones'", "3 x C"),
     ("lessons", "", "l"),
     ("lesson", "", "l 5 Right"),
+    ("lesson_copysets", "", "l 6 Right"),
+    ("homework", "", "l Up Enter"),
     ("lesson_off_script", "", "l 5 Right z"),
     ("pinned", "", "p s"),
     ("pinned_rings", "", "p s 2"),
@@ -93,8 +95,10 @@ pub const SCREENS: &[(&str, &str, &str)] = &[
 
 #[test]
 fn screens_look_as_recorded() {
-    // Compare shows measured times.
-    for (name, settings, keys) in SCREENS.iter().filter(|(name, ..)| *name != "compare") {
+    // Compare shows measured times, and only the help on Unix has Ctrl-Z.
+    for (name, settings, keys) in
+        SCREENS.iter().filter(|(name, ..)| *name != "compare" && (cfg!(unix) || *name != "help"))
+    {
         insta::assert_snapshot!(*name, after(&mut open(settings), keys));
     }
 }

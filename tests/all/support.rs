@@ -10,8 +10,11 @@ pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(2011), failure_persistence: None, ..Config::default() }
 }
 
+/// `RINGLAB_PROGRAM` names another build to test, with its emulator.
 pub fn command(line: &str) -> Command {
-    let mut command = Command::new(PROGRAM);
+    let words = std::env::var("RINGLAB_PROGRAM").map_or(vec![PROGRAM.into()], |words| shlex::split(&words).unwrap());
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]);
     command.args(shlex::split(line).unwrap()).env_remove("NO_COLOR");
     command
 }
@@ -62,7 +65,8 @@ impl Folder {
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> String {
         let path = self.0.path().join(name);
         std::fs::write(&path, contents).unwrap();
-        path.to_str().unwrap().into()
+        // Commands are split as a Unix shell would, and Windows takes either slash.
+        path.to_str().unwrap().replace('\\', "/")
     }
 }
 
