@@ -41,6 +41,11 @@ pub struct Request {
 
 pub(super) fn execute(request: Request, on_terminal: bool, out: &mut dyn Write) -> Result<(), Failure> {
     let Request { lesson: name, list, format, seed, no_answers, screen } = request;
+    if matches!(format, Some(Format::Toml)) && (seed.is_some() || no_answers) {
+        return Err(
+            crate::Error::new("--format toml prints the file as it is; leave out --seed and --no-answers").into()
+        );
+    }
     let name = name.filter(|_| !list);
     let lesson = name.as_deref().map(|name| Lesson::open_with_seed(name, seed)).transpose()?;
     if on_terminal && !list && format.is_none() && !no_answers {

@@ -24,12 +24,10 @@ pub(super) fn figures(outcome: &Outcome) -> Map<String, Value> {
         };
         let names =
             |has: &dyn Fn(&Location) -> bool| keys().filter(|(_, key)| has(key)).map(|(name, _)| name).collect();
-        let survivors =
-            |key: &Location| key.before.iter().flatten().filter(|&&node| !scenario.failed[node as usize]).count();
         all.insert("where".into(), keys().map(|(name, key)| (name, row(key))).collect());
         all.insert("moved_keys".into(), names(&Location::has_moved));
-        if let (Some(needs), true, None) = (scenario.needs, scenario.has_failure(), &outcome.change) {
-            all.insert("lost_keys".into(), names(&|key| survivors(key) < needs));
+        if scenario.needs.is_some() && scenario.has_failure() && outcome.change.is_none() {
+            all.insert("lost_keys".into(), names(&|key| key.is_lost(scenario)));
         }
     }
     let table = outcome.ring.now.table().filter(|table| table.owners().len() <= MOST && !table.slots().is_table());

@@ -106,8 +106,12 @@ impl Lesson {
             return Ok(first.into());
         };
         let draws = (1..DRAWS).map(|draw| seed.wrapping_add(draw * BETWEEN_DRAWS) & (u64::MAX >> 1));
-        // Large steps would make each try slow.
-        let tries = if first.steps.iter().all(Step::is_small) { DRAWS } else { 50 };
+        // Only on a blackboard is each try quick.
+        let is_tiny = |step: &Step| {
+            let slots = || Stop::never(|stop| step.scenario.ring(stop)).now.slot_owners().len();
+            step.is_small() && step.scenario.keys.count() <= 1_000 && slots() <= 1_000
+        };
+        let tries = if first.steps.iter().all(is_tiny) { DRAWS } else { 50 };
         let mut lessons = draws.take(tries as usize).filter_map(|seed| file::parse(name, &document, Some(seed)).ok());
         let mut lesson = lessons.find(|lesson| lesson.check_small_steps().is_ok()).ok_or(fault)?;
         lesson.steps.iter_mut().for_each(|step| step.seed = Some(seed));

@@ -37,7 +37,7 @@ pub static POWER: Setting = Setting {
         PLACEMENT,
         "partition-power",
         "POWER",
-        "The table has 2^POWER partitions, 0 to 24 (default: 100 or more a node, and at least 16)",
+        "The table has 2^POWER partitions, 0 to 24 (default 16, or more for 100 a node)",
     )
 };
 
@@ -63,6 +63,8 @@ pub static SWEEP: Axis = Axis {
 };
 
 static FEW_PARTITIONS: Suspect = Suspect::new("few-partitions", "Too few partitions", |scenario| {
+    // More partitions than positions would be empty.
+    (1 << power(scenario) < scenario.space.span).then_some(())?;
     let enough = (400 * scenario.cluster.node_count()).ilog2().max(16);
     let more = u64::from((power(scenario) + 4).max(enough)).min(limits::PARTITION_POWER);
     scenario

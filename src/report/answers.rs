@@ -146,7 +146,7 @@ fn node_dies(outcome: &Outcome, figures: &Figures) -> Answer {
         };
     };
     let which = victim_chosen_as(&outcome.scenario);
-    if let Some(capacity) = outcome.scenario.in_force.capacity {
+    if let Some(capacity) = outcome.scenario.in_force.capacity.filter(|_| outcome.nodes_up() > 1) {
         let (victim, needed) = figures.costliest_death.unwrap_or((*victim, takeover.least_capacity));
         let (name, enough) =
             (short_name(&outcome.scenario.cluster.nodes, victim as usize), super::overload::rounded_up(needed, 2));

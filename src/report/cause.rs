@@ -88,9 +88,14 @@ pub fn cure(outcome: &Outcome) -> Option<String> {
 fn within_luck(outcome: &Outcome) -> String {
     let nodes = &outcome.counted.nodes;
     let band = signed(outcome.luck()(nodes.fair[nodes.balance.fullest]).over_pct);
+    let is_mostly_built_in =
+        outcome.exact.as_ref().is_some_and(|exact| exact.nodes.balance.over_pct > nodes.balance.over_pct / 2.0);
     match outcome.exact.as_ref().map(|exact| signed(exact.nodes.balance.over_pct)) {
         _ if nodes.balance.over_pct.max(nodes.balance.under_pct) < 1e-9 => {
             "Every node holds exactly its fair share.".into()
+        }
+        Some(exact) if is_mostly_built_in => {
+            format!("Luck can reach {band} here, which hides the {exact} that infinitely many keys give.")
         }
         Some(exact) => format!("Luck, which can reach {band}: with infinitely many keys the fullest is {exact}."),
         None => format!("Luck: with this many keys, chance alone can put a node at {band}."),

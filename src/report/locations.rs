@@ -114,8 +114,10 @@ impl Table<'_> {
                 }
             }
             Format::Text => {
-                for Row { key, position, replicas, before, moved } in rows.map(|(key, at)| self.row(key, &at, joined)) {
-                    let before = before.filter(|_| moved == Some(true)).map(|before| format!("moved from {before}"));
+                for (key, at) in rows {
+                    let Row { key, position, replicas, before, moved } = self.row(key, &at, joined);
+                    let how = if at.is_lost(self.scenario) { "lost, was on" } else { "moved from" };
+                    let before = before.filter(|_| moved == Some(true)).map(|before| format!("{how} {before}"));
                     let replicas = if replicas.is_empty() { "none" } else { &replicas };
                     self.line(&mut out, keys, [&key, &position.0.to_string(), replicas, &before.unwrap_or_default()])?;
                 }

@@ -57,6 +57,7 @@ pub fn cascade(outcome: &Outcome) -> Option<String> {
 
 /// What the bound or the choices gain, and their price.
 pub fn in_order(outcome: &Outcome) -> Option<String> {
+    (outcome.copies > 0).then_some(())?;
     let plain = outcome.causes.as_ref().and_then(|causes| causes.in_any_order.as_ref());
     let Some(bound) = &outcome.bound else {
         let choices = outcome.scenario.in_force.choices?;

@@ -98,7 +98,9 @@ fn details(outcome: &Outcome) -> Vec<(&'static str, String)> {
     ));
     let order = if outcome.bound.is_some() { "Bound" } else { "Choices" };
     lines.extend(overload::in_order(outcome).map(|text| (order, text)));
-    if let Some((victim, death)) = figures.drill.as_ref().filter(|_| about.no_takeover.is_none()) {
+    if let Some((victim, death)) =
+        figures.drill.as_ref().filter(|_| about.no_takeover.is_none() && outcome.nodes_up() > 1)
+    {
         let (name, enough) =
             (outcome.scenario.cluster.nodes.label(*victim as usize), |capacity| overload::rounded_up(capacity, 2));
         let any = figures.costliest_death.filter(|&(_, most)| enough(most) > enough(death.least_capacity));
@@ -138,6 +140,7 @@ pub fn chance_of_loss(outcome: &Outcome) -> Option<String> {
     let (chance, size) = (share(outcome.chance_of_loss()?, 1.0), outcome.copysets.fatal_size);
     Some(match size {
         0 => "keys are lost already".into(),
+        _ if outcome.nodes_up() == 1 => "keys are lost if the one live node fails".into(),
         _ => format!("{chance} chance of a loss if {size} of the {} fail", counted(outcome.nodes_up(), "live node")),
     })
 }

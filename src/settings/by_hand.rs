@@ -12,7 +12,12 @@ use serde::{Serialize, Serializer};
 pub static PLACE: Setting = Setting {
     decides: |other| other.heading == SHAPE && other != &PLACE,
     replaces: &[&CLUSTER],
-    ..Setting::new(SHAPE, "place", "LIST", "Lay out the ring by hand, as in A=8,B=24+60,C; a name alone is hashed")
+    ..Setting::new(
+        SHAPE,
+        "place",
+        "LIST",
+        "Lay out the ring by hand, as in A=8,B=24+60,C with a ring size of 64; a name alone is hashed",
+    )
 };
 
 pub static RING_SIZE: Setting = Setting::new(

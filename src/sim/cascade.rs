@@ -94,3 +94,14 @@ pub(super) fn play(mut outcome: Outcome, simulation: &Simulation, stop: Stop) ->
         rounds.push(falling);
     }
 }
+
+/// With no node left there are no loads, which a table of balances would show as perfectly even.
+pub(super) fn require_survivors(scenario: &crate::Scenario, study: &str) -> crate::Result<()> {
+    if scenario.in_force.capacity.is_some() {
+        crate::error::refuse!(CAPACITY.name => " has no place in {study}, since a cascade may leave no loads to measure; leave it out");
+    }
+    if !(0..scenario.failed.len()).any(|node| scenario.is_up(node)) {
+        crate::error::refuse!("every node is down, so {study} has no loads to measure");
+    }
+    Ok(())
+}

@@ -100,6 +100,10 @@ impl Outcome {
         self.outside_luck_band() == [false; 2]
     }
 
+    fn has_full_nodes(&self) -> bool {
+        self.bound.as_ref().is_some_and(|bound| bound.keys_displaced > 0 && self.counted.nodes.balance.over_pct > 0.0)
+    }
+
     /// Whether some node is above the band, and whether some node is below it.
     fn outside_luck_band(&self) -> [bool; 2] {
         let (nodes, luck) = (&self.counted.nodes, self.luck());
@@ -107,7 +111,16 @@ impl Outcome {
             let (off, band) = (nodes.deviation_pct(node)?, luck(nodes.fair[node]));
             Some([off > band.over_pct + 1e-9, -off > band.under_pct + 1e-9])
         };
-        (0..nodes.load.len()).filter_map(sides).fold([false; 2], |any, node| [any[0] | node[0], any[1] | node[1]])
+        // The band allows for hot keys landing anywhere, and knows no bound. Neither is luck.
+        let average = self.requests() / self.keys as f64;
+        let is_too_hot = |hot: &HotKey| {
+            hot.requests > nodes.fair[nodes.balance.fullest].max(2.0 * average) && nodes.balance.over_pct > 0.0
+        };
+        let is_forced =
+            self.has_full_nodes() || (self.scenario.counts_requests() && self.hot_key.iter().any(is_too_hot));
+        (0..nodes.load.len())
+            .filter_map(sides)
+            .fold([is_forced, false], |any, node| [any[0] | node[0], any[1] | node[1]])
     }
 }
 
@@ -192,7 +205,10 @@ impl Inquiry<'_> {
         let lost = |outcome: &Outcome| {
             percent(outcome.counted.failure.as_ref().map_or(0.0, |failure| failure.keys_lost), outcome.keys as f64)
         };
-        let worst = |outcome: &Outcome| outcome.counted.failure.as_ref().map_or(0.0, |failure| failure.worst_extra_pct);
+        let worst = |outcome: &Outcome| match &outcome.counted.failure {
+            Some(_) if outcome.copies == 0 && self.outcome.copies > 0 => f64::INFINITY,
+            failure => failure.as_ref().map_or(0.0, |failure| failure.worst_extra_pct),
+        };
         let even = self.outcome.counted.failure.as_ref().map_or(0.0, |failure| failure.even_extra_pct);
         match () {
             _ if lost(self.outcome) > 0.0 => self.culprit(&OF_LOSS, 0.0, &lost),
@@ -222,7 +238,10 @@ impl Inquiry<'_> {
         let [over, under] = outcome.outside_luck_band();
         let (is_of_emptiest, nodes) = (under && !over, &outcome.counted.nodes);
         let of_balance = |balance: &Balance| if is_of_emptiest { balance.under_pct } else { balance.over_pct };
-        let figure = |outcome: &Outcome| of_balance(&outcome.counted.nodes.balance);
+        // A trial that ends with every node down has cured nothing.
+        let figure = |outcome: &Outcome| {
+            if outcome.copies == 0 { f64::INFINITY } else { of_balance(&outcome.counted.nodes.balance) }
+        };
         let verdict = |suspect, is_explained, trials| Imbalance {
             suspect,
             is_in_band: !over && !under,
@@ -241,6 +260,9 @@ impl Inquiry<'_> {
         });
         if !over && !under {
             return Ok((verdict(&LUCK, true, luck.into_iter().collect()), None));
+        }
+        if outcome.has_full_nodes() {
+            return Ok((verdict(&ANY_ORDER, true, self.trials(&[&ANY_ORDER], &figure)?), None));
         }
         let (now, [fullest, emptiest]) = (
             figure(outcome),

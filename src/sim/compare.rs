@@ -63,6 +63,7 @@ pub fn plan(scenario: &Scenario) -> Result<Vec<Row>> {
     if let Some(file) = scenario.fixer_of(&crate::settings::MODEL) {
         refuse!(file.name, dashes => " fixes the placement, so there are no models to compare; use {dashes}cluster or {dashes}nodes");
     }
+    super::cascade::require_survivors(scenario, "a comparison")?;
     let row = |model| Row { model, scenario: scenario.with_model(model), standing: None, add: None, remove: None };
     Ok(scenario.placers().into_iter().map(row).collect())
 }
@@ -82,7 +83,7 @@ pub fn run(rows: &mut [Row], stop: Stop, so_far: &dyn Fn(&[Row], f64)) -> Result
 fn run_one(scenario: &Scenario, stop: Stop, progress: &dyn Fn(f64)) -> Result<(Standing, [Option<Moved>; 2]), Stopped> {
     let with_changes = |changes: Option<Vec<Change>>| {
         let calm = scenario.with(|settings| {
-            (settings.fail_node, settings.fail_zone, settings.capacity, settings.zipf) = (None, None, None, None);
+            (settings.fail_node, settings.fail_zone, settings.zipf) = (None, None, None);
             settings.changes = changes;
         });
         calm.ok()

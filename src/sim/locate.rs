@@ -21,6 +21,12 @@ pub(crate) struct Location {
 }
 
 impl Location {
+    /// Whether failures have left it fewer copies than it needs. After a change, `before` does not tell.
+    pub fn is_lost(&self, scenario: &Scenario) -> bool {
+        let before = self.before.as_ref().filter(|_| scenario.cluster.weights_before.is_none());
+        let survivors = before.map(|before| before.iter().filter(|&&node| !scenario.failed[node as usize]).count());
+        survivors.zip(scenario.needs).is_some_and(|(survivors, needs)| survivors < needs)
+    }
     /// Whether a node has a copy that it did not have, or has lost one.
     pub fn has_moved(&self) -> bool {
         self.before

@@ -36,8 +36,8 @@ pub(super) static WEAK_HASH: Suspect = Suspect::new("weak-hash", "A weak hash", 
     scenario.undone("with MD5", |s| s.hash = Some(crate::keys::Hash::Md5))
 });
 
-/// No suspect, but the plain run that a bound or choices are measured against.
-pub(super) static ANY_ORDER: Suspect = Suspect::new("any-order", "", |scenario| {
+/// The plain run that a bound or choices are measured against.
+pub(super) static ANY_ORDER: Suspect = Suspect::new("bound", "The bound sets the fullest node", |scenario| {
     let words = if scenario.in_force.bound.is_some() { "without the bound" } else { "with one choice" };
     scenario.undone(words, |s| (s.bound, s.choices, s.capacity) = (None, None, None)).filter(|_| scenario.is_in_order())
 });

@@ -159,6 +159,7 @@ impl Sweep {
         {
             refuse!(setting.entry().setting.name, dashes => " is fixed by {}; to try its nodes on a model, give {dashes}model", scenario.about().name);
         }
+        super::cascade::require_survivors(scenario, "a sweep")?;
         let mut all = values.map_or_else(|| (setting.entry().usual_values)(scenario), <[f64]>::to_vec);
         all.sort_by(f64::total_cmp);
         all.dedup();

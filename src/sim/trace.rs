@@ -118,7 +118,7 @@ impl Trace {
             scenario.in_force.key.iter().flatten().any(|named| named.name == key && !named.positions.is_empty());
         let hashed = if is_placed { key.as_bytes().into() } else { space.prepared(key.as_bytes())? };
         let texts = if is_placed {
-            vec![format!("it was put at {}", space.position(point.exact))]
+            vec![format!("its hash is given as {}", space.position(point.exact))]
         } else {
             space.explain(&hashed)
         };

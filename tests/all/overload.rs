@@ -222,6 +222,8 @@ fn where_follows_a_files_order() {
 #[test]
 fn what_has_no_meaning_is_refused() {
     assert_refused("run --bound 1.1 --choices 2", &["--choices", "--bound"]);
+    assert_refused("compare --capacity 1.1", &["--capacity", "no loads"]);
+    assert_refused("sweep vnodes --nodes 1 --fail-node 0", &["every node is down"]);
     assert_refused("run --bound 0.9", &["--bound", "from 1"]);
     assert_refused("run --capacity 0", &["--capacity"]);
     assert_refused("run --choices 17", &["--choices", "16"]);
@@ -244,4 +246,22 @@ fn the_rounds_play_and_can_be_stepped_and_replayed() {
     assert_shows(&mut app, "s", &["No node falls: the 23 left need a capacity of 1.0"]);
     assert_shows(&mut open("shuffle = false"), "L", &["+ overflow", "20 nodes full", "of keys displaced"]);
     assert_shows(&mut open("preset = 'blackboard'\nfail-node = 'C'"), "2 O n", &["Round 1 of 2: node A is over"]);
+}
+
+#[test]
+fn neither_a_bound_nor_one_heavy_key_is_called_luck() {
+    let (folder, cause) = (Folder::new(), |options: &str| json(&format!("run {options}"))["cause"].clone());
+    let uneven = "--keys 20k --zones 2 --weights 1,3 --layout striped";
+    let bounded = cause(&format!("{uneven} --bound 1.05"));
+    assert_eq!(bounded["name"], "bound");
+    assert_eq!(bounded["fullest_without_pct"], json(&format!("run {uneven}"))["node_balance"]["over_pct"]);
+    let keys = folder.write("keys.csv", "key,count\na,1000\nb,1\nc,1\n");
+    assert_eq!(cause(&format!("--keys-file {keys} --nodes 4 --replicas 1"))["name"], "hot-key");
+}
+
+#[test]
+fn nothing_is_said_of_survivors_where_there_are_none() {
+    assert!(!stdout("run --keys 20k --bound 1.01 --fail-node 0 --capacity 1.02").contains("No key has met"));
+    assert!(!stdout("run --nodes 1 --keys 10 --capacity 2").contains("surviv"));
+    assert_eq!(stdout("where --preset blackboard --fail-node A").matches("lost, was on A").count(), 3);
 }

@@ -74,7 +74,14 @@ impl NodeBars<'_> {
         let parts = match (cursor, Bars::per_column(bars.count, area.width)) {
             (Some(node), _) => describe_node(charted, node),
             (None, 1) => vec![self.legend.clone()],
-            (None, nodes) => vec![format!("▒ range of {}", counted(nodes, "node")), self.legend.clone()],
+            (None, nodes) => vec![
+                format!(
+                    "▒ range of {}{}",
+                    counted(nodes, "node"),
+                    if canvas.is_calm && bars.zone_name.is_some() { ", by zone" } else { "" }
+                ),
+                self.legend.clone(),
+            ],
         };
         let style = if cursor.is_some() { Style::new().bold() } else { canvas.theme.muted() };
         for part in parts.iter().flat_map(|part| part.split("  ")) {

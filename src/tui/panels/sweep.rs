@@ -13,7 +13,7 @@ use ratatui::style::Style;
 
 pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, sweep: &Sweep, done: f64) {
     let within = session.view_settings.within_pct();
-    if done >= 1.0 || sweep.cheapest_within(within).is_some() {
+    if !canvas.is_calm && (done >= 1.0 || sweep.cheapest_within(within).is_some()) {
         canvas.text(area, canvas.key(answer(sweep, within)));
     }
     let values: Vec<f64> = sweep.points.iter().map(|point| point.value).collect();
@@ -38,7 +38,8 @@ pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, sweep: &Sweep, d
     ];
     let mut series: Vec<Series> =
         series.into_iter().map(|(name, points, pen, style)| Series { name, points, pen, style }).collect();
-    series.retain(|series| !series.points.is_empty());
+    series
+        .retain(|series| !(series.points.is_empty() || canvas.is_calm && ["", "other seeds"].contains(&&*series.name)));
     let heights = || {
         series.iter().flat_map(|series| &series.points).map(|&(_, percent)| percent).filter(|&percent| percent > 1e-4)
     };

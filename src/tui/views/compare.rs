@@ -156,7 +156,14 @@ fn draw_models(canvas: &mut Canvas, area: Rect, highlighted: usize, rows: &[Row]
     let pitch = (area.height.saturating_sub(if is_calm { 1 } else { 4 }) / count).clamp(1, 4);
     let line_of = |at: usize| row(area, 2 + at as u16 * pitch);
     for (at, model) in rows.iter().enumerate() {
-        panel::item(canvas, line_of(at), Click::Item(at), at == highlighted && !is_calm, model.name(), NAME_WIDTH);
+        panel::item(
+            canvas,
+            line_of(at),
+            Click::Item(at),
+            at == highlighted && (!is_calm || at > 0),
+            model.name(),
+            NAME_WIDTH,
+        );
     }
     let is_shown = |&(_, spot): &(_, Spot)| canvas.shows(spot) || canvas.shows(Spot::Chart);
     let columns: Vec<_> = COLUMNS.iter().zip(SPOTS).filter(is_shown).collect();

@@ -133,6 +133,7 @@ impl Page for Growth {
 
     fn draw(&self, canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charted) {
         let [main, side] = with_side(area, canvas.shows(Spot::Moved));
+        let title = format!("{} moved", crate::text::capitalised(things(&charted.outcome)));
         let [flow, loads] = match &charted.outcome.change {
             None => [Rect::ZERO, main],
             Some(_) if main.height >= 30 => Layout::vertical([Fill(1); 2]).spacing(1).areas(main),
@@ -141,7 +142,7 @@ impl Page for Growth {
         let inside = canvas.heading_of(Spot::Chart, loads, "Load per node", &[]);
         node_chart::draw(canvas, inside, session, charted, session.view_settings.deviation);
         let Some(change) = &charted.outcome.change else {
-            let inside = canvas.heading(side, "Copies moved", &[]);
+            let inside = canvas.heading(side, &title, &[]);
             big::draw(canvas, inside, "0%", canvas.theme.muted());
             let invitation = match charted.outcome.scenario.fixer_of(&CHANGES) {
                 Some(_) => "Open the ring with --previous-ring FILE to see what a rebalance moved.".into(),
@@ -157,10 +158,16 @@ impl Page for Growth {
         draw_moved(
             canvas,
             Rect { height: side.height.min(2 + big::HEIGHT + 9), ..side },
+            &title,
             change,
             charted.outcome.scenario.source.own_movement(),
         );
     }
+}
+
+/// With one replica a copy is simply a key.
+fn things(outcome: &Outcome) -> &'static str {
+    if outcome.scenario.rule.replicas > 1 { "copies" } else { "keys" }
 }
 
 fn describe_changes(charted: &Charted) -> String {
@@ -206,16 +213,16 @@ pub fn draw_flow(
         down,
         tick: &|copies| format!("{}{}", if copies > 0.0 { "+" } else { "" }, compact(copies)),
         mark_name: "0",
-        legend: "↑ copies received  ↓ copies given up".into(),
+        legend: format!("↑ {0} received  ↓ {0} given up", things(&charted.outcome)),
         rescaled_from: None,
     };
     bars.draw(canvas, area, session, charted);
 }
 
-fn draw_moved(canvas: &mut Canvas, area: Rect, change: &Movement, own_count: Option<String>) {
+fn draw_moved(canvas: &mut Canvas, area: Rect, title: &str, change: &Movement, own_count: Option<String>) {
     let (moved, copies) = (change.copies_moved as f64, change.copies as f64);
     let verdict = change.times_fewest().map_or(Verdict::Doubtful, |times| graded(times, MOVEMENT_GRADES));
-    let inside = canvas.heading_of(Spot::Moved, area, "Copies moved", &[whole(moved), compact(moved)]);
+    let inside = canvas.heading_of(Spot::Moved, area, title, &[whole(moved), compact(moved)]);
     big::draw(canvas, inside, &share(moved, copies), canvas.theme.verdict(verdict).style());
     canvas.text(
         row(inside, big::HEIGHT),

@@ -163,9 +163,18 @@ impl Circle {
 
     /// Whether any mark is visibly away from its true place.
     pub fn is_spread_out(&self, scene: &Scene) -> bool {
+        self.is_off_by(3.0, scene)
+    }
+
+    /// Whether that is so by enough to mislead on a ring that is only sketched.
+    pub fn crowds_keys(&self, scene: &Scene) -> bool {
+        self.is_off_by(self.key_track.cells.len() as f64 / 8.0, scene)
+    }
+
+    fn is_off_by(&self, cells: f64, scene: &Scene) -> bool {
         let true_place = |item: &Item| self.key_track.place(scene.outcome.scenario.space.turn(item.point));
         let mut marks = self.items.iter().filter(|item| !self.is_band || item.thing.slot(scene).is_none());
-        marks.any(|item| (true_place(item) - item.placing.0 as f64).abs() > 3.0)
+        marks.any(|item| (true_place(item) - item.placing.0 as f64).abs() > cells)
     }
 
     fn item(&self, thing: Thing) -> Option<&Item> {

@@ -96,7 +96,8 @@ fn summary(stage: &Stage) -> Vec<(String, Style)> {
     }
     if let Some(failure) = outcome.counted.failure.as_ref().filter(|_| outcome.scenario.needs.is_some()) {
         let keys = counted(outcome.keys, "key");
-        lines.push((format!("{} of {keys} hit, {} lost.", whole(failure.keys_hit), whole(failure.keys_lost)), bold));
+        let lost = if outcome.scenario.needs > Some(1) { "too short" } else { "lost" };
+        lines.push((format!("{} of {keys} hit, {} {lost}.", whole(failure.keys_hit), whole(failure.keys_lost)), bold));
     }
     let most = outcome
         .bound

@@ -90,6 +90,7 @@ pub struct Ring {
     is_walking: bool,
     cursor: Option<u128>,
     is_dragging: bool,
+    is_quiz: bool,
     prompt: Option<Prompt>,
 }
 
@@ -374,6 +375,7 @@ impl Ring {
 
 impl Page for Ring {
     fn update(&mut self, session: &Session) {
+        self.is_quiz = session.view_settings.quiz;
         let (Some(live), key) = (&session.results.live, session.key_to_follow()) else { return };
         let scenario = &live.outcome.scenario;
         if self.journey.as_ref().is_none_or(|(traced, followed, _)| traced != scenario || *followed != key) {
@@ -407,6 +409,7 @@ impl Page for Ring {
             None => outcome.scenario.about().weakness.into(),
         };
         match (&outcome.counted.failure, &outcome.change) {
+            _ if self.is_quiz => Some(format!("The owners are hidden. Press {NEXT_STEP} to show them.")),
             (None, None) => Some(rule),
             _ if outcome.keys <= 64 => {
                 Some("Keys in brackets have left their node, and underlined ones have arrived.".into())
@@ -542,6 +545,9 @@ impl Page for Ring {
                 if whole.is_some() { [left, right] } else { split((area.width * 2 / 5).min(2 * area.height + 12)) };
             let scenario = &charted.outcome.scenario;
             let note = match &whole {
+                None if Circle::new(below(left, 1), stage).crowds_keys(stage.scene) => {
+                    Some("too fine; keys spread out".into())
+                }
                 None => Some("too fine to draw".into()),
                 Some(circle) if circle.is_spread_out(stage.scene) => Some("crowded marks are spread out".into()),
                 Some(_)
