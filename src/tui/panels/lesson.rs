@@ -85,7 +85,8 @@ impl<'a> Panel<'a> {
     }
 
     pub fn height(&self) -> u16 {
-        (self.answers.len() + if self.is_slide { 0 } else { self.lines.len().max(LEAST_ROWS) + 1 }) as u16
+        let least = if self.is_off_script { 1 } else { LEAST_ROWS };
+        (self.answers.len() + if self.is_slide { 0 } else { self.lines.len().max(least) + 1 }) as u16
     }
 
     fn page(&self) -> String {

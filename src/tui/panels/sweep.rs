@@ -13,7 +13,9 @@ use ratatui::style::Style;
 
 pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, sweep: &Sweep, done: f64) {
     let within = session.view_settings.within_pct();
-    if !canvas.is_calm && (done >= 1.0 || sweep.cheapest_within(within).is_some()) {
+    if !canvas.is_calm
+        && (done >= 1.0 || (sweep.cheapest_within(within).is_some() && !sweep.setting.entry().more_is_worse))
+    {
         canvas.text(area, canvas.key(answer(sweep, within)));
     }
     let values: Vec<f64> = sweep.points.iter().map(|point| point.value).collect();
