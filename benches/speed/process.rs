@@ -34,7 +34,7 @@ pub fn on_a_terminal() {
 
     for preset in ["holt-zones", "holt-partitions"] {
         let mut pty = Pty::ringlab(&format!("--preset {preset}"));
-        pty.wait_for("done").type_keys("s").wait_for("was").wait_for("done");
+        pty.wait_for_the_end().type_keys("s").wait_for("was").wait_for_the_end();
         let (before, peak) = (cpu_ticks(&pty), peak_megabytes(&pty));
         std::thread::sleep(Duration::from_secs(1));
         let idle = cpu_ticks(&pty) - before;
