@@ -26,6 +26,7 @@ pub fn against_plain_runs() {
         ("preset = 'holt-zones'", "bound = 1.25"),
         ("preset = 'holt-zones'", "bound = 1.01"),
         ("preset = 'holt-anchors'", "bound = 1.25"),
+        ("model = 'anchor'; nodes = 256", "bound = 1.25"),
         ("model = 'anchor'; nodes = 256", "bound = 1.05"),
         ("shuffle = false", "bound = 1.1"),
         ("zipf = 1.3", "bound = 1.25"),

@@ -3,7 +3,7 @@
 use super::copies::Copies;
 use super::counts::SlotCounts;
 use super::deaths::Victims;
-use super::in_order::bound::longest_walk;
+use super::in_order::bound::walk_from;
 use super::states::States;
 use super::stream::threads_within_memory;
 use super::tally::{Extras, Tally};
@@ -74,9 +74,7 @@ impl Fold<'_> {
                 .map(|walker| walker.as_mut().map(|walker| walker.step_back_to(slot).0));
             let mass = self.counts.mass(slot, if unbounded.is_some() { 0 } else { table.slots().width(slot) });
             let copies = Copies { live, heirs: Some(heirs), intact, before, unbounded };
-            let walk = |_, record| {
-                longest_walk(|| table.lap(slot).map(|(_, node)| node), live, |node| states.is_full(node), record)
-            };
+            let walk = |_, record| walk_from(table, slot, live, |node| states.is_full(node), record);
             // The usual numbers of replicas get a copy of the tally without inner loops.
             match live.len() {
                 1 => tally.record(1, Copies { live: &live[..1], ..copies }, |_| mass, walk),

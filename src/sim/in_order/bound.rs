@@ -6,7 +6,7 @@ use crate::cluster::NodeId;
 use crate::error::refuse;
 use crate::keys::{Batch, Point};
 use crate::limits;
-use crate::placement::{Chooser, Picks, Placement, Pool, ShrinkingPool, draws};
+use crate::placement::{Chooser, Picks, Placement, Pool, ShrinkingPool, Table, draws};
 use crate::settings::{OVERLOAD, Setting, Steps};
 use crate::sim::shares;
 use crate::sim::sweep::Axis;
@@ -191,13 +191,29 @@ pub fn walk_of(
     record: usize,
 ) -> usize {
     match placement.table().map(|table| (table, table.slots().slot(point))) {
-        Some((table, slot)) => longest_walk(|| table.lap(slot).map(|(_, node)| node), picks, is_full, record),
+        Some((table, slot)) => walk_from(table, slot, picks, is_full, record),
         None => longest_walk(|| placement.order(point).map(|candidate| candidate.node), picks, is_full, record),
     }
 }
 
+/// [`longest_walk`] for the keys of a slot. Most end within too few slots to beat the record.
+pub fn walk_from(
+    table: &Table,
+    slot: usize,
+    picks: &[NodeId],
+    is_full: impl Fn(NodeId) -> bool,
+    record: usize,
+) -> usize {
+    let has_every_pick =
+        |near: &[NodeId]| picks.iter().all(|pick| near.iter().fold(false, |has, node| has | (node == pick)));
+    match table.owners().get(slot..slot + record + picks.len()).is_some_and(has_every_pick) {
+        true => record,
+        false => longest_walk(|| table.lap(slot).map(|(_, node)| node), picks, is_full, record),
+    }
+}
+
 /// The greater of `record` and the number of full nodes that come before the last of `picks`.
-pub fn longest_walk<I: Iterator<Item = NodeId>>(
+fn longest_walk<I: Iterator<Item = NodeId>>(
     order: impl Fn() -> I,
     picks: &[NodeId],
     is_full: impl Fn(NodeId) -> bool,

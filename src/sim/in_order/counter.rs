@@ -119,7 +119,7 @@ impl InOrder {
                 self.too_long = if self.try_stretch(level, first..first + stretch, stop)? { u64::MAX } else { stretch };
             } else {
                 let round = if self.states.unbounded.is_some() {
-                    (self.shortest_stretch() / 8).clamp(CHUNK, 100 * CHUNK)
+                    (self.shortest_stretch() / 8).clamp(2 * CHUNK, 100 * CHUNK)
                 } else {
                     CHUNKS_A_ROUND * CHUNK
                 };
