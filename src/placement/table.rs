@@ -9,6 +9,9 @@ use std::sync::{Arc, OnceLock};
 /// No node: the owner of a slot that exists only on the other side of a change, or the heir where none is left.
 pub(crate) const NOBODY: NodeId = NodeId::MAX;
 
+/// Slots times copies. A run can need six such lists at once.
+const MOST_LOOKED_UP: usize = 64 << 20;
+
 /// The node of each slot, in one row a replica. The last row may be short, and a cell may be [`NOBODY`].
 pub(crate) type Rows = Arc<Vec<Vec<NodeId>>>;
 
@@ -178,9 +181,20 @@ impl Table {
         }
     }
 
-    /// Looks keys up in the replicas of every slot, which are found once.
-    pub fn chooser(&self, pool: &Pool, with_heirs: bool) -> Chooser {
+    /// Looks keys up in the replicas of every slot, which are found once, unless they would fill the memory.
+    pub fn chooser(self: &Arc<Self>, pool: &Pool, with_heirs: bool) -> Chooser {
         let (count, slots) = (self.slots.slot_count(), self.slots.clone());
+        if count * pool.copies() > MOST_LOOKED_UP {
+            let (table, pool) = (self.clone(), pool.clone());
+            return Arc::new(move |level, points, out| {
+                let mut found = points.top.to_vec();
+                slots.find(level, &mut found, points.exact);
+                out.resize(found.len(), pool.copies());
+                for (row, slot) in found.into_iter().map(|slot| slot as usize).enumerate() {
+                    out.set(row, table.walker(&pool, with_heirs, slot + 1).step_back_to(slot));
+                }
+            });
+        }
         let (mut walker, mut all) = (self.walker(pool, with_heirs, count), Picks::new(with_heirs));
         all.resize(count, pool.copies());
         (0..count).rev().for_each(|slot| all.set(slot, walker.step_back_to(slot)));

@@ -28,6 +28,15 @@ fn thirty_two_replicas() {
 }
 
 #[test]
+fn a_bound_on_the_largest_table_with_every_replica() {
+    let huge = "--nodes 1001 --replicas 32 --partition-power 24 --keys 2000";
+    assert_answers(&format!("{huge} --bound 1.1 --fail-node 1 --add-nodes 1 --format csv"), "overflow");
+    // Few keys are looked up by the plain rule, and many by the fast way.
+    let [all, one] = ["", "1999"].map(|key| crate::support::json(&format!("where {key} {huge}")));
+    assert_eq!(all[1999], one[0]);
+}
+
+#[test]
 fn overload_on_a_million_nodes() {
     assert_answers("--nodes 1M --partition-power 20 --keys 2M --bound 1.5 --fail-node 1", "displaced");
     assert_answers("--nodes 1M --model modulo --choices 16 --replicas 1", "16 lookups");
