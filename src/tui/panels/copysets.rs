@@ -36,7 +36,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, outcome: &Outcome) {
     let fits = |sets: &BTreeSet<_>| (1..=grid.width.into()).contains(&sets.len());
     let Some(sets) = Some(outcome).filter(|_| nodes < area.height.into()).and_then(list).filter(fits) else {
         let text = format!(
-            "Too many to draw: it takes a row a node, a column a copyset, and at most {} keys in any order.",
+            "Too many to draw: it takes a row a node, a column a copyset, and at most {} keys, with no bound or choices.",
             grouped(MOST_KEYS)
         );
         return canvas.paragraph(area, &text, canvas.theme.muted());
@@ -46,8 +46,9 @@ pub fn draw(canvas: &mut Canvas, area: Rect, outcome: &Outcome) {
     let is_lost = |set: &Vec<NodeId>| {
         scenario.needs.is_some_and(|needs| set.iter().filter(|node| !is_down(node)).count() < needs)
     };
+    let rows = (area.height.saturating_sub(1) / nodes as u16).clamp(1, 3);
     for node in 0..nodes as NodeId {
-        let (line, name) = (row(area, node as u16), scenario.cluster.nodes.brief(node as usize, 2));
+        let (line, name) = (row(area, rows * node as u16), scenario.cluster.nodes.brief(node as usize, 2));
         let own = canvas.theme.zone(scenario.cluster.colour_of(node as usize)).style();
         canvas.text(
             line,
@@ -65,6 +66,9 @@ pub fn draw(canvas: &mut Canvas, area: Rect, outcome: &Outcome) {
                 _ => (' ', Style::new()),
             };
             canvas.put(x, line.y, glyph, style);
+            if set.first() <= Some(&node) && Some(&node) < set.last() {
+                (1..rows).for_each(|below| canvas.put(x, line.y + below, '│', canvas.theme.rule()));
+            }
         }
     }
     let lost = if scenario.has_failure() {
@@ -73,7 +77,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, outcome: &Outcome) {
         String::new()
     };
     canvas.text(
-        below(area, nodes as u16),
+        below(area, rows * nodes as u16),
         canvas.muted(format!("a column each: {}{lost}", counted(sets.len(), "copyset"))),
     );
 }
