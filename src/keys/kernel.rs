@@ -62,7 +62,6 @@ pub fn compress<S: Simd, const N: usize>(before: State<S, N>, addend: impl Fn(us
 }
 
 #[inline(always)]
-
 fn step<S: Simd, const N: usize, const STEP: usize>(
     state: &mut State<S, N>,
     addend: &impl Fn(usize, usize) -> S::u32s,
