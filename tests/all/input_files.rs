@@ -135,7 +135,7 @@ fn a_bad_table_is_refused_with_its_file_line_and_cause() {
             &[&format!("bad.csv: line {line}: "), cause],
         );
     }
-    assert_refused("run --cluster nowhere.csv", &["nowhere.csv", "No such file"]);
+    assert_refused("run --cluster nowhere.csv", &["nowhere.csv", "os error 2"]);
     assert_refused("run --cluster sample:cluster.csv --zones 2", &["--zones 2", "--cluster"]);
 }
 

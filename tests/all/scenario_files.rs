@@ -66,7 +66,7 @@ fn version_1_files_keep_their_anchors() {
 fn its_paths_are_relative_to_it_and_options_override_it() {
     let in_place = json("run --scenario assets/samples/scenario.toml --replicas 2 --keys 1k");
     let by_options = "run --cluster assets/samples/cluster.csv --model anchor --vnodes 200 --replicas 2 --no-zone-aware --keys 1k --fail-zone north";
-    assert_eq!(in_place, json(by_options));
+    assert_eq!(in_place.to_string().replace("\\\\", "/"), json(by_options).to_string());
     assert_eq!(in_place["nodes"], json("run --scenario sample:scenario.toml --replicas 2 --keys 1k")["nodes"]);
 }
 
