@@ -1,9 +1,7 @@
 //! Figures about single keys and anchors, for steps that are small enough to work by hand.
 
 use crate::Outcome;
-use crate::keys::Points;
-use crate::sim::in_order::Placers;
-use crate::sim::locate::{Location, Locator};
+use crate::sim::locate::{Location, first_keys};
 use serde_json::{Map, Value, json};
 
 /// Up to this many keys, and as many anchors, can be quoted by name.
@@ -13,10 +11,7 @@ pub(super) fn figures(outcome: &Outcome) -> Map<String, Value> {
     let (scenario, mut all) = (&outcome.scenario, Map::new());
     let (nodes, position) = (&scenario.cluster.nodes, |point: u128| scenario.space.position(point).to_string());
     if outcome.keys <= MOST as u64 {
-        let mut points = Points::default();
-        scenario.keys.points(&scenario.space, fearless_simd::Level::new(), 0..outcome.keys, &mut points);
-        let in_order = Placers::new(scenario, &outcome.ring).map(|mut placers| placers.place_next(outcome.keys));
-        let found = in_order.unwrap_or_else(|| Locator::of(outcome).locate(points.all()));
+        let found = first_keys(outcome, outcome.keys);
         let keys = || found.iter().enumerate().map(|(at, key)| (scenario.keys.name(at).unwrap_or_default(), key));
         let row = |key: &Location| {
             let before = key.before.as_ref().unwrap_or(&key.now);

@@ -112,7 +112,7 @@ impl Block<'_> {
                         (node, self.pool.group(node));
                 }
             }
-            if nodes.iter().fold(false, |any, &node| any | (node == UNSURE)) {
+            if super::has(nodes, &UNSURE) {
                 left_over.extend(open.iter().zip(&*nodes).filter(|(_, node)| **node == UNSURE).map(|(key, _)| key));
             }
             // Finished keys drop out of the list, which is rewritten from the front as it is read.

@@ -10,7 +10,7 @@ mod shortlist;
 mod slots;
 mod table;
 
-pub(crate) use picks::{Picks, row_of};
+pub(crate) use picks::{Picks, has, row_of};
 pub use rule::Rule;
 pub(crate) use rule::{Pool, ShrinkingPool};
 pub(crate) use slots::{Slots, width_of};

@@ -12,6 +12,12 @@ pub(crate) struct Picks {
     pub(crate) width: usize,
 }
 
+/// `contains` without a branch, which chance would decide.
+#[inline(always)]
+pub(crate) fn has(set: &[NodeId], node: &NodeId) -> bool {
+    set.iter().fold(false, |found, other| found | (other == node))
+}
+
 /// A row of `cells`, without the [`NOBODY`] at its end.
 #[inline(always)]
 pub(crate) fn row_of(cells: &[NodeId], width: usize, row: usize) -> &[NodeId] {
@@ -63,9 +69,7 @@ impl Picks {
         #[inline(always)]
         fn count(own: &[NodeId], others: &[NodeId], [width, other_width]: [usize; 2]) -> u64 {
             let rows = own.chunks_exact(width).zip(others.chunks_exact(other_width));
-            let is_new = |node: &NodeId, row: &[NodeId]| {
-                row.iter().fold(*node != NOBODY, |is_new, other| is_new & (other != node))
-            };
+            let is_new = |node: &NodeId, row: &[NodeId]| (*node != NOBODY) & !has(row, node);
             rows.map(|(own, others)| own.iter().map(|node| u64::from(is_new(node, others))).sum::<u64>()).sum()
         }
         match [self.width.max(1), other.width.max(1)] {

@@ -1,9 +1,10 @@
 //! Where keys are, and where they were before the changes and failures.
 
+use super::in_order::Placers;
 use super::states;
 use crate::Scenario;
 use crate::cluster::NodeId;
-use crate::keys::{Batch, Point};
+use crate::keys::{Batch, Point, Points};
 use crate::placement::{Chooser, Picks, Placement, Placements, Pool};
 use fearless_simd::Level;
 use std::sync::OnceLock;
@@ -24,8 +25,7 @@ impl Location {
     /// Whether failures have left it fewer copies than it needs. After a change, `before` does not tell.
     pub fn is_lost(&self, scenario: &Scenario) -> bool {
         let before = self.before.as_ref().filter(|_| scenario.cluster.weights_before.is_none());
-        let survivors = before.map(|before| before.iter().filter(|&&node| !scenario.failed[node as usize]).count());
-        survivors.zip(scenario.needs).is_some_and(|(survivors, needs)| survivors < needs)
+        before.is_some_and(|before| loses_its_keys(scenario, before))
     }
     /// Whether a node has a copy that it did not have, or has lost one.
     pub fn has_moved(&self) -> bool {
@@ -33,6 +33,21 @@ impl Location {
             .as_ref()
             .is_some_and(|before| before.len() != self.now.len() || self.now.iter().any(|node| !before.contains(node)))
     }
+}
+
+/// Whether too few of a set of replicas are up, as far as it is known how many a key needs.
+pub(crate) fn loses_its_keys(scenario: &Scenario, replicas: &[NodeId]) -> bool {
+    scenario.needs.is_some_and(|needs| replicas.iter().filter(|&&node| !scenario.failed[node as usize]).count() < needs)
+}
+
+/// Where the first `count` keys of a result are, also if their order matters.
+pub(crate) fn first_keys(outcome: &super::Outcome, count: u64) -> Vec<Location> {
+    let (scenario, mut points) = (&outcome.scenario, Points::default());
+    if let Some(mut placers) = Placers::new(scenario, &outcome.ring) {
+        return placers.place_next(count);
+    }
+    scenario.keys.points(&scenario.space, Level::new(), 0..count, &mut points);
+    Locator::new(scenario, &outcome.ring).locate(points.all())
 }
 
 struct State {
@@ -73,10 +88,6 @@ impl Locator {
             now: state(&ring.now, states::live(scenario, ring)),
             before: before.map(|before| state(before, states::whole(scenario, before))),
         }
-    }
-
-    pub fn of(outcome: &super::Outcome) -> Self {
-        Self::new(&outcome.scenario, &outcome.ring)
     }
 
     pub fn locate(&self, points: Batch) -> Vec<Location> {

@@ -6,6 +6,7 @@ use super::deaths::{Deaths, Victims};
 use super::states::States;
 use crate::Scenario;
 use crate::cluster::{Cluster, NodeId};
+use crate::placement::has;
 use std::ops::AddAssign;
 use std::sync::Arc;
 
@@ -74,12 +75,6 @@ impl Flow {
         self.hit += other.hit;
         self.lost += other.lost;
     }
-}
-
-/// Without a branch, which chance would decide.
-#[inline(always)]
-fn has(set: &[NodeId], node: &NodeId) -> bool {
-    set.iter().fold(false, |found, other| found | (other == node))
 }
 
 /// What a tally keeps besides loads, safety, failure and movement.

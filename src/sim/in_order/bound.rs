@@ -6,7 +6,7 @@ use crate::cluster::NodeId;
 use crate::error::refuse;
 use crate::keys::{Batch, Point};
 use crate::limits;
-use crate::placement::{Chooser, Picks, Placement, Pool, ShrinkingPool, Table, draws};
+use crate::placement::{Chooser, Picks, Placement, Pool, ShrinkingPool, Table, draws, has};
 use crate::settings::{OVERLOAD, Setting, Steps};
 use crate::sim::shares;
 use crate::sim::sweep::Axis;
@@ -204,8 +204,7 @@ pub fn walk_from(
     is_full: impl Fn(NodeId) -> bool,
     record: usize,
 ) -> usize {
-    let has_every_pick =
-        |near: &[NodeId]| picks.iter().all(|pick| near.iter().fold(false, |has, node| has | (node == pick)));
+    let has_every_pick = |near: &[NodeId]| picks.iter().all(|pick| has(near, pick));
     match table.owners().get(slot..slot + record + picks.len()).is_some_and(has_every_pick) {
         true => record,
         false => longest_walk(|| table.lap(slot).map(|(_, node)| node), picks, is_full, record),

@@ -2,9 +2,8 @@
 
 use crate::Outcome;
 use crate::cluster::NodeId;
-use crate::keys::Points;
 use crate::report::answers::Verdict;
-use crate::sim::locate::Locator;
+use crate::sim::locate::{first_keys, loses_its_keys};
 use crate::text::{counted, grouped};
 use crate::tui::canvas::{Canvas, after, below, row};
 use itertools::Itertools;
@@ -19,10 +18,8 @@ const NAME_WIDTH: u16 = 4;
 
 /// The sets as they were before any failure, if there are few enough keys to look at each.
 fn list(outcome: &Outcome) -> Option<BTreeSet<Vec<NodeId>>> {
-    let (scenario, mut points) = (&outcome.scenario, Points::default());
-    (outcome.keys <= MOST_KEYS && !scenario.is_in_order()).then_some(())?;
-    scenario.keys.points(&scenario.space, fearless_simd::Level::new(), 0..outcome.keys, &mut points);
-    let keys = Locator::of(outcome).locate(points.all()).into_iter();
+    (outcome.keys <= MOST_KEYS && !outcome.scenario.is_in_order()).then_some(())?;
+    let keys = first_keys(outcome, outcome.keys).into_iter();
     Some(
         keys.map(|key| {
             key.before.filter(|_| outcome.change.is_none()).unwrap_or(key.now).into_iter().sorted().collect()
@@ -43,9 +40,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, outcome: &Outcome) {
     };
     let (pitch, harm) = ((grid.width / sets.len() as u16).min(6), canvas.theme.verdict(Verdict::Bad).style().bold());
     let is_down = |node: &NodeId| scenario.failed[*node as usize];
-    let is_lost = |set: &Vec<NodeId>| {
-        scenario.needs.is_some_and(|needs| set.iter().filter(|node| !is_down(node)).count() < needs)
-    };
+    let is_lost = |set: &Vec<NodeId>| loses_its_keys(scenario, set);
     let rows = (area.height.saturating_sub(1) / nodes as u16).clamp(1, 3);
     for node in 0..nodes as NodeId {
         let (line, name) = (row(area, rows * node as u16), scenario.cluster.nodes.brief(node as usize, 2));

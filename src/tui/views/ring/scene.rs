@@ -2,9 +2,8 @@
 
 use crate::Outcome;
 use crate::cluster::NodeId;
-use crate::keys::Points;
 use crate::placement::NOBODY;
-use crate::sim::locate::{Location, Locator};
+use crate::sim::locate::{Location, first_keys};
 use std::sync::Arc;
 
 /// No screen has room for more slots than this.
@@ -45,15 +44,12 @@ pub struct Scene {
 
 impl Scene {
     pub fn of(outcome: &Arc<Outcome>) -> Self {
-        let (scenario, mut points) = (&outcome.scenario, Points::default());
+        let scenario = &outcome.scenario;
         let is_small = outcome.keys <= MOST_KEYS
             && scenario.cluster.node_count() <= 64
             && outcome.ring.now.slot_owners().len() < 1 << 17;
         let count = if is_small { outcome.keys } else { outcome.keys.min(FEW) };
-        scenario.keys.points(&scenario.space, fearless_simd::Level::new(), 0..count, &mut points);
-        let in_order =
-            crate::sim::in_order::Placers::new(scenario, &outcome.ring).map(|mut placers| placers.place_next(count));
-        let locations = in_order.unwrap_or_else(|| Locator::of(outcome).locate(points.all())).into_iter().enumerate();
+        let locations = first_keys(outcome, count).into_iter().enumerate();
         let keys: Vec<Key> = locations
             .map(|(at, location)| Key { name: scenario.keys.name(at).unwrap_or_default(), at: location })
             .collect();
