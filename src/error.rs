@@ -56,9 +56,30 @@ impl Error {
     }
 }
 
+/// Says where a failure happened.
+pub(crate) trait Located<T> {
+    fn in_file(self, path: &Utf8Path) -> Result<T>;
+    fn at_line(self, path: &Utf8Path, line: usize) -> Result<T>;
+}
+
+impl<T, E: Display> Located<T> for Result<T, E> {
+    fn in_file(self, path: &Utf8Path) -> Result<T> {
+        self.map_err(|cause| Error::in_file(path, cause))
+    }
+
+    fn at_line(self, path: &Utf8Path, line: usize) -> Result<T> {
+        self.map_err(|cause| Error::at_line(path, line, cause))
+    }
+}
+
 /// Returns early with a formatted [`Error`]. `refuse!(NAME => ...)` blames a setting, and
-/// `refuse!(NAME, dashes => ...)` also names the dashes, for mentioning other options.
+/// `refuse!(NAME, dashes => ...)` also names the dashes, for mentioning other options. `refuse!(in path => ...)` and
+/// `refuse!(in path, line => ...)` blame a file.
 macro_rules! refuse {
+    (in $path:expr => $($message:tt)*) => { return Err($crate::Error::in_file($path, format!($($message)*))) };
+    (in $path:expr, $line:expr => $($message:tt)*) => {
+        return Err($crate::Error::at_line($path, $line, format!($($message)*)))
+    };
     ($setting:expr => $($message:tt)*) => { $crate::error::refuse!($setting, _dashes => $($message)*) };
     ($setting:expr, $dashes:ident => $($message:tt)*) => {
         return Err($crate::Error::of_setting($setting, |$dashes| format!($($message)*)))

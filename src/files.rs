@@ -1,10 +1,11 @@
 //! Reading what users name, and saving without overwriting.
 
 pub(crate) use crate::error::STDIN;
-use crate::error::{Error, Result};
+use crate::error::{Error, Located, Result, refuse};
 use crate::limits;
 use camino::Utf8Path;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use itertools::Itertools;
 use std::fs::File;
 use std::io::{self, ErrorKind, IsTerminal, Read, Write};
 
@@ -33,15 +34,10 @@ pub fn open(path: &Utf8Path) -> Result<Box<dyn Read + Send>> {
     match path.as_str().strip_prefix(SAMPLE_PREFIX) {
         Some(name) => match SAMPLES.iter().find(|(sample, _)| *sample == name) {
             Some((_, bytes)) => Ok(Box::new(*bytes)),
-            None => {
-                let names: Vec<&str> = SAMPLES.iter().map(|(name, _)| *name).collect();
-                Err(Error::in_file(path, format!("no such sample; there are {}", names.join(", "))))
-            }
+            None => refuse!(in path => "no such sample; there are {}", SAMPLES.iter().map(|(name, _)| name).join(", ")),
         },
-        None if path != STDIN => Ok(Box::new(File::open(path).map_err(|cause| Error::in_file(path, cause))?)),
-        None if io::stdin().is_terminal() => {
-            Err(Error::in_file(path, "nothing is piped in; pipe the data, or name a file"))
-        }
+        None if path != STDIN => Ok(Box::new(File::open(path).in_file(path)?)),
+        None if io::stdin().is_terminal() => refuse!(in path => "nothing is piped in; pipe the data, or name a file"),
         None => Ok(Box::new(io::stdin())),
     }
 }
@@ -51,22 +47,15 @@ pub fn decoded<R: Read>(source: R) -> impl Read + use<R> {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
 }
 
-/// [`open`] for text.
-pub fn open_text(path: &Utf8Path) -> Result<impl Read + use<>> {
-    open(path).map(decoded)
-}
-
 /// Everything in `source`, up to the limit on a file's size.
 pub fn read_within_limit(source: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    match bytes.len() as u64 > limits::FILE_BYTES {
-        true => Err(io::Error::new(
-            ErrorKind::FileTooLarge,
-            format!("it holds more than the limit of {} MiB", limits::FILE_BYTES >> 20),
-        )),
-        false => Ok(bytes),
+    if bytes.len() as u64 > limits::FILE_BYTES {
+        let cause = format!("it holds more than the limit of {} MiB", limits::FILE_BYTES >> 20);
+        return Err(io::Error::new(ErrorKind::FileTooLarge, cause));
     }
+    Ok(bytes)
 }
 
 /// What to say of bytes that are not text.
@@ -74,7 +63,7 @@ pub const NOT_TEXT: &str = "this is not UTF-8 text; unpack the file, or save it 
 
 /// A whole text file.
 pub fn read_text(path: &Utf8Path) -> Result<String> {
-    let bytes = read_within_limit(open_text(path)?).map_err(|cause| Error::in_file(path, cause))?;
+    let bytes = read_within_limit(decoded(open(path)?)).in_file(path)?;
     as_text(&bytes).map(String::from).map_err(|offset| Error::at_line(path, line_at(&bytes, offset), NOT_TEXT))
 }
 

@@ -33,6 +33,7 @@ pub mod cli;
 pub mod cluster;
 pub mod count;
 mod error;
+mod extremes;
 mod files;
 pub mod keys;
 pub mod lesson;

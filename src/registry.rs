@@ -28,6 +28,8 @@ macro_rules! registry {
             }
         }
 
+        impl $crate::settings::Choice for $enum {}
+
         impl clap::ValueEnum for $enum {
             fn value_variants<'a>() -> &'a [Self] {
                 Self::ALL
@@ -55,16 +57,15 @@ pub(crate) use registry;
 
 /// Other names that people try first.
 pub fn aliases(name: &str) -> Option<&'static str> {
-    [
-        ("vnodes", "anchors"),
-        ("partition-power", "power"),
-        ("murmur2", "murmur"),
-        ("fnv1a-32", "fnv1a_32"),
-        ("fnv1a-64", "fnv1a_64"),
-        ("twemproxy", "nutcracker"),
-    ]
-    .into_iter()
-    .find_map(|(own, alias)| (own == name).then_some(alias))
+    Some(match name {
+        "vnodes" => "anchors",
+        "partition-power" => "power",
+        "murmur2" => "murmur",
+        "fnv1a-32" => "fnv1a_32",
+        "fnv1a-64" => "fnv1a_64",
+        "twemproxy" => "nutcracker",
+        _ => return None,
+    })
 }
 
 /// The name of one of some choices.

@@ -1,13 +1,22 @@
 //! Where a placement comes from: a model, or a real system's file. Each says here what it is and what it can do,
 //! so that nothing else has to know which one it is.
 
-use crate::cluster::{Cluster, NodeId};
-use crate::keys::{Point, Space};
-use crate::placement::{Placement, Placements};
-use crate::settings::Setting;
-use crate::sim::Suspect;
-use crate::{Outcome, Result, Scenario, Settings, Stopped, Watch};
+use prelude::*;
 use std::io::{self, Write};
+
+/// The names in the signatures of a [`Source`], which every model and system needs.
+pub(crate) mod prelude {
+    pub(crate) use super::{About, Source, Worked};
+    pub(crate) use crate::cluster::{Cluster, NodeId};
+    pub(crate) use crate::error::refuse;
+    pub(crate) use crate::keys::{Point, Space};
+    pub(crate) use crate::placement::{Placement, Placements};
+    pub(crate) use crate::settings::Setting;
+    pub(crate) use crate::sim::Suspect;
+    pub(crate) use crate::text::{counted, grouped};
+    pub(crate) use crate::{Outcome, Result, Scenario, Settings, Stopped, Watch, limits};
+    pub(crate) use std::sync::Arc;
+}
 
 /// What is true of a source in every scenario.
 pub(crate) struct About {
@@ -30,8 +39,20 @@ pub(crate) struct About {
     pub no_takeover: Option<&'static str>,
     /// Whether safety is judged by every slot, even an empty one, as the system's own tools do.
     pub judges_every_slot: bool,
+    /// Whether some keys are meant to have fewer copies than others.
+    pub has_uneven_replicas: bool,
     /// A key to follow until the user types one.
     pub example_key: &'static str,
+    /// Its size in a few words: "4,096 partitions".
+    pub describe: fn(&Scenario) -> String,
+    /// Roughly the work for one key, in units of one hash. It sizes batches and never changes a result.
+    pub cost: fn(&Scenario) -> u64,
+    /// The space that it makes of the usual one.
+    pub space: fn(Space, &Settings) -> Result<Space>,
+    /// A small worked picture of how it finds this key's first node, if its ring does not show that.
+    pub worked: fn(&Scenario, &Placement, Point) -> Vec<Worked>,
+    /// What its users have to know about a change, if the figures do not tell it.
+    pub on_change: fn(&Outcome) -> Option<String>,
 }
 
 impl About {
@@ -49,7 +70,13 @@ impl About {
             needless_moves: None,
             no_takeover: None,
             judges_every_slot: false,
+            has_uneven_replicas: false,
             example_key,
+            describe: |_| String::new(),
+            cost: |_| 1,
+            space: |usual, _| Ok(usual),
+            worked: |_, _, _| Vec::new(),
+            on_change: |_| None,
         }
     }
 }
@@ -74,12 +101,9 @@ pub(crate) type OwnFigure = (&'static str, String, Option<String>);
 pub(crate) trait Source: Send + Sync {
     fn about(&self) -> &'static About;
     fn build(&self, scenario: &Scenario, watch: Watch) -> Result<Placements, Stopped>;
-    /// Its size in a few words: "4,096 partitions".
-    fn describe(&self, scenario: &Scenario) -> String;
-
-    /// Roughly the work for one key, in units of one hash. It sizes batches and never changes a result.
-    fn cost(&self, _scenario: &Scenario) -> u64 {
-        1
+    /// For a system that derives them from the weights, each server's points.
+    fn points(&self, _weights: &[f64]) -> Vec<u64> {
+        Vec::new()
     }
 
     /// Whether another value of a setting could change the placement.
@@ -112,12 +136,8 @@ pub(crate) trait Source: Send + Sync {
         false
     }
 
-    /// What its users have to know about these failures or changes, if the figures do not tell it.
+    /// What its users have to know about these failures, if the figures do not tell it.
     fn on_failure(&self, _outcome: &Outcome) -> Option<String> {
-        None
-    }
-
-    fn on_change(&self, _outcome: &Outcome) -> Option<String> {
         None
     }
 
@@ -126,24 +146,14 @@ pub(crate) trait Source: Send + Sync {
         None
     }
 
-    /// The space that it makes of the usual one.
-    fn space(&self, usual: Space, _settings: &Settings) -> Result<Space> {
-        Ok(usual)
-    }
-
-    /// A small worked picture of how it finds this key's first node, if its ring does not show that.
-    fn worked(&self, _scenario: &Scenario, _placement: &Placement, _point: Point) -> Vec<Worked> {
-        Vec::new()
+    /// [`About::space`], unless its file has a say.
+    fn space(&self, usual: Space, settings: &Settings) -> Result<Space> {
+        (self.about().space)(usual, settings)
     }
 
     /// Refuses if it cannot say where a single key goes.
     fn can_trace(&self) -> Result<()> {
         Ok(())
-    }
-
-    /// Whether some keys are meant to have fewer copies than others.
-    fn has_uneven_replicas(&self) -> bool {
-        false
     }
 
     /// A few words that its file has for a node.

@@ -1,6 +1,7 @@
 //! Tables, as CSV and as aligned text.
 
 use crate::text::printable;
+use itertools::Itertools;
 use serde::Serialize;
 use std::borrow::Cow;
 use std::io::{self, Write};
@@ -10,6 +11,13 @@ use unicode_width::UnicodeWidthStr;
 pub(crate) fn inert(text: &str) -> Cow<'static, str> {
     let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     format!("{guard}{}", printable(text)).into()
+}
+
+/// A reader for CSV as people save it.
+pub(crate) fn lenient(separator: u8) -> csv::ReaderBuilder {
+    let mut format = csv::ReaderBuilder::new();
+    format.has_headers(false).flexible(true).trim(csv::Trim::All).delimiter(separator);
+    format
 }
 
 pub(crate) fn write_csv(out: &mut dyn Write, rows: impl IntoIterator<Item = impl Serialize>) -> io::Result<()> {
@@ -23,11 +31,18 @@ pub(crate) fn write_csv(out: &mut dyn Write, rows: impl IntoIterator<Item = impl
     writer.flush()
 }
 
-/// Rows, the header among them. The first `left` columns are flush left and the others flush right.
-pub(crate) fn write_aligned(out: &mut dyn Write, left: usize, rows: &[Vec<String>]) -> io::Result<()> {
+/// The first `left` columns are flush left and the others flush right.
+pub(crate) fn write_aligned(
+    out: &mut dyn Write,
+    left: usize,
+    header: &[&str],
+    body: impl IntoIterator<Item = impl Into<Vec<String>>>,
+) -> io::Result<()> {
+    let mut rows = vec![header.iter().map(|&title| title.into()).collect_vec()];
+    rows.extend(body.into_iter().map(Into::into));
     let widths: Vec<usize> =
         (0..rows[0].len()).map(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0)).collect();
-    for row in rows {
+    for row in &rows {
         let cell = |(column, cell): (usize, &String)| {
             let padding = " ".repeat(widths[column] - cell.width());
             if column < left { format!("{cell}{padding}") } else { format!("{padding}{cell}") }

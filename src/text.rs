@@ -1,6 +1,8 @@
 //! Numbers and users' text as people should read them.
 
+use itertools::Itertools;
 use std::borrow::Cow;
+use unicode_truncate::UnicodeTruncateStr;
 
 /// `1234567` as "1,234,567".
 pub fn grouped(count: impl TryInto<u128>) -> String {
@@ -86,6 +88,11 @@ pub fn capitalised(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// `words` if `condition` holds, and otherwise nothing.
+pub fn when(condition: bool, words: impl Into<String>) -> String {
+    if condition { words.into() } else { String::new() }
+}
+
 /// A switch's position.
 pub fn on_off(on: bool) -> &'static str {
     if on { "on" } else { "off" }
@@ -108,7 +115,6 @@ pub fn as_markup(text: &str) -> String {
 
 /// Printable text of at most `columns` terminal cells, with an ellipsis if it was longer.
 pub fn clipped(text: &str, columns: usize) -> String {
-    use unicode_truncate::UnicodeTruncateStr;
     let text = printable(text);
     match text.unicode_truncate(columns) {
         (all, _) if all.len() == text.len() => all.into(),
@@ -119,7 +125,6 @@ pub fn clipped(text: &str, columns: usize) -> String {
 
 /// [`clipped`] for names, which keep their end: that is where `host-01` and `host-02` differ.
 pub fn shortened(name: &str, columns: usize) -> String {
-    use unicode_truncate::UnicodeTruncateStr;
     let name = printable(name);
     match name.unicode_truncate_start(columns.saturating_sub(1) / 2) {
         _ if name.unicode_truncate(columns).0.len() == name.len() => name.into(),

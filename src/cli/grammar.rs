@@ -63,42 +63,38 @@ impl Screen {
     }
 }
 
+// The options of a command that prints a report. A doc comment would become its help.
+#[derive(Args)]
+pub struct Reported {
+    /// How to print the result
+    #[arg(long, default_value = "text", ignore_case = true)]
+    pub format: Format,
+    #[command(flatten)]
+    pub options: Options,
+}
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Run one simulation and print its report
-    Run {
-        #[arg(long, default_value = "text", ignore_case = true, help = FORMAT_HELP)]
-        format: Format,
-        #[command(flatten)]
-        options: Options,
-    },
+    Run(Reported),
     /// Show where one key goes, and why
     Trace {
         /// Any text, or with a Swift ring /account/container/object
         #[arg(value_name = "KEY", id = "text")]
         key: String,
-        #[arg(long, default_value = "text", ignore_case = true, help = FORMAT_HELP)]
-        format: Format,
         #[command(flatten)]
-        options: Options,
+        report: Reported,
     },
     /// Print a row a key: its position and its nodes, before and after the changes and failures
     Where {
         /// The keys (default: those of the scenario)
         #[arg(value_name = "KEY", id = "texts")]
         keys: Vec<String>,
-        #[arg(long, default_value = "text", ignore_case = true, help = FORMAT_HELP)]
-        format: Format,
         #[command(flatten)]
-        options: Options,
+        report: Reported,
     },
     /// Run every model on one cluster
-    Compare {
-        #[arg(long, default_value = "text", ignore_case = true, help = FORMAT_HELP)]
-        format: Format,
-        #[command(flatten)]
-        options: Options,
-    },
+    Compare(Reported),
     /// Vary one setting, beside what theory expects
     Sweep {
         /// The setting to vary
@@ -110,10 +106,8 @@ pub enum Command {
         /// Name the smallest value that keeps the fullest node within this many percent of fair
         #[arg(long, value_name = "PERCENT", default_value = "5", value_parser = parse_percent)]
         within: f64,
-        #[arg(long, default_value = "text", ignore_case = true, help = FORMAT_HELP)]
-        format: Format,
         #[command(flatten)]
-        options: Options,
+        report: Reported,
     },
     /// Play a guided lesson, or print it as a handout or as slides
     Lesson(super::lesson::Request),
@@ -152,25 +146,19 @@ fn parse_value(text: &str) -> crate::Result<f64> {
     if text.len() > 1 && text.starts_with('0') && text.bytes().take(3).all(|byte| byte.is_ascii_digit()) {
         return Err(Error::new("commas separate the values here; write 1000 or 1k, not 1,000"));
     }
-    crate::count::parse(text)
-        .map(|count| count as f64)
-        .or_else(|refusal| text.parse().ok().filter(|value: &f64| value.is_normal() && *value > 0.0).ok_or(refusal))
+    let decimal = text.parse().ok().filter(|value: &f64| value.is_normal() && *value > 0.0);
+    crate::count::parse(text).map(|count| count as f64).or_else(|refusal| decimal.ok_or(refusal))
 }
 
 fn parse_percent(text: &str) -> Result<f64, &'static str> {
-    text.trim_end_matches('%')
-        .parse()
-        .ok()
-        .filter(|percent| (0.0..f64::INFINITY).contains(percent))
-        .ok_or("use a percentage of 0 or more")
+    let percent = text.trim_end_matches('%').parse().ok();
+    percent.filter(|percent| (0.0..f64::INFINITY).contains(percent)).ok_or("use a percentage of 0 or more")
 }
 
 fn parse_size(text: &str) -> Result<(u16, u16), &'static str> {
     let size = text.split_once(['x', 'X']).and_then(|(columns, rows)| columns.parse().ok().zip(rows.parse().ok()));
     size.filter(|size| matches!(size, (80..=500, 24..=200))).ok_or("use columns x rows, from 80x24 to 500x200")
 }
-
-const FORMAT_HELP: &str = "How to print the result";
 
 pub fn command() -> clap::Command {
     // So that `--nodes -3` is a bad count rather than an unknown option, and the last of two values wins.

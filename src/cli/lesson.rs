@@ -5,7 +5,7 @@ use super::grammar::Screen;
 use super::progress::with_progress;
 use crate::lesson::{self, COURSE, Lesson};
 use crate::tui::{self, Opening, Start, Theme};
-use crate::{Scenario, Settings};
+use crate::{Error, Scenario, Settings};
 use std::io::Write;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -42,9 +42,7 @@ pub struct Request {
 pub(super) fn execute(request: Request, on_terminal: bool, out: &mut dyn Write) -> Result<(), Failure> {
     let Request { lesson: name, list, format, seed, no_answers, screen } = request;
     if matches!(format, Some(Format::Toml)) && (seed.is_some() || no_answers) {
-        return Err(
-            crate::Error::new("--format toml prints the file as it is; leave out --seed and --no-answers").into()
-        );
+        Err(Error::new("--format toml prints the file as it is; leave out --seed and --no-answers"))?;
     }
     let name = name.filter(|_| !list);
     let lesson = name.as_deref().map(|name| Lesson::open_with_seed(name, seed)).transpose()?;

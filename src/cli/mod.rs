@@ -12,10 +12,10 @@ use crate::sim::trace::Trace;
 use crate::sim::{Simulation, causes, compare, risk};
 use crate::tui::{self, Headless, Opening, Start};
 use crate::{Error, Scenario, Settings, Stop, Watch};
-use clap::FromArgMatches;
-use clap::error::ErrorKind;
+use clap::{FromArgMatches, error::ErrorKind, parser::ValueSource};
 use clap_mangen::Man;
-use grammar::{Cli, Command, command};
+use grammar::{Cli, Command, Reported, command};
+use itertools::Itertools;
 use progress::with_progress;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::ExitCode;
@@ -33,10 +33,8 @@ enum Failure {
 /// The whole program. It exits with 2 if it refuses its input, and with 1 if it cannot write.
 pub fn main() -> ExitCode {
     let mut out = BufWriter::new(io::stdout());
-    let (code, cause) = match parse()
-        .and_then(|(cli, names_a_view)| execute(cli, names_a_view, &mut out))
-        .and_then(|()| Ok(out.flush()?))
-    {
+    let result = parse().and_then(|(cli, names_a_view)| execute(cli, names_a_view, &mut out));
+    let (code, cause) = match result.and_then(|()| Ok(out.flush()?)) {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
         Err(failure @ Failure::Io(_)) => (1, failure),
@@ -49,24 +47,16 @@ pub fn main() -> ExitCode {
 
 /// It also says whether `--view` was given.
 fn parse() -> Result<(Cli, bool), Failure> {
-    let names_a_view = |matches: &clap::ArgMatches| {
-        matches.subcommand_matches("svg").unwrap_or(matches).value_source("view")
-            == Some(clap::parser::ValueSource::CommandLine)
+    let in_one_line = |error: clap::Error| {
+        if !matches!(error.kind(), ErrorKind::ValueValidation | ErrorKind::InvalidValue | ErrorKind::ArgumentConflict) {
+            error.exit();
+        }
+        let first_paragraph = error.to_string().lines().take_while(|line| !line.is_empty()).map(str::trim).join(" ");
+        Error::new(first_paragraph.trim_start_matches("error: "))
     };
-    command()
-        .try_get_matches()
-        .and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, names_a_view(&matches))))
-        .map_err(|error| {
-            if !matches!(
-                error.kind(),
-                ErrorKind::ValueValidation | ErrorKind::InvalidValue | ErrorKind::ArgumentConflict
-            ) {
-                error.exit();
-            }
-            let text = error.to_string();
-            let first_paragraph: Vec<&str> = text.lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
-            Error::new(first_paragraph.join(" ").trim_start_matches("error: ")).into()
-        })
+    let matches = command().try_get_matches().map_err(in_one_line)?;
+    let source = matches.subcommand_matches("svg").unwrap_or(&matches).value_source("view");
+    Ok((Cli::from_arg_matches(&matches).map_err(in_one_line)?, source == Some(ValueSource::CommandLine)))
 }
 
 fn execute(cli: Cli, names_a_view: bool, out: &mut dyn Write) -> Result<(), Failure> {
@@ -78,28 +68,22 @@ fn execute(cli: Cli, names_a_view: bool, out: &mut dyn Write) -> Result<(), Fail
             tui::run(cli.picture.shown_in(Start { opening, ..cli.screen.start(scenario) }, names_a_view))?;
         }
         None => run(&cli.options.scenario()?, Format::Text, out)?,
-        Some(Command::Run { format, options }) => run(&options.scenario()?, format, out)?,
-        Some(Command::Trace { key, format, options }) => {
-            let scenario = after_any_cascade(options.scenario()?);
-            let trace = Trace::new(
-                &scenario,
-                &with_progress(BUILDING, |stop, progress| scenario.ring(Watch { stop, progress })),
-                &key,
-            )?;
-            report::trace::write(out, &scenario, &trace, format)?;
+        Some(Command::Run(Reported { format, options })) => run(&options.scenario()?, format, out)?,
+        Some(Command::Trace { key, report }) => {
+            let (scenario, ring) = built(report.options.scenario()?);
+            report::trace::write(out, &scenario, &Trace::new(&scenario, &ring, &key)?, report.format)?;
         }
-        Some(Command::Where { keys, format, options }) => {
-            let scenario = after_any_cascade(options.load(false)?);
-            let ring = with_progress(BUILDING, |stop, progress| scenario.ring(Watch { stop, progress }));
-            report::locations::write(out, &scenario, &ring, &keys, format)??;
+        Some(Command::Where { keys, report }) => {
+            let (scenario, ring) = built(report.options.load(false)?);
+            report::locations::write(out, &scenario, &ring, &keys, report.format)??;
         }
-        Some(Command::Compare { format, options }) => {
+        Some(Command::Compare(Reported { format, options })) => {
             let scenario = options.scenario()?;
             let mut rows = compare::plan(&scenario)?;
             with_progress("", |stop, show| compare::run(&mut rows, stop, &|_, done| show(done)));
             report::compare::write(out, &scenario, &rows, format)?;
         }
-        Some(Command::Sweep { setting, values, within, format, options }) => {
+        Some(Command::Sweep { setting, values, within, report: Reported { format, options } }) => {
             let mut sweep = Sweep::plan(&options.scenario()?, setting, values.as_deref())?;
             with_progress("", |stop, show| sweep.run(stop, &|_, done| show(done)));
             report::sweep::write(out, &sweep, within, format)?;
@@ -113,14 +97,10 @@ fn execute(cli: Cli, names_a_view: bool, out: &mut dyn Write) -> Result<(), Fail
         Some(Command::Man) => {
             // The one page has to do, since the commands share nearly all their options.
             let page = Man::new(command().disable_help_subcommand(true));
-            for section in [
-                Man::render_title,
-                Man::render_name_section,
-                Man::render_synopsis_section,
-                Man::render_description_section,
-            ] {
-                section(&page, out)?;
-            }
+            page.render_title(out)?;
+            page.render_name_section(out)?;
+            page.render_synopsis_section(out)?;
+            page.render_description_section(out)?;
             writeln!(out, ".SH COMMANDS\nEach lists its own options with \\fB\\-\\-help\\fR.")?;
             for each in command().get_subcommands() {
                 writeln!(out, ".TP\n\\fBringlab {}\\fR\n{}", each.get_name(), each.get_about().unwrap_or_default())?;
@@ -138,9 +118,10 @@ fn execute(cli: Cli, names_a_view: bool, out: &mut dyn Write) -> Result<(), Fail
     Ok(())
 }
 
-/// `scenario` with the nodes failed that its cascade brings down.
-fn after_any_cascade(scenario: Scenario) -> Scenario {
-    if scenario.in_force.capacity.is_some() { crate::run(&scenario).scenario } else { scenario }
+/// `scenario` with the nodes failed that its cascade brings down, and its placement.
+fn built(scenario: Scenario) -> (Scenario, crate::placement::Placements) {
+    let scenario = if scenario.in_force.capacity.is_some() { crate::run(&scenario).scenario } else { scenario };
+    (scenario.clone(), with_progress(BUILDING, |stop, progress| scenario.ring(Watch { stop, progress })))
 }
 
 fn svg(start: Start, keys: &str, (columns, rows): (u16, u16), animate: bool) -> crate::Result<String> {

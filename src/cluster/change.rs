@@ -1,6 +1,6 @@
 //! Adding, removing and reweighting nodes.
 
-use super::{Cluster, Placed, ZoneId, check_weight};
+use super::{Cluster, Placed, ZoneId, check_weight, has_weight};
 use crate::error::{Error, Result, refuse};
 use crate::limits;
 use crate::text::grouped;
@@ -98,9 +98,7 @@ impl Cluster {
                 }
             }
         }
-        if let (Some((option, value)), false) =
-            (changes.last().map(Change::as_option), cluster.weights.iter().any(|&weight| weight > 0.0))
-        {
+        if let Some((option, value)) = changes.last().map(Change::as_option).filter(|_| !has_weight(&cluster.weights)) {
             refuse!(option => " {value} leaves no node to hold the keys; keep one, or add one");
         }
         let mut before = self.weights.clone();
@@ -121,11 +119,8 @@ impl Cluster {
     fn add(&mut self, option: &'static str, count: u64, mut names: impl Iterator<Item = String>) -> Result<()> {
         let room = limits::NODES - self.node_count() as u64;
         if count > room {
-            refuse!(
-                option => " {count} passes the limit of {} nodes; at most {} more fit",
-                grouped(limits::NODES),
-                grouped(room)
-            );
+            let [limit, room] = [limits::NODES, room].map(grouped);
+            refuse!(option => " {count} passes the limit of {limit} nodes; at most {room} more fit");
         }
         // The bits of a float that is not negative sort as the float does. Without the last few, 0.1 + 0.2 ties with 0.3.
         let entry = |weight: f64, zone: ZoneId| Reverse(((weight.to_bits() + 0x80) >> 8, zone, weight.to_bits()));

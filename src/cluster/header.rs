@@ -30,17 +30,9 @@ const WORDS: [(Role, &[&str]); 7] = [
     (Role::Weight, &["weight", "capacity", "size", "disk storage memory mem ram", "tb gb mb tib gib mib"]),
     (Role::Zone, &["zone availabilityzone", "az", "rack"]),
     (Role::Region, &["region", "datacenter datacentre dc", "site location"]),
-    (
-        Role::Name,
-        &[
-            "name",
-            "node nodename",
-            "host hostname server machine instance member",
-            "address addr ip endpoint",
-            "device id",
-        ],
-    ),
+    (Role::Name, &["name", "node nodename", HOST_WORDS, "address addr ip endpoint", "device id"]),
 ];
+const HOST_WORDS: &str = "host hostname server machine instance member";
 /// A heading with one of these words is about something else: "used size", "time zone".
 const OTHER_THINGS: &str = "used free time type count cost price";
 
@@ -62,10 +54,8 @@ fn is_among(word: &str, group: &str) -> bool {
 fn role_of(heading: &str) -> Option<(Role, usize)> {
     let words = if heading.len() < 60 { words(heading) } else { Vec::new() };
     // "zone-a" and "rack1" are data.
-    if words
-        .iter()
-        .any(|word| word.len() == 1 || word.contains(|c: char| c.is_ascii_digit()) || is_among(word, OTHER_THINGS))
-    {
+    let is_data = |word: &str| word.len() == 1 || word.contains(|c: char| c.is_ascii_digit());
+    if words.iter().any(|word| is_data(word) || is_among(word, OTHER_THINGS)) {
         return None;
     }
     WORDS.into_iter().find_map(|(role, groups)| {
@@ -101,9 +91,8 @@ impl fmt::Display for Columns {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let quoted = |heading: &String| format!("\"{}\"", clipped(heading, 30));
         write!(out, "name from {}", quoted(&self.name))?;
-        for (role, heading) in
-            [("zone", &self.zone), ("region", &self.region), ("weight", &self.weight), ("placement", &self.placement)]
-        {
+        let others = [&self.zone, &self.region, &self.weight, &self.placement];
+        for (role, heading) in ["zone", "region", "weight", "placement"].into_iter().zip(others) {
             heading.iter().try_for_each(|heading| write!(out, ", {role} from {}", quoted(heading)))?;
         }
         let unused: Vec<String> = self.unused.iter().take(12).map(quoted).collect();
@@ -134,62 +123,54 @@ pub(super) struct Layout {
     pub columns: Columns,
 }
 
+/// How well a row does as the header. The greater is the better, and earlier fields count for more.
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Merit {
+    has_name: bool,
+    roles: usize,
+    evidence: usize,
+    earliness: usize,
+    width: usize,
+}
+
 impl Header {
     /// The row, by any separator, that names the most of our columns.
     pub fn find(text: &str) -> Option<Self> {
-        let mut best = None;
-        for separator in SEPARATORS {
+        let by_separator = |separator| {
             let top: Vec<Row> = rows(text, separator).take(HEADER_WITHIN + 1).collect();
-            let first_from = |at: usize| top[at..].iter().find(|row| !row.is_commented).cloned();
-            let is_regular = |width: usize| top.iter().filter(|row| !row.is_commented).all(|row| row.width() == width);
-            let plain = first_from(0).map(|first| {
-                let evidence = if is_regular(first.width()) { 1 + usize::from(first.width() > 1) } else { 0 };
-                let evidence = evidence + usize::from(first.width() > 1);
-                (
-                    (false, 0, evidence, 0, 0),
-                    Self { separator, row: None, first: Some(first), numeric: Vec::new(), stray: None },
-                )
-            });
-            let headed = top.iter().enumerate().take(HEADER_WITHIN).filter_map(|(at, row)| {
-                let roles: Vec<_> = (0..row.width().min(200)).filter_map(|column| role_of(row.cell(column))).collect();
-                let (first, kinds) = (
-                    first_from(at + 1),
-                    WORDS.iter().filter(|(role, _)| roles.iter().any(|found| found.0 == *role)).count(),
-                );
-                let has_its_shape = first.as_ref().is_none_or(|first| first.cells.len() == row.cells.len());
-                let has_name = roles.iter().any(|found| found.0 == Role::Name);
-                let is_first = top[..at].iter().all(|row| row.is_commented);
-                // A comment heads the table only if it fits it, and a row that heads no names only if it comes first.
-                let may_head = if row.is_commented {
-                    has_name && has_its_shape && is_first
-                } else {
-                    has_name || (is_first && roles.iter().any(|found| found.1 % 2 == 0))
-                };
-                let stray = top[..at]
-                    .iter()
-                    .find(|row| kinds == 1 && !row.is_commented && !row.cells.as_slice().contains([' ', '=']))
-                    .map(|row| row.line);
-                let rank = (
-                    has_name,
-                    kinds,
-                    usize::from(!row.is_commented),
-                    usize::MAX - row.line,
-                    if has_its_shape { row.width() } else { 0 },
-                );
-                let numeric = || {
-                    (0..row.width())
-                        .filter(|&column| top[at + 1..].iter().any(|row| is_number(row.cell(column))))
-                        .collect()
-                };
-                may_head.then(|| (rank, Self { separator, row: Some(row.clone()), first, numeric: numeric(), stray }))
-            });
-            for (rank, header) in plain.into_iter().chain(headed) {
-                if best.as_ref().is_none_or(|(best, _)| rank > *best) {
-                    best = Some((rank, header));
-                }
-            }
+            let headed = (0..top.len().min(HEADER_WITHIN)).filter_map(|at| Self::in_row(separator, &top, at));
+            Self::absent(separator, &top).into_iter().chain(headed).collect::<Vec<_>>()
+        };
+        SEPARATORS.into_iter().flat_map(by_separator).min_by(|a, b| b.0.cmp(&a.0)).map(|(_, header)| header)
+    }
+
+    fn absent(separator: Separator, top: &[Row]) -> Option<(Merit, Self)> {
+        let mut body = top.iter().filter(|row| !row.is_commented);
+        let first = body.next()?;
+        let (is_regular, is_split) = (body.all(|row| row.width() == first.width()), usize::from(first.width() > 1));
+        let merit = Merit { evidence: is_split + if is_regular { 1 + is_split } else { 0 }, ..Merit::default() };
+        Some((merit, Self { separator, row: None, first: Some(first.clone()), numeric: Vec::new(), stray: None }))
+    }
+
+    fn in_row(separator: Separator, top: &[Row], at: usize) -> Option<(Merit, Self)> {
+        let (above, row, under) = (&top[..at], &top[at], &top[at + 1..]);
+        let found: Vec<_> = (0..row.width().min(200)).filter_map(|column| role_of(row.cell(column))).collect();
+        let has = |role: Role| found.iter().any(|found| found.0 == role);
+        let (has_name, roles) = (has(Role::Name), WORDS.iter().filter(|(role, _)| has(*role)).count());
+        let (first, is_first) = (under.iter().find(|row| !row.is_commented), above.iter().all(|row| row.is_commented));
+        let has_its_shape = first.is_none_or(|first| first.cells.len() == row.cells.len());
+        // A comment heads the table only if it fits it, and a row that heads no names only if it comes first.
+        match row.is_commented {
+            true => has_name && has_its_shape && is_first,
+            false => has_name || (is_first && found.iter().any(|found| found.1 % 2 == 0)),
         }
-        best.map(|(_, header)| header)
+        .then_some(())?;
+        let is_stray = |row: &&Row| roles == 1 && !row.is_commented && !row.cells.as_slice().contains([' ', '=']);
+        let stray = above.iter().find(is_stray).map(|row| row.line);
+        let numeric = (0..row.width()).filter(|&column| under.iter().any(|row| is_number(row.cell(column)))).collect();
+        let width = if has_its_shape { row.width() } else { 0 };
+        let merit = Merit { has_name, roles, evidence: (!row.is_commented).into(), earliness: !row.line, width };
+        Some((merit, Self { separator, row: Some(row.clone()), first: first.cloned(), numeric, stray }))
     }
 
     /// The line to blame if [`Self::layout`] fails.
@@ -218,12 +199,9 @@ impl Header {
                 .filter_map(|at| Some((roles[at].filter(|found| found.0 == role && is_usable(at, found.1))?.1, at)))
                 .collect();
             found.sort_unstable();
-            let is_typo = |at: &usize| {
-                roles[*at].is_none()
-                    && words(row.cell(*at))
-                        .iter()
-                        .any(|word| word.get(..1) == noun.get(..1) && strsim::damerau_levenshtein(word, noun) == 1)
-            };
+            let is_near =
+                |word: &String| word.get(..1) == noun.get(..1) && strsim::damerau_levenshtein(word, noun) == 1;
+            let is_typo = |at: &usize| roles[*at].is_none() && words(row.cell(*at)).iter().any(is_near);
             match (&found[..], (0..roles.len()).find(is_typo)) {
                 ([(doubt, one), (same, other), ..], _) if doubt == same && (role != Role::Name || *doubt == 0) => {
                     let [one, other] = [one, other].map(|&at| clipped(row.cell(at), 30));
@@ -232,21 +210,17 @@ impl Header {
                     )
                 }
                 ([], Some(at)) => {
+                    let heading = row.cell(at);
                     refuse!(
-                        "the column \"{}\" may be the {noun}; head it \"{noun}\" if it is, or something else if not",
-                        row.cell(at)
+                        "the column \"{heading}\" may be the {noun}; head it \"{noun}\" if it is, or something else if not"
                     )
                 }
                 _ => Ok(found.first().map(|&(_, at)| at)),
             }
         };
-        let decides = |at: usize| {
-            Some((
-                roles[at]
-                    .filter(|found| [Role::Position, Role::Slots, Role::Anchors].contains(&found.0) && found.1 == 0)?
-                    .0,
-                at,
-            ))
+        let decides = |at: usize| match roles[at] {
+            Some((role @ (Role::Position | Role::Slots | Role::Anchors), 0)) => Some((role, at)),
+            _ => None,
         };
         let placement = match (0..roles.len()).filter_map(decides).collect::<Vec<_>>()[..] {
             [(_, one), (_, other), ..] => {
@@ -254,22 +228,16 @@ impl Header {
             }
             ref found => found.first().copied(),
         };
-        let Some(name) = find(Role::Name, "name")? else { return Err(no_header(row)) };
+        let Some(name) = find(Role::Name, "name")? else { return no_header(row) };
         let (zone, region, weight) =
             (find(Role::Zone, "zone")?, find(Role::Region, "region")?, find(Role::Weight, "weight")?);
         let (zone, region) = (zone.or(region), zone.and(region));
         let heading = |at: usize| row.cell(at).to_owned();
-        let unused = (0..row.width())
-            .filter(|&at| ![Some(name), zone, region, weight, placement.map(|(_, at)| at)].contains(&Some(at)))
-            .map(heading);
-        let unused = unused.filter(|heading| !heading.is_empty()).collect();
-        let columns = Columns {
-            name: heading(name),
-            zone: zone.map(heading),
-            region: region.map(heading),
-            weight: weight.map(heading),
-            placement: placement.map(|(_, at)| heading(at)),
-            unused,
+        let used = [Some(name), zone, region, weight, placement.map(|(_, at)| at)];
+        let unused = (0..row.width()).filter(|&at| !used.contains(&Some(at)) && !row.cell(at).is_empty());
+        let columns = {
+            let [_, zone, region, weight, placement] = used.map(|at| at.map(heading));
+            Columns { name: heading(name), zone, region, weight, placement, unused: unused.map(heading).collect() }
         };
         Ok(Layout { name, zone, region, weight, placement, width: row.cells.len(), columns })
     }
@@ -284,7 +252,7 @@ impl Header {
             2 if is_number(first.cell(1)) => (None, Some(1)),
             2 if others.any(|row| row.cell(1) == first.cell(1) && row.cell(0) != first.cell(0)) => (Some(1), None),
             3 if is_number(first.cell(2)) => (Some(1), Some(2)),
-            _ => return Err(no_header(first)),
+            _ => return no_header(first),
         };
         let heading = |at: usize| format!("column {}", at + 1);
         let columns =
@@ -293,9 +261,7 @@ impl Header {
     }
 }
 
-fn no_header(row: &Row) -> crate::Error {
+fn no_header(row: &Row) -> Result<Layout> {
     let found = clipped(&row.cells.iter().collect::<Vec<_>>().join(", "), 60);
-    crate::Error::new(format!(
-        "no column is headed \"name\" in \"{found}\"; start with a header such as name,zone,weight"
-    ))
+    refuse!("no column is headed \"name\" in \"{found}\"; start with a header such as name,zone,weight")
 }

@@ -17,6 +17,7 @@ pub(crate) use slots::SlotList;
 
 use crate::error::{Result, refuse};
 use crate::limits;
+use crate::settings::WEIGHTS;
 use serde::{Deserialize, Serialize};
 
 /// A node's position in its cluster. It never changes: a removed node keeps its place, with weight zero.
@@ -35,7 +36,7 @@ pub enum Layout {
 }
 
 /// A cluster as it stands, and as it stood before any change.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Cluster {
     /// The nodes' names.
     pub nodes: Names,
@@ -73,13 +74,11 @@ impl Cluster {
             Layout::Striped => node % zones as u64,
             Layout::Racks => node * zones as u64 / nodes as u64,
         };
-        let pattern: Vec<f64> = pattern
-            .iter()
-            .map(|&weight| check_weight(weight).or_else(|cause| refuse!("weights" => ": {cause}")))
-            .collect::<Result<_>>()?;
+        let checked = pattern.iter().map(|&weight| check_weight(weight)).collect::<Result<Vec<f64>>>();
+        let pattern = checked.or_else(|cause| refuse!(WEIGHTS.name => ": {cause}"))?;
         let weights: Vec<f64> = pattern.iter().copied().cycle().take(nodes).collect();
-        if !weights.iter().any(|&weight| weight > 0.0) {
-            refuse!("weights" => " gives no node any weight; make at least one of the first {nodes} above 0");
+        if !has_weight(&weights) {
+            refuse!(WEIGHTS.name => " gives no node any weight; make at least one of the first {nodes} above 0");
         }
         let zone_of = (0..nodes as u64).map(|node| zone(node) as ZoneId).collect();
         let cluster = Self::new(Names::Numbered(nodes), Names::Numbered(zones), zone_of, weights);
@@ -90,27 +89,7 @@ impl Cluster {
     pub(crate) fn new(nodes: Names, zones: Names, zone_of: Vec<ZoneId>, weights: Vec<f64>) -> Self {
         let starting_len = weights.len();
         let (removed, pattern) = (vec![false; starting_len], vec![mean(&weights)]);
-        Self {
-            nodes,
-            zones,
-            zone_of,
-            weights,
-            weights_before: None,
-            starting_len,
-            removed,
-            columns: None,
-            positions: Vec::new(),
-            was_placed: false,
-            anchor_counts: Vec::new(),
-            slots: None,
-            down: Vec::new(),
-            pattern,
-        }
-    }
-
-    /// One zone of servers, whose weights are whole numbers.
-    pub(crate) fn of_servers(nodes: Names, weights: Vec<f64>) -> Self {
-        Self::new(nodes, Names::Numbered(1), vec![0; weights.len()], weights).with_whole_weights()
+        Self { nodes, zones, zone_of, weights, starting_len, removed, pattern, ..Self::default() }
     }
 
     /// Added nodes then get the rounded mean of the weights above 0.
@@ -140,6 +119,24 @@ impl Cluster {
         let mut has_node = vec![false; self.zones.count()];
         self.zone_of.iter().zip(&self.removed).for_each(|(&zone, removed)| has_node[zone as usize] |= !removed);
         has_node.into_iter().filter(|&has_node| has_node).count()
+    }
+
+    pub(crate) fn has_zones(&self) -> bool {
+        self.zones.count() > 1
+    }
+
+    pub(crate) fn zone(&self, node: usize) -> usize {
+        self.zone_of[node] as usize
+    }
+
+    pub(crate) fn has_positions(&self) -> bool {
+        self.positions.iter().any(|positions| !positions.is_empty())
+    }
+
+    /// How many of the starting nodes are still there with another weight.
+    pub(crate) fn reweighted(&self) -> usize {
+        let was = self.starting_weights();
+        (0..self.starting_len).filter(|&node| !self.removed[node] && self.weights[node] != was[node]).count()
     }
 
     /// The weights before any change.
@@ -182,6 +179,18 @@ pub(crate) fn members(weights: &[f64]) -> Vec<NodeId> {
     (0..).zip(weights).filter(|(_, weight)| **weight > 0.0).map(|(node, _)| node).collect()
 }
 
+pub(crate) fn has_weight(weights: &[f64]) -> bool {
+    weights.iter().any(|&weight| weight > 0.0)
+}
+
+/// Refuses one more node where there are `count` already.
+pub(crate) fn check_room(count: usize) -> Result<()> {
+    if count as u64 == limits::NODES {
+        refuse!("this passes the limit of {} nodes", crate::text::grouped(limits::NODES));
+    }
+    Ok(())
+}
+
 /// Whether all weights above zero are the same.
 pub(crate) fn all_equal(weights: &[f64]) -> bool {
     let mut positive = weights.iter().filter(|&&weight| weight > 0.0);
@@ -193,11 +202,8 @@ pub(crate) fn check_weight(weight: f64) -> Result<f64> {
         refuse!("weight {weight} is negative; use 0 or more");
     }
     if weight != 0.0 && !limits::WEIGHT.contains(&weight) {
-        refuse!(
-            "weight {weight:e} is out of range; use 0, or {:e} to {:e}",
-            limits::WEIGHT.start(),
-            limits::WEIGHT.end()
-        );
+        let (least, most) = limits::WEIGHT.into_inner();
+        refuse!("weight {weight:e} is out of range; use 0, or {least:e} to {most:e}");
     }
     Ok(weight.abs())
 }

@@ -6,23 +6,18 @@ use std::borrow::Cow;
 use unicode_width::UnicodeWidthStr;
 
 /// Distinct names in a fixed order.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, smart_default::SmartDefault)]
 pub enum Names {
     /// "0" up to but excluding this number.
     Numbered(usize),
     /// Names from a file.
+    #[default]
     Listed {
         /// The names, in order.
         names: Vec<String>,
         /// Each name's position.
         positions: HashMap<String, usize>,
     },
-}
-
-impl Default for Names {
-    fn default() -> Self {
-        Self::Listed { names: Vec::new(), positions: HashMap::default() }
-    }
 }
 
 impl Names {
@@ -59,15 +54,11 @@ impl Names {
         let is_break = |at: &usize| name.is_char_boundary(*at) && *at < name.len().min(200);
         let starts = (1..name.len()).filter(is_break).filter(|&at| !name.as_bytes()[at - 1].is_ascii_digit());
         let start = starts.rev().find(|&at| others().all(|other| other.starts_with(&name[..at])));
-        let mut ends = (start.unwrap_or(0) + 1..name.len())
-            .filter(is_break)
-            .filter(|&at| !name.as_bytes()[at].is_ascii_alphanumeric());
+        let is_end = |at: &usize| is_break(at) && !name.as_bytes()[*at].is_ascii_alphanumeric();
+        let mut ends = (start.unwrap_or(0) + 1..name.len()).filter(is_end);
         let end = ends.find(|&at| others().all(|other| other.ends_with(&name[at..]))).unwrap_or(name.len());
-        let forms = [
-            name.to_string(),
-            name[..end].into(),
-            start.map_or(name[..end].into(), |start| format!("…{}", &name[start..end])),
-        ];
+        let middle = start.map_or(name[..end].into(), |start| format!("…{}", &name[start..end]));
+        let forms = [name.to_string(), name[..end].into(), middle];
         shortened(forms.iter().find(|form| form.width() <= columns || self.count() == 1).unwrap_or(&forms[2]), columns)
     }
 
@@ -83,12 +74,11 @@ impl Names {
 
     /// [`Self::find`], or an error that says which option asked and which names exist.
     pub(crate) fn require(&self, option: &'static str, noun: &str, name: &str) -> crate::Result<usize> {
-        self.find(name).ok_or_else(|| {
-            let (first, last) = (self.label(0), self.label(self.count() - 1));
-            crate::Error::of_setting(option, |_| {
-                format!(": no {noun} is named \"{name}\"; the {noun}s run from \"{first}\" to \"{last}\"")
-            })
-        })
+        if let Some(position) = self.find(name) {
+            return Ok(position);
+        }
+        let (first, last) = (self.label(0), self.label(self.count() - 1));
+        crate::error::refuse!(option => ": no {noun} is named \"{name}\"; the {noun}s run from \"{first}\" to \"{last}\"")
     }
 
     /// The position of `name`, which is appended if it is new.

@@ -3,14 +3,14 @@
 use super::{Cluster, Names};
 use crate::error::{Result, refuse};
 use crate::text::clipped;
-use serde::{Serialize, Serializer};
+use itertools::Itertools;
 use std::fmt;
 
 /// A place on the ring as people number it, which on a signed ring can be negative.
 pub type Position = i128;
 
 /// A node with its anchors, or a key with its position. Without a position, its name is hashed.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde_with::SerializeDisplay)]
 pub struct Placed {
     /// Its name.
     pub name: String,
@@ -39,20 +39,8 @@ impl Placed {
 
 impl fmt::Display for Placed {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let positions: Vec<String> = self.positions.iter().map(Position::to_string).collect();
-        write!(
-            out,
-            "{}{}{}",
-            self.name,
-            if positions.is_empty() && !self.name.contains('=') { "" } else { "=" },
-            positions.join("+")
-        )
-    }
-}
-
-impl Serialize for Placed {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.collect_str(self)
+        let sign = if self.positions.is_empty() && !self.name.contains('=') { "" } else { "=" };
+        write!(out, "{}{sign}{}", self.name, self.positions.iter().format("+"))
     }
 }
 
@@ -61,14 +49,11 @@ impl Cluster {
     pub(crate) fn placed(nodes: &[Placed]) -> Result<Self> {
         let mut names = Names::default();
         if let Some((twice, _)) = nodes.iter().zip(0..).find(|(node, at)| names.insert(&node.name) != *at) {
-            refuse!("place" => ": \"{0}\" is named twice; give it several anchors as in {0}=8+24", twice.name);
+            refuse!(crate::settings::by_hand::PLACE.name => ": \"{0}\" is named twice; give it several anchors as in {0}=8+24", twice.name);
         }
         let positions = nodes.iter().map(|node| node.positions.clone()).collect();
-        Ok(Self {
-            positions,
-            was_placed: true,
-            ..Self::new(names, Names::Numbered(1), vec![0; nodes.len()], vec![1.0; nodes.len()])
-        })
+        let cluster = Self::new(names, Names::Numbered(1), vec![0; nodes.len()], vec![1.0; nodes.len()]);
+        Ok(Self { positions, was_placed: true, ..cluster })
     }
 
     /// A node's given anchors.
@@ -79,14 +64,9 @@ impl Cluster {
     /// The names for added nodes: on a ring of A, B and C the next letters, and then numbers.
     pub(crate) fn next_names(&self) -> impl Iterator<Item = String> + use<> {
         let letter = |node: usize| self.nodes.name(node).parse().ok().filter(char::is_ascii_alphabetic);
-        let last = (0..self.node_count())
-            .map(letter)
-            .collect::<Option<Vec<char>>>()
-            .and_then(|letters| letters.into_iter().max());
-        let letters = last
-            .filter(|_| self.was_placed)
-            .into_iter()
-            .flat_map(|last| (last..='z').skip(1).take_while(char::is_ascii_alphabetic));
+        let letters: Option<Vec<char>> = (0..self.node_count()).map(letter).collect();
+        let last = letters.into_iter().flatten().max().filter(|_| self.was_placed);
+        let letters = last.into_iter().flat_map(|last| (last..='z').skip(1).take_while(char::is_ascii_alphabetic));
         letters.map(String::from).chain((self.node_count()..).map(|number| number.to_string()))
     }
 }

@@ -1,6 +1,8 @@
 //! Cutting a table's text into rows of cells, whatever parts them.
 
+use Separator::{Byte, Spaces};
 use csv::StringRecord;
+use itertools::Itertools;
 use std::borrow::Cow;
 
 /// What parts the cells.
@@ -11,14 +13,7 @@ pub(super) enum Separator {
     Spaces(usize),
 }
 
-pub(super) const SEPARATORS: [Separator; 6] = [
-    Separator::Byte(b','),
-    Separator::Byte(b';'),
-    Separator::Byte(b'\t'),
-    Separator::Byte(b'|'),
-    Separator::Spaces(2),
-    Separator::Spaces(1),
-];
+pub(super) const SEPARATORS: [Separator; 6] = [Byte(b','), Byte(b';'), Byte(b'\t'), Byte(b'|'), Spaces(2), Spaces(1)];
 
 #[derive(Clone)]
 pub(super) struct Row {
@@ -35,10 +30,8 @@ impl Row {
     /// A cell's text. The reader leaves quotes in place if a space comes before them.
     pub fn cell(&self, column: usize) -> &str {
         let text = self.cells.get(column).unwrap_or("");
-        text.strip_prefix('"')
-            .and_then(|text| text.strip_suffix('"'))
-            .filter(|text| !text.contains('"'))
-            .unwrap_or(text)
+        let inside = text.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
+        inside.filter(|text| !text.contains('"')).unwrap_or(text)
     }
 
     /// How many cells it has, without empty ones at its end.
@@ -60,8 +53,8 @@ fn without_comment(line: &str) -> &str {
 /// The rows that hold something. Rules drawn with dashes and the like do not.
 pub(super) fn rows(text: &str, separator: Separator) -> impl Iterator<Item = Row> {
     let byte = if let Separator::Byte(byte) = separator { byte } else { b'\t' };
-    let mut format = csv::ReaderBuilder::new();
-    format.has_headers(false).flexible(true).trim(csv::Trim::All).delimiter(byte).buffer_capacity(256);
+    let mut format = crate::tabular::lenient(byte);
+    format.buffer_capacity(256);
     let mut lines = text.lines().flat_map(|line| line.split('\r')).zip(1..);
     std::iter::from_fn(move || {
         let (text, line) = lines.next()?;
@@ -71,14 +64,8 @@ pub(super) fn rows(text: &str, separator: Separator) -> impl Iterator<Item = Row
         let mut text = Cow::from(without_comment(text.strip_prefix('#').unwrap_or(text)));
         if let Separator::Spaces(least) = separator {
             let gap = " ".repeat(least);
-            text = text
-                .split('\t')
-                .flat_map(|part| part.split(&gap))
-                .map(str::trim)
-                .filter(|cell| !cell.is_empty())
-                .collect::<Vec<_>>()
-                .join("\t")
-                .into();
+            let cells = text.split('\t').flat_map(|part| part.split(&gap)).map(str::trim);
+            text = cells.filter(|cell| !cell.is_empty()).collect_vec().join("\t").into();
         }
         // A spreadsheet's note can run over several lines, in quotes.
         let starts_cell = |(at, _): (usize, &str)| at == 0 || text.as_bytes()[at - 1] == byte;

@@ -1,7 +1,7 @@
 //! The slots that nodes list, as in `0-5460 7000`.
 
 use super::NodeId;
-use crate::error::{Error, Result, refuse};
+use crate::error::{Result, refuse};
 use crate::limits;
 use crate::placement::{NOBODY, Rows};
 use crate::text::{clipped, grouped};
@@ -34,41 +34,30 @@ impl SlotList {
     /// Without a `count` there are as many slots as the last one listed asks for. Each needs a node.
     pub fn rows(&self, path: &Utf8Path, count: Option<usize>) -> Result<Rows> {
         let Some((highest, _, last_line)) = self.0.iter().max_by_key(|(slots, ..)| slots.end) else {
-            return Err(Error::in_file(path, "no node has a slot, so it places no key"));
+            refuse!(in path => "no node has a slot, so it places no key")
         };
         let count = count.unwrap_or(highest.end);
         if highest.end > count {
-            return Err(Error::at_line(
-                path,
-                *last_line,
-                format!("slot {} is past the last, which is {}", highest.end - 1, count - 1),
-            ));
+            refuse!(in path, *last_line => "slot {} is past the last, which is {}", highest.end - 1, count - 1);
         }
         let mut rows: Vec<Vec<NodeId>> = Vec::new();
         for (slots, node, line) in &self.0 {
             for slot in slots.clone() {
                 let row = rows.iter().position(|row| [NOBODY, *node].contains(&row[slot])).unwrap_or(rows.len());
                 if row == rows.len() && (row as u64 == limits::REPLICAS || (row + 1) * count > limits::LISTED_COPIES) {
-                    return Err(Error::at_line(path, *line, format!("slot {slot} passes the limit of {row} copies")));
+                    refuse!(in path, *line => "slot {slot} passes the limit of {row} copies");
                 }
                 rows.resize_with(rows.len().max(row + 1), || vec![NOBODY; count]);
                 if std::mem::replace(&mut rows[row][slot], *node) == *node {
-                    return Err(Error::at_line(path, *line, format!("this node lists slot {slot} twice")));
+                    refuse!(in path, *line => "this node lists slot {slot} twice");
                 }
             }
         }
         let Some(first) = rows[0].iter().position(|&node| node == NOBODY) else { return Ok(rows.into()) };
         let end = first + rows[0][first..].iter().take_while(|&&node| node == NOBODY).count();
-        let beside = self
-            .0
-            .iter()
-            .filter(|(slots, ..)| slots.end == first || slots.start == end)
-            .min_by_key(|(slots, ..)| slots.start);
+        let touching = self.0.iter().filter(|(slots, ..)| slots.end == first || slots.start == end);
+        let line = touching.min_by_key(|(slots, ..)| slots.start).map_or(*last_line, |range| range.2);
         let gap = if end == first + 1 { format!("slot {first}") } else { format!("slots {first} to {}", end - 1) };
-        Err(Error::at_line(
-            path,
-            beside.map_or(*last_line, |range| range.2),
-            format!("there is a gap next to these slots: no node has {gap}; is a line missing or cut off?"),
-        ))
+        refuse!(in path, line => "there is a gap next to these slots: no node has {gap}; is a line missing or cut off?")
     }
 }

@@ -5,7 +5,7 @@ use super::header::{Header, Role, is_number};
 use super::placed::parse_positions;
 use super::rows::{Row, Separator, rows};
 use super::{Cluster, Names, Position, SlotList, ZoneId, check_weight};
-use crate::error::{Error, Result, refuse};
+use crate::error::{Error, Located, Result, refuse};
 use crate::limits;
 use crate::text::{clipped, grouped, names_a_sum};
 use camino::Utf8Path;
@@ -30,9 +30,7 @@ struct Nodes {
 impl Nodes {
     fn add(&mut self, name: &str, zone: &str, weight: f64) -> Result<()> {
         let quoted = || clipped(name, 60);
-        if self.weights.len() as u64 == limits::NODES {
-            refuse!("this passes the limit of {} nodes", grouped(limits::NODES));
-        }
+        super::check_room(self.weights.len())?;
         if name.is_empty() {
             refuse!("the name is empty; give the node one, or delete the row");
         }
@@ -47,10 +45,9 @@ impl Nodes {
         if id == known
             && let Some(twin) = self.zones_by_likeness.insert(likeness(), id)
         {
+            let [twin, own] = [twin, id].map(|zone| self.zones.label(zone));
             refuse!(
-                "the zones \"{}\" and \"{}\" differ only in letter case or the like; spell them alike, or rename one",
-                self.zones.label(twin),
-                self.zones.label(id)
+                "the zones \"{twin}\" and \"{own}\" differ only in letter case or the like; spell them alike, or rename one"
             );
         }
         self.zone_of.push(id as ZoneId);
@@ -70,10 +67,8 @@ impl Nodes {
         }
         for position in positions {
             if let Some(other) = self.at_position.insert(position, node) {
-                refuse!(
-                    "position {position} is taken by \"{}\" already; each anchor needs its own",
-                    self.names.label(other)
-                );
+                let other = self.names.label(other);
+                refuse!("position {position} is taken by \"{other}\" already; each anchor needs its own");
             }
             self.positions[node].push(position);
         }
@@ -83,10 +78,8 @@ impl Nodes {
     /// Checks that a row which is named like a sum is one. The cells above it may have been rounded.
     fn pass_sum(&mut self, name: &str, weight: Option<f64>) -> Result<()> {
         if weight.is_some_and(|weight| !self.sums.iter().any(|sum| (sum / weight - 1.0).abs() < 0.02)) {
-            refuse!(
-                "\"{}\" looks like a sum, but does not add up; delete the row, or rename the node",
-                clipped(name, 60)
-            );
+            let name = clipped(name, 60);
+            refuse!("\"{name}\" looks like a sum, but does not add up; delete the row, or rename the node");
         }
         self.sums[1] = 0.0;
         Ok(())
@@ -104,17 +97,13 @@ impl Cluster {
     pub(crate) fn read(path: &Utf8Path, text: &str) -> Result<Self> {
         let header = Header::find(text)
             .ok_or_else(|| Error::in_file(path, "it is empty; start with a header such as name,zone,weight"))?;
-        let layout = header.layout(text).map_err(|cause| Error::at_line(path, header.line(), cause))?;
+        let layout = header.layout(text).at_line(path, header.line())?;
         let header_line = header.row.as_ref().map_or(0, |row| row.line);
         let body = rows(text, header.separator)
             .filter(|row| row.line > header_line && !row.is_commented && !header.is_repeated_by(row));
         let body: Vec<Row> = body.take(limits::TABLE_ROWS + 1).collect();
         if let Some(row) = body.get(limits::TABLE_ROWS) {
-            return Err(Error::at_line(
-                path,
-                row.line,
-                format!("this passes the limit of {} rows", grouped(limits::TABLE_ROWS)),
-            ));
+            refuse!(in path, row.line => "this passes the limit of {} rows", grouped(limits::TABLE_ROWS));
         }
 
         let mut notation = Notation::new(header.separator != Separator::Byte(b';'));
@@ -123,10 +112,8 @@ impl Cluster {
         // Zones keep their own names unless one name stands for zones of two regions.
         let mut region_of = HashMap::default();
         let region = layout.region.zip(layout.zone).filter(|&(region, zone)| {
-            let zoned = body.iter().filter(|row| !names_a_sum(row.cell(layout.name)));
-            zoned
-                .into_iter()
-                .any(|row| *region_of.entry(row.cell(zone)).or_insert(row.cell(region)) != row.cell(region))
+            let mut zoned = body.iter().filter(|row| !names_a_sum(row.cell(layout.name)));
+            zoned.any(|row| *region_of.entry(row.cell(zone)).or_insert(row.cell(region)) != row.cell(region))
         });
         // "node 1" and "node 2" are names, but "alpha 600" and "beta 300" are likely names and weights.
         let mut first_words = HashSet::default();
@@ -145,13 +132,12 @@ impl Cluster {
                     "this row has more cells than the header; put quotes around a name or weight that has a separator in it"
                 );
             }
-            if may_hide_weights
-                && !is_sum
-                && name.rsplit_once([' ', '\t']).is_some_and(|(_, last)| last.parse::<f64>().is_ok())
-            {
+            let ends_in_a_number =
+                || name.rsplit_once([' ', '\t']).is_some_and(|(_, last)| last.parse::<f64>().is_ok());
+            if may_hide_weights && !is_sum && ends_in_a_number() {
+                let name = clipped(name, 60);
                 refuse!(
-                    "\"{}\" may be a name and a weight; head the columns name and weight, or leave out the space",
-                    clipped(name, 60)
+                    "\"{name}\" may be a name and a weight; head the columns name and weight, or leave out the space"
                 );
             }
             let weight = layout.weight.map(|column| match split_unit(row.cell(column)) {
@@ -189,22 +175,15 @@ impl Cluster {
                 }
             }
         };
-        body.iter().try_for_each(|row| read_row(row).map_err(|cause| Error::at_line(path, row.line, cause)))?;
-        match nodes.weights.iter().any(|&weight| weight > 0.0) {
-            true => Ok(Self {
-                columns: Some(layout.columns),
-                was_placed: !nodes.positions.is_empty(),
-                positions: nodes.positions,
-                anchor_counts,
-                slots: layout
-                    .placement
-                    .filter(|(role, _)| *role == Role::Slots)
-                    .map(|_| slots.rows(path, None))
-                    .transpose()?,
-                ..Self::new(nodes.names, nodes.zones, nodes.zone_of, nodes.weights)
-            }),
-            false if nodes.weights.is_empty() => Err(Error::at_line(path, header_line, "no node follows the header")),
-            false => Err(Error::in_file(path, "every weight is 0; give at least one node some weight")),
+        body.iter().try_for_each(|row| read_row(row).at_line(path, row.line))?;
+        if nodes.weights.is_empty() {
+            refuse!(in path, header_line => "no node follows the header");
+        } else if !super::has_weight(&nodes.weights) {
+            refuse!(in path => "every weight is 0; give at least one node some weight");
         }
+        let slots = matches!(layout.placement, Some((Role::Slots, _))).then(|| slots.rows(path, None)).transpose()?;
+        let (positions, cluster) = (nodes.positions, Self::new(nodes.names, nodes.zones, nodes.zone_of, nodes.weights));
+        let (columns, was_placed) = (Some(layout.columns), !positions.is_empty());
+        Ok(Self { columns, was_placed, positions, anchor_counts, slots, ..cluster })
     }
 }

@@ -19,12 +19,7 @@ pub(super) struct CountColumns {
 }
 
 fn reader(separator: u8, text: &[u8]) -> csv::Reader<&[u8]> {
-    csv::ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .trim(csv::Trim::All)
-        .delimiter(separator)
-        .from_reader(text)
+    crate::tabular::lenient(separator).from_reader(text)
 }
 
 impl CountColumns {
@@ -42,9 +37,8 @@ impl CountColumns {
         let (mut end, lines) = (0, text.split_inclusive(|byte| b"\r\n".contains(byte)));
         let found = lines.take(2 * HEADER_WITHIN).take_while(|line| line.len() < 1000).find_map(|line| {
             end += line.len();
-            b",;\t| "
-                .iter()
-                .find_map(|&separator| Self::in_row(separator, &reader(separator, line).records().next()?.ok()?))
+            let with = |&separator: &u8| Self::in_row(separator, &reader(separator, line).records().next()?.ok()?);
+            b",;\t| ".iter().find_map(with)
         })?;
         Some((found, text.drain(..end).filter(|&byte| byte == b'\n').count()))
     }
@@ -59,12 +53,10 @@ impl CountColumns {
                 continue;
             }
             let is_whole = row.iter().skip(self.cells).all(str::is_empty) && !row.as_slice().contains('\n');
-            let Some((key, count)) =
-                row.get(self.key).zip(row.get(self.count)).filter(|(key, _)| is_whole && !key.is_empty())
-            else {
-                return Err(fault(
-                    "this row is not a key and its count; put quotes around a key that has a separator in it".into(),
-                ));
+            let cells = row.get(self.key).zip(row.get(self.count));
+            let Some((key, count)) = cells.filter(|(key, _)| is_whole && !key.is_empty()) else {
+                let cause = "this row is not a key and its count; put quotes around a key that has a separator in it";
+                return Err(fault(cause.into()));
             };
             let unreadable =
                 |_| fault(format!("the count \"{}\" is not a whole number such as 1500", clipped(count, 40)));

@@ -1,7 +1,7 @@
 //! The text of a key file, which can be read again without being held in memory.
 
 use super::counted::CountColumns;
-use crate::error::{Error, Result};
+use crate::error::{Error, Located, Result};
 use crate::{files, limits};
 use camino::{Utf8Path, Utf8PathBuf};
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
@@ -68,10 +68,8 @@ fn stamp(path: &Utf8Path) -> Option<(u64, SystemTime)> {
 impl KeyFile {
     pub fn new(path: &Utf8Path) -> Self {
         let is_pipe = path == files::STDIN || (path.exists() && !path.is_file());
-        Self {
-            path: path.into(),
-            origin: if is_pipe { Origin::Pipe(PipeCopy::Unread.into()) } else { Origin::File(stamp(path)) },
-        }
+        let origin = if is_pipe { Origin::Pipe(PipeCopy::Unread.into()) } else { Origin::File(stamp(path)) };
+        Self { path: path.into(), origin }
     }
 
     /// One that is read only once, so that nothing of a pipe is kept.
@@ -97,7 +95,7 @@ impl KeyFile {
                 self.scan_text(Copying(files::open(&self.path)?, &mut copy), work, gather)
             }
             PipeCopy::Kept(text) => {
-                text.rewind().map_err(|cause| Error::in_file(&self.path, cause))?;
+                text.rewind().in_file(&self.path)?;
                 self.scan_text(text, work, gather)
             }
             PipeCopy::Lost => fault("there was no room to keep its text; name a file instead"),
@@ -117,7 +115,7 @@ impl KeyFile {
         let (columns, header_lines) = CountColumns::take_header(&mut chunks[0]).unzip();
         let mut lines_before = header_lines.unwrap_or(0);
         loop {
-            read.map_err(|cause| Error::in_file(&self.path, cause))?;
+            read.in_file(&self.path)?;
             if chunks.iter().all(Vec::is_empty) {
                 return Ok(());
             }
@@ -168,10 +166,8 @@ fn fill(chunks: &mut [Vec<u8>], source: &mut impl BufRead) -> io::Result<()> {
             }
             chunk.truncate(filled);
             if source.take(limits::FILE_BYTES).read_until(b'\n', chunk)? as u64 == limits::FILE_BYTES {
-                return Err(io::Error::other(format!(
-                    "a line is longer than the limit of {} MiB",
-                    limits::FILE_BYTES >> 20
-                )));
+                let limit = limits::FILE_BYTES >> 20;
+                return Err(io::Error::other(format!("a line is longer than the limit of {limit} MiB")));
             }
             room = room.saturating_sub(chunk.len());
         }

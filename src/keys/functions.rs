@@ -21,8 +21,6 @@ crate::registry::registry! {
     None => &NONE,
 }
 
-impl crate::settings::Choice for Hash {}
-
 /// Makes a [`HashFunction`] of a plain function of bytes, whose values go to the field `top` or `exact` of
 /// [`Points`]. `numbers` is the function of [`decimal`] that suits it.
 macro_rules! hash_function {
@@ -90,5 +88,5 @@ pub(super) static NONE: HashFunction = HashFunction {
 
 pub(super) fn number_in(key: &[u8]) -> Result<i128> {
     let key = String::from_utf8_lossy(key);
-    key.trim().parse().or_else(|_| refuse!("hash", dashes => " none needs keys that are whole numbers, not \"{}\"; use {dashes}hash md5", clipped(&key, 40)))
+    key.trim().parse().or_else(|_| refuse!(crate::settings::HASH.name, dashes => " none needs keys that are whole numbers, not \"{}\"; use {dashes}hash md5", clipped(&key, 40)))
 }

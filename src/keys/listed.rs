@@ -2,7 +2,7 @@
 
 use super::file::{Chunk, KeyFile};
 use super::{Point, Points, Space};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, refuse};
 use crate::text::grouped;
 use crate::{Stop, limits};
 use camino::Utf8Path;
@@ -29,7 +29,15 @@ pub struct Popular {
     pub is_tag: bool,
 }
 
+impl Popular {
+    pub(super) fn new(key: String, point: Point, requests: u64) -> Self {
+        Self { key, point, requests, is_tag: false }
+    }
+}
+
 /// The keys of a file.
+#[derive(derive_more::Debug)]
+#[debug("{} keys of {}", points.top.len(), file.path)]
 pub struct Listed {
     pub(super) points: Points,
     space: Space,
@@ -51,12 +59,6 @@ pub struct Repeats {
     pub hottest: Popular,
 }
 
-impl std::fmt::Debug for Listed {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "{} keys of {}", self.points.top.len(), self.file.path)
-    }
-}
-
 fn name(key: &[u8]) -> String {
     String::from_utf8_lossy(&key[..key.len().min(LONGEST_NAME_KEPT)]).into()
 }
@@ -70,23 +72,11 @@ impl Listed {
             let points = space.of_keys(&chunk.keys)?;
             let count = |at: usize| chunk.requests.get(at).copied().unwrap_or(1);
             let is_sum = |at: usize| !chunk.requests.is_empty() && crate::text::names_a_sum(&name(chunk.keys[at]));
-            let hottest = (0..chunk.keys.len().min(chunk.requests.len().max(1)))
-                .rev()
-                .filter(|&at| !is_sum(at))
-                .max_by_key(|&at| count(at));
-            let hottest = hottest.map(|at| Popular {
-                key: name(chunk.keys[at]),
-                point: points.all().point(at),
-                requests: count(at),
-                is_tag: false,
-            });
-            Ok((
-                chunk.keys.len().checked_sub(1).map(is_sum),
-                points,
-                chunk.requests,
-                hottest,
-                chunk.keys.iter().take(NAMES_KEPT).map(|key| name(key)).collect::<Vec<_>>(),
-            ))
+            let candidates = (0..chunk.keys.len().min(chunk.requests.len().max(1))).rev().filter(|&at| !is_sum(at));
+            let popular = |at: usize| Popular::new(name(chunk.keys[at]), points.all().point(at), count(at));
+            let hottest = candidates.max_by_key(|&at| count(at)).map(popular);
+            let first: Vec<String> = chunk.keys.iter().take(NAMES_KEPT).map(|key| name(key)).collect();
+            Ok((chunk.keys.len().checked_sub(1).map(is_sum), points, chunk.requests, hottest, first))
         };
         let (mut ends_in_a_sum, mut first) = (false, Vec::new());
         file.scan(hash_chunk, |(last_is_sum, more, counts, hot, names)| {
@@ -96,10 +86,10 @@ impl Listed {
             requests.extend(counts);
             hottest = hot.into_iter().chain(hottest.take()).max_by_key(|key| key.requests);
             let limit = if points.exact.is_empty() { limits::LISTED_KEYS } else { limits::LISTED_KEYS / 5 };
-            match points.top.len() as u64 > limit {
-                true => Err(Error::in_file(path, format!("it has more than the limit of {} keys", grouped(limit)))),
-                false => Ok(()),
+            if points.top.len() as u64 > limit {
+                refuse!(in path => "it has more than the limit of {} keys", grouped(limit));
             }
+            Ok(())
         })?;
         let sum = |requests: &[u64]| requests.iter().copied().fold(0, u64::saturating_add);
         if ends_in_a_sum && requests.split_last().is_some_and(|(last, others)| *last == sum(others)) {
@@ -107,15 +97,11 @@ impl Listed {
             points.truncate(requests.len());
         }
         points.top.shrink_to_fit();
-        match hottest {
-            None => Err(Error::in_file(path, "it has no keys; put one on each line")),
-            Some(_) if !requests.is_empty() && !(1..=limits::REQUESTS).contains(&sum(&requests)) => Err(
-                Error::in_file(path, format!("its counts must add up to between 1 and {}", grouped(limits::REQUESTS))),
-            ),
-            Some(hottest) => {
-                Ok(Self { points, space: space.clone(), requests, hottest, first, file, repeats: OnceLock::new() })
-            }
+        let Some(hottest) = hottest else { refuse!(in path => "it has no keys; put one on each line") };
+        if !requests.is_empty() && !(1..=limits::REQUESTS).contains(&sum(&requests)) {
+            refuse!(in path => "its counts must add up to between 1 and {}", grouped(limits::REQUESTS));
         }
+        Ok(Self { points, space: space.clone(), requests, hottest, first, file, repeats: OnceLock::new() })
     }
 
     /// Keys can share a point, so the text is read again if any has this one.
@@ -184,17 +170,10 @@ impl Listed {
             },
         )?;
         let key = key.unwrap_or_default();
-        let tag = self
-            .space
-            .tag
-            .filter(|_| self.space.tagged(&key) != key)
-            .map(|[open, close]| [&[open], self.space.tagged(&key), &[close]].concat());
-        let hottest = Popular {
-            is_tag: tag.is_some(),
-            key: name(&tag.unwrap_or(key)),
-            point: self.points.all().point(position),
-            requests,
-        };
+        let tagged = self.space.tagged(&key);
+        let tag = self.space.tag.filter(|_| tagged != key).map(|[open, close]| [&[open], tagged, &[close]].concat());
+        let (is_tag, point) = (tag.is_some(), self.points.all().point(position));
+        let hottest = Popular { is_tag, key: name(&tag.unwrap_or(key)), point, requests };
         let mut points = Points::default();
         (0..is_repeat.len()).filter(|&at| !is_repeat[at]).for_each(|at| points.extend(self.points.part(at..at + 1)));
         Ok(Some(Repeats { distinct: self.with_points(points), hottest }))
@@ -202,15 +181,7 @@ impl Listed {
 
     /// Some of its keys, each with one request.
     pub(super) fn with_points(&self, points: Points) -> Arc<Self> {
-        let (hottest, file) = (self.hottest.clone(), self.file.clone());
-        Arc::new(Self {
-            points,
-            space: self.space.clone(),
-            requests: Vec::new(),
-            hottest,
-            first: Vec::new(),
-            file,
-            repeats: OnceLock::from(None),
-        })
+        let (space, hottest, file) = (self.space.clone(), self.hottest.clone(), self.file.clone());
+        Arc::new(Self { points, space, requests: vec![], hottest, first: vec![], file, repeats: None.into() })
     }
 }

@@ -82,26 +82,17 @@ impl Keys {
 
     /// The key with the most requests, or the first, which is the most popular one under a Zipf law.
     pub(crate) fn hottest(&self, space: &Space) -> Popular {
-        match self {
-            Self::Numbered(_) => Popular {
-                is_tag: false,
-                key: "0".into(),
-                point: self.point_of("0", &Space { preparation: None, ..space.clone() }).unwrap_or_default(),
-                requests: 1,
-            },
-            Self::Listed(keys, _) => keys.hottest.clone(),
-            Self::Named(keys, _) => {
-                Popular { is_tag: false, key: keys.names[0].clone(), point: keys.points.all().point(0), requests: 1 }
-            }
+        if let Self::Listed(keys, _) = self {
+            return keys.hottest.clone();
         }
+        let key = self.name(0).unwrap_or_default();
+        let point = self.point_of(&key, &Space { preparation: None, ..space.clone() }).unwrap_or_default();
+        Popular::new(key, point, 1)
     }
 
     /// Each key's requests. It is empty unless a file counts them.
     pub fn requests(&self) -> &[u64] {
-        match self {
-            Self::Numbered(_) | Self::Named(..) => &[],
-            Self::Listed(keys, _) => &keys.requests,
-        }
+        if let Self::Listed(keys, _) = self { &keys.requests } else { &[] }
     }
 
     /// Every distinct key once, and the most repeated one if any is. Only all the keys of a file are searched.
@@ -143,7 +134,7 @@ impl Keys {
         {
             return Ok(keys.points.all().point(at));
         }
-        Ok(space.of_keys(&[key.as_bytes()]).map_err(|(_, cause)| cause)?.all().point(0))
+        space.of_key(key)
     }
 
     /// Whether both give the same key at each position that both have.
@@ -161,13 +152,10 @@ impl Keys {
         match self {
             Self::Numbered(_) => space.of_numbers(level, positions, out),
             Self::Named(keys, _) => {
-                let first = positions.start as usize;
+                let named = keys.points.part((positions.start as usize).min(keys.names.len())..keys.names.len());
                 space.of_numbers(level, positions, out);
-                out.top.iter_mut().zip(keys.points.top.iter().skip(first)).for_each(|(point, named)| *point = *named);
-                out.exact
-                    .iter_mut()
-                    .zip(keys.points.exact.iter().skip(first))
-                    .for_each(|(point, named)| *point = *named);
+                out.top.iter_mut().zip(named.top).for_each(|(point, named)| *point = *named);
+                out.exact.iter_mut().zip(named.exact).for_each(|(point, named)| *point = *named);
             }
             Self::Listed(keys, _) => {
                 out.truncate(0);

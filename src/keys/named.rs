@@ -3,6 +3,7 @@
 use super::{Points, Space};
 use crate::cluster::Placed;
 use crate::error::{Result, refuse};
+use crate::settings::by_hand::KEY;
 
 /// Named keys.
 #[derive(Debug, PartialEq)]
@@ -16,10 +17,12 @@ impl Named {
         let (mut points, mut seen) = (Points::default(), foldhash::HashSet::default());
         for Placed { name, positions } in keys {
             let point = match positions[..] {
-                _ if !seen.insert(name) => refuse!("key" => ": \"{name}\" is named twice; each key needs its own name"),
-                [] => space.of_keys(&[name.as_bytes()]).map_err(|(_, cause)| cause)?.all().point(0),
-                [position] => space.point_at(position).or_else(|cause| refuse!("key" => " {name}: {cause}"))?,
-                _ => refuse!("key" => ": \"{name}\" has several positions, but a key has only one"),
+                _ if !seen.insert(name) => {
+                    refuse!(KEY.name => ": \"{name}\" is named twice; each key needs its own name")
+                }
+                [] => space.of_key(name)?,
+                [position] => space.point_at(position).or_else(|cause| refuse!(KEY.name => " {name}: {cause}"))?,
+                _ => refuse!(KEY.name => ": \"{name}\" has several positions, but a key has only one"),
             };
             space.push(point, &mut points);
         }

@@ -91,16 +91,9 @@ pub struct Space {
 
 impl PartialEq for Space {
     fn eq(&self, other: &Self) -> bool {
-        let identity = |space: &Self| {
-            (
-                std::ptr::from_ref(space.function),
-                space.span,
-                space.lowest,
-                space.tag,
-                space.preparation.as_ref().map(|own| Arc::as_ptr(own).addr()),
-            )
-        };
-        identity(self) == identity(other)
+        let preparation = |space: &Self| space.preparation.as_ref().map(|own| Arc::as_ptr(own).addr());
+        let same_points = (self.span, self.lowest, self.tag) == (other.span, other.lowest, other.tag);
+        same_points && std::ptr::eq(self.function, other.function) && preparation(self) == preparation(other)
     }
 }
 
@@ -117,13 +110,8 @@ impl Space {
     /// One with a point for each value of the function.
     pub(crate) fn of(function: &'static HashFunction) -> Self {
         let span = 1 << function.bits;
-        Self {
-            function,
-            span,
-            lowest: if function.is_signed { -(span as i128 / 2) } else { 0 },
-            preparation: None,
-            tag: None,
-        }
+        let lowest = if function.is_signed { -(span as i128 / 2) } else { 0 };
+        Self { function, span, lowest, preparation: None, tag: None }
     }
 
     /// Whether its points are the function's values.
@@ -144,18 +132,11 @@ impl Space {
     }
 
     pub(crate) fn point_at(&self, position: Position) -> Result<Point> {
-        match position
-            .checked_sub(self.lowest)
-            .and_then(|exact| u128::try_from(exact).ok())
-            .filter(|&exact| exact < self.span)
-        {
-            Some(exact) => Ok(self.point(exact)),
-            None => refuse!(
-                "{position} is outside the ring, which runs from {} to {}",
-                self.lowest,
-                self.position(self.span - 1)
-            ),
+        let (lowest, highest) = (self.lowest, self.position(self.span - 1));
+        if !(lowest..=highest).contains(&position) {
+            refuse!("{position} is outside the ring, which runs from {lowest} to {highest}");
         }
+        Ok(self.point(position.abs_diff(lowest)))
     }
 
     /// How far round the ring a point is, from 0 to 1.
@@ -247,6 +228,10 @@ impl Space {
             Some(&rest[..memchr::memchr(close, rest)?]).filter(|tag| !tag.is_empty())
         };
         self.tag.and_then(inside).unwrap_or(key)
+    }
+
+    pub(crate) fn of_key(&self, key: &str) -> Result<Point> {
+        Ok(self.of_keys(&[key.as_bytes()]).map_err(|(_, cause)| cause)?.all().point(0))
     }
 
     /// The points of keys, or the first key that has none.

@@ -44,15 +44,12 @@ impl Claim {
     }
 
     pub fn check(&self, all: &Value) -> Result<()> {
-        let number = |side: &String| match side.parse() {
-            Ok(number) => Ok(number),
-            Err(_) => {
+        let number = |side: &String| {
+            side.parse().or_else(|_| {
                 let figure = figures::require(all, side)?;
-                figure
-                    .as_f64()
-                    .or(Figure::found_in(figure).map(Figure::value))
-                    .ok_or_else(|| Error::new(format!("{side} is not a number")))
-            }
+                let number = figure.as_f64().or(Figure::found_in(figure).map(Figure::value));
+                number.ok_or_else(|| Error::new(format!("{side} is not a number")))
+            })
         };
         let (left, right) = (number(&self.sides[0])?, number(&self.sides[1])?);
         match left.partial_cmp(&right).is_some_and(|order| self.holds_if.contains(&order)) {

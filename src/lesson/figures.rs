@@ -10,6 +10,7 @@ use crate::sim::study::Findings;
 use crate::sim::trace::Trace;
 use crate::tui::view_settings::ViewSettings;
 use crate::{Outcome, Scenario, Stop, Stopped};
+use itertools::Itertools;
 use serde_json::{Value, json};
 use std::sync::Arc;
 
@@ -55,12 +56,8 @@ impl Results {
         let (pinned, outcome) = (pinned.map(run).transpose()?, run(scenario)?);
         let study = step.look.study(scenario).filter(|_| step.look.shows_study());
         let trace = Trace::of(&outcome, &step.key.clone().unwrap_or_else(|| scenario.example_key())).ok();
-        Ok(Self {
-            findings: study.map(|study| study.run(&outcome, stop, &|_| ())).transpose()?,
-            trace,
-            outcome,
-            pinned,
-        })
+        let findings = study.map(|study| study.run(&outcome, stop, &|_| ())).transpose()?;
+        Ok(Self { findings, trace, outcome, pinned })
     }
 
     pub(super) fn figures(&self, look: ViewSettings) -> Value {
@@ -113,16 +110,14 @@ pub(super) fn find<'a>(all: &'a Value, name: &str) -> Result<&'a Value> {
         (_, Some(found)) => Ok(found),
         (_, None) if part == "pinned" => refuse!("this step has no figure {name}; give it a pin"),
         (Value::Object(known), None) if Figure::found_in(group).is_none() => {
-            let known: Vec<&str> = known.keys().map(String::as_str).collect();
-            refuse!("this step has no figure {name}; in place of \"{part}\" it has {}", known.join(", "))
+            refuse!("this step has no figure {name}; in place of \"{part}\" it has {}", known.keys().join(", "))
         }
         _ => refuse!("this step has no figure {name}; leave out \".{part}\""),
     };
     match name.split('.').try_fold(all, part_of)? {
-        found @ Value::Object(group) if Figure::found_in(found).is_none() => refuse!(
-            "{name} is a group of figures; name one of {}",
-            group.keys().cloned().collect::<Vec<_>>().join(", ")
-        ),
+        found @ Value::Object(group) if Figure::found_in(found).is_none() => {
+            refuse!("{name} is a group of figures; name one of {}", group.keys().join(", "))
+        }
         figure => Ok(figure),
     }
 }

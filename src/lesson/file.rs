@@ -3,7 +3,7 @@
 use super::claim::Claim;
 use super::text::Template;
 use super::{Lesson, Step, Written};
-use crate::error::{Error, Result, refuse};
+use crate::error::{Result, refuse};
 use crate::scenario::{Document, Version};
 use crate::text::printable;
 use crate::tui::view_settings::{Spot, ViewSettings};
@@ -54,20 +54,15 @@ fn one_line(text: &str) -> String {
 pub(super) fn parse(name: &str, document: &Document, given_seed: Option<u64>) -> Result<Lesson> {
     let (LessonFile { title, summary, seed, step: written }, version) = document.parse()?;
     if written.is_empty() {
-        return Err(Error::in_file(&document.path, "it has no [[step]]"));
+        refuse!(in &document.path => "it has no [[step]]");
     }
     let (mut steps, mut carried) =
         (Vec::new(), Carried { version, seed: given_seed.or(seed), settings: Settings::default(), key: None });
     for step in written {
         steps.push(read_step(document, step, &steps, &mut carried)?);
     }
-    Ok(Lesson {
-        name: name.into(),
-        title: one_line(&title),
-        summary: one_line(&summary),
-        steps,
-        source: document.text.clone(),
-    })
+    let (title, summary) = (one_line(&title), one_line(&summary));
+    Ok(Lesson { name: name.into(), title, summary, steps, source: document.text.clone() })
 }
 
 fn written_at<T>(document: &Document, offset: usize, part: T) -> Written<T> {
@@ -85,17 +80,15 @@ struct Carried {
 
 fn read_step(document: &Document, step: Spanned<StepFile>, earlier: &[Step], carried: &mut Carried) -> Result<Step> {
     let (offset, step, last) = (step.span().start, step.into_inner(), earlier.last());
-    let text =
-        |text: &Spanned<String>, longest: usize| match one_line(text.get_ref()) {
-            line if line.width() > longest => Err(document
-                .error_at(text.span().start, format!("this is longer than {longest} characters; split the step"))),
-            line => Ok(line),
-        };
+    let text = |text: &Spanned<String>, longest: usize| {
+        let line = Some(one_line(text.get_ref())).filter(|line| line.width() <= longest);
+        let cause = format!("this is longer than {longest} characters; split the step");
+        line.ok_or_else(|| document.error_at(text.span().start, cause))
+    };
     let template = |written: &Spanned<String>, longest| {
         let (text, offset) = (text(written, longest)?, written.span().start);
-        Template::parse(&text)
-            .map(|template| written_at(document, offset, template))
-            .map_err(|cause| document.error_at(offset, cause))
+        let template = Template::parse(&text).map_err(|cause| document.error_at(offset, cause));
+        template.map(|template| written_at(document, offset, template))
     };
     let pinned = |pin: Spanned<usize>| match earlier.get(pin.get_ref().wrapping_sub(1)) {
         Some(step) => Ok(step.scenario.clone()),
@@ -104,17 +97,14 @@ fn read_step(document: &Document, step: Spanned<StepFile>, earlier: &[Step], car
     let settings_at = step.set.as_ref().or(step.start.as_ref()).map_or(offset, |settings| settings.span().start);
     let [start, set] = [step.start, step.set]
         .map(|settings| settings.map(|settings| settings.into_inner().relative_to(&document.path)));
-    let named = |name: &String| {
-        let known = Settings::default().fields().map(|(setting, _)| setting.name).find(|known| known == name);
+    let named = |name: &String, offset: usize| {
+        let known = crate::settings::ALL.iter().map(|setting| setting.name).find(|known| known == name);
         known.ok_or_else(|| {
-            document.error_at(
-                step.show.as_ref().map_or(offset, |show| show.span().start),
-                format!("show takes the names of settings, and \"{name}\" is none"),
-            )
+            document.error_at(offset, format!("show takes the names of settings, and \"{name}\" is none"))
         })
     };
     let shown = match &step.show {
-        Some(names) => names.get_ref().iter().map(named).collect::<Result<_>>()?,
+        Some(names) => names.get_ref().iter().map(|name| named(name, names.span().start)).collect::<Result<_>>()?,
         None => set.iter().flat_map(Settings::given).map(|setting| setting.name).collect(),
     };
     carried.settings = set.unwrap_or_default().over(start.unwrap_or_else(|| carried.settings.clone()));
@@ -129,19 +119,15 @@ fn read_step(document: &Document, step: Spanned<StepFile>, earlier: &[Step], car
     let spots = look.spots(&scenario, step.pin.is_some());
     if let Some(point) = step.point.as_ref().filter(|point| is_current && !spots.contains(point.get_ref())) {
         let names: Vec<String> = spots.iter().map(|spot| crate::settings::typed(&serde_json::json!(spot))).collect();
-        return Err(document.error_at(
-            point.span().start,
-            format!("this step's screen has no such part; point at {}", names.join(", ")),
-        ));
+        let cause = format!("this step's screen has no such part; point at {}", names.join(", "));
+        return Err(document.error_at(point.span().start, cause));
     }
+    let key = carried.key.clone().filter(|key| !key.is_empty());
+    let claim = |claim: Spanned<Claim>| written_at(document, claim.span().start, claim.into_inner());
     Ok(Step {
         look,
         pinned: step.pin.map(pinned).transpose()?,
-        key: carried
-            .key
-            .clone()
-            .filter(|key| !key.is_empty())
-            .or_else(|| shows_a_journey.then(|| scenario.example_key())),
+        key: key.or_else(|| shows_a_journey.then(|| scenario.example_key())),
         point: step.point.map(Spanned::into_inner),
         shown,
         seed: carried.seed,
@@ -149,18 +135,14 @@ fn read_step(document: &Document, step: Spanned<StepFile>, earlier: &[Step], car
         task: step.r#try.map(|task| text(&task, LONGEST_PROMPT)).transpose()?,
         say: template(&step.say, LONGEST_SAY)?,
         ask: step.ask.map(|ask| template(&ask, LONGEST_PROMPT)).transpose()?,
-        claims: step
-            .claims
-            .into_iter()
-            .map(|claim| written_at(document, claim.span().start, claim.into_inner()))
-            .collect(),
+        claims: step.claims.into_iter().map(claim).collect(),
         scenario,
     })
 }
 
 fn scenario(mut settings: Settings, seed: Option<u64>, last: Option<&Step>) -> Result<Scenario> {
     // A file that fixes its placement has nothing to draw.
-    let takes_a_seed = !settings.given().any(|file| (file.decides)(&crate::settings::SEED));
+    let takes_a_seed = settings.decider_of(&crate::settings::SEED).is_none();
     settings.seed = settings.seed.or(seed.filter(|_| takes_a_seed));
     if settings.keys_file.as_ref().is_some_and(|path| path == files::STDIN) {
         refuse!("a lesson cannot use piped keys; name a file");

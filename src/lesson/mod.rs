@@ -15,7 +15,7 @@ pub use handout::handout;
 pub use slides::slides;
 pub use text::Phrase;
 
-use crate::error::{Error, Result, refuse};
+use crate::error::{Located, Result, refuse};
 use crate::scenario::Document;
 use crate::tui::view_settings::{Spot, ViewSettings};
 use crate::{Scenario, Stop};
@@ -179,6 +179,6 @@ struct Written<T> {
 
 impl<T> Written<T> {
     fn with<U>(&self, work: impl FnOnce(&T) -> Result<U>) -> Result<U> {
-        work(&self.part).map_err(|cause| Error::at_line(&self.path, self.line, cause))
+        work(&self.part).at_line(&self.path, self.line)
     }
 }

@@ -4,7 +4,7 @@
 
 use super::{Lesson, Phrase};
 use crate::Result;
-use crate::text::as_markup;
+use crate::text::{as_markup, when};
 use crate::tui::{Headless, Start, Theme, to_animated_svg};
 use std::sync::Arc;
 
@@ -31,17 +31,13 @@ pub fn slides(lesson: &Arc<Lesson>, answers: bool, theme: Theme, progress: &dyn 
         match lesson.is_answer(at) {
             false => body += &section("slide", &(scene + &ask)),
             true => {
-                body += &if ask.is_empty() {
-                    String::new()
-                } else {
-                    section(if answers { "paper" } else { "slide" }, &ask)
-                };
+                body += &when(!ask.is_empty(), section(if answers { "paper" } else { "slide" }, &ask));
                 key += &section("slide answer", &format!("<h3>Answer {answered}</h3>\n{scene}{ask}"));
             }
         }
         progress((at + 1) as f64 / lesson.steps.len() as f64);
     }
-    let key = if answers && !key.is_empty() { format!("<h2>Answers</h2>\n{key}") } else { String::new() };
+    let key = when(answers && !key.is_empty(), format!("<h2>Answers</h2>\n{key}"));
     let (title, summary) = (as_markup(&lesson.title), as_markup(&lesson.summary));
     Ok(format!(
         "<!doctype html>\n<html lang=\"en\" class=\"{}\">\n<meta charset=\"utf-8\">\n\

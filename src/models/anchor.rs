@@ -1,40 +1,34 @@
 //! The classic ring: nodes are hashed to points, and a key goes to the next point clockwise.
 
 use super::label::{self, ANCHOR_LABEL};
-use crate::cluster::Cluster;
-use crate::error::{Result, refuse};
+use crate::Model;
 use crate::keys::Points;
-use crate::placement::Placements;
 use crate::placement::anchors::{Anchors, numbered};
 use crate::scenario::Draft;
 use crate::settings::by_hand::PLACE;
-use crate::settings::{PLACEMENT, SEED, Setting, Steps, WEIGHTS};
+use crate::settings::{PLACEMENT, SEED, Steps, WEIGHTS};
 use crate::sim::sweep::Axis;
-use crate::sim::{Suspect, theory};
-use crate::source::{About, Source};
-use crate::text::{counted, grouped};
-use crate::{Model, Scenario, Stopped, Watch, limits};
+use crate::sim::theory;
+use crate::source::prelude::*;
 
 static ABOUT: About = About {
     weakness: "Arcs are unequal; halving the spread takes four times the anchors.",
     uses: &[&VNODES, &ANCHOR_LABEL, &SEED, &WEIGHTS, &PLACE],
     finer: Some((&VNODES, &FEW_ANCHORS)),
+    describe: |scenario| describe(scenario, scenario.is_given() || !scenario.cluster.anchor_counts.is_empty()),
     ..About::new("anchor", "Nodes hashed to points on a ring (Karger et al.)", "anchor")
 };
 
-pub static VNODES: Setting = Setting {
-    row: Some(("Anchors a node", Steps::Counts(&[1, 2, 5, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000]))),
-    settle: settle_vnodes,
-    ..Setting::new(PLACEMENT, "vnodes", "N", "Anchors a node in the anchor model (default 100)")
-};
+pub static VNODES: Setting = Setting::new(PLACEMENT, "vnodes", "N")
+    .help("Anchors a node in the anchor model (default 100)")
+    .row("Anchors a node", Steps::Counts(&[1, 2, 5, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000]))
+    .settled_by(settle_vnodes);
 
 pub static SWEEP: Axis = Axis {
-    tab: "Anchors",
     model: Some(Model::Anchor),
+    usual_values: |_| [1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000].map(f64::from).into(),
     theory: ("1 replica", |outcome, nodes, _| theory::anchor_cv_pct(nodes, vnodes(&outcome.scenario) as u32)),
-    ..Axis::new(&VNODES, "vnodes", "anchors a node", "Anchors a node, in the anchor model", |_| {
-        [1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000].map(f64::from).into()
-    })
+    ..Axis::new(&VNODES, "Anchors", "anchors a node", "Anchors a node, in the anchor model")
 };
 
 pub static FEW_ANCHORS: Suspect = Suspect::new("few-anchors", "Too few anchors", |scenario| {
@@ -56,13 +50,13 @@ pub fn has_hashed_anchors(cluster: &Cluster) -> bool {
 
 /// Each node's anchors at these weights.
 pub fn counts(vnodes: u64, weights: &[f64], cluster: &Cluster) -> Vec<u64> {
-    let (unit, listed) = (cluster.unit_weight(), cluster.mean_anchors().unwrap_or(1) as f64);
+    let (was, unit, listed) =
+        (cluster.starting_weights(), cluster.unit_weight(), cluster.mean_anchors().unwrap_or(1) as f64);
     let count = |(node, &weight): (usize, &f64)| match cluster.positions_of(node).len() {
         _ if weight == 0.0 => 0,
         // A table's own counts keep their proportions.
-        0 if let Some(&own) = cluster.anchor_counts.get(node).filter(|_| cluster.starting_weights()[node] > 0.0) => {
-            ((own as f64 * (vnodes as f64 / listed) * (weight / cluster.starting_weights()[node])).round() as u64)
-                .max(1)
+        0 if let Some(&own) = cluster.anchor_counts.get(node).filter(|_| was[node] > 0.0) => {
+            ((own as f64 * (vnodes as f64 / listed) * (weight / was[node])).round() as u64).max(1)
         }
         0 => ((vnodes as f64 * weight / unit).round() as u64).max(1),
         given => given as u64,
@@ -87,10 +81,8 @@ fn settle_vnodes(draft: &mut Draft) -> Result<()> {
         false => draft.all.vnodes.unwrap_or(100.min(limits::ANCHORS / start.node_count() as u64)),
     };
     VNODES.within(usual, 1..=limits::ANCHORS)?;
-    let (vnodes, limit) = (
-        draft.given.vnodes.or(start.mean_anchors()).unwrap_or_else(|| most(usual, start).max(1)),
-        grouped(limits::ANCHORS),
-    );
+    let vnodes = draft.given.vnodes.or(start.mean_anchors()).unwrap_or_else(|| most(usual, start).max(1));
+    let limit = grouped(limits::ANCHORS);
     match most(vnodes, cluster) {
         0 => refuse!("reweight" => " asks for more than the limit of {limit} anchors in all; use a smaller weight"),
         fewer if fewer < vnodes => {
@@ -102,6 +94,13 @@ fn settle_vnodes(draft: &mut Draft) -> Result<()> {
     Ok(())
 }
 
+/// Its anchors in all, or else those of a node.
+pub fn describe(scenario: &Scenario, in_all: bool) -> String {
+    let (cluster, vnodes, noun) = (&scenario.cluster, vnodes(scenario), scenario.about().slot_noun);
+    let all = || counts(vnodes, &cluster.weights, cluster).iter().sum::<u64>();
+    if in_all { counted(all(), noun) } else { format!("{} a node", counted(vnodes, noun)) }
+}
+
 pub struct Anchor;
 
 impl Source for Anchor {
@@ -109,22 +108,12 @@ impl Source for Anchor {
         &ABOUT
     }
 
-    fn describe(&self, scenario: &Scenario) -> String {
-        match scenario.is_given() || !scenario.cluster.anchor_counts.is_empty() {
-            true => counted(
-                counts(vnodes(scenario), &scenario.cluster.weights, &scenario.cluster).iter().sum::<u64>(),
-                "anchor",
-            ),
-            false => format!("{} a node", counted(vnodes(scenario), "anchor")),
-        }
-    }
-
     fn honours(&self, setting: &Setting, scenario: &Scenario) -> bool {
         ABOUT.uses.contains(&setting) && (setting == &PLACE || has_hashed_anchors(&scenario.cluster))
     }
 
     fn is_given(&self, scenario: &Scenario) -> bool {
-        scenario.cluster.positions.iter().any(|positions| !positions.is_empty())
+        scenario.cluster.has_positions()
     }
 
     fn build(&self, scenario: &Scenario, watch: Watch) -> Result<Placements, Stopped> {
@@ -143,14 +132,11 @@ pub fn lay_out(scenario: &Scenario, counts: &[u64], as_given: bool, watch: Watch
     let given = |&(node, number): &(u32, u32)| {
         space.point_at(*scenario.cluster.positions_of(node as usize).get(number as usize)?).ok()
     };
-    let hashed = label::points(
-        &all.iter().copied().filter(|anchor| given(anchor).is_none()).collect::<Vec<_>>(),
-        scenario,
-        watch,
-    )?;
-    let (mut points, mut hashed) = (Points::default(), (0..hashed.top.len()).map(|at| hashed.all().point(at)));
-    all.iter()
-        .filter_map(|anchor| given(anchor).or_else(|| hashed.next()))
-        .for_each(|point| space.push(point, &mut points));
+    let others: Vec<_> = all.iter().copied().filter(|anchor| given(anchor).is_none()).collect();
+    let hashed = label::points(&others, scenario, watch)?;
+    let (mut points, mut hashed) = (Points::default(), (0..others.len()).map(|at| hashed.all().point(at)));
+    for point in all.iter().filter_map(|anchor| given(anchor).or_else(|| hashed.next())) {
+        space.push(point, &mut points);
+    }
     Ok(Anchors::new(&all, &points, space, space.span))
 }

@@ -1,14 +1,10 @@
 //! Jump consistent hash (Lamping and Veach, 2014): no table at all, but nodes must be numbered without gaps.
 
 use crate::cluster::members;
-use crate::keys::{Point, Space};
-use crate::placement::{Placement, Placements, Slots, Table, draws};
+use crate::placement::{Slots, Table, draws};
 use crate::settings::SHUFFLE;
-use crate::source::{About, Source, Worked};
-use crate::text::grouped;
-use crate::{Result, Scenario, Settings, Stopped, Watch};
+use crate::source::prelude::*;
 use fearless_simd::{Level, dispatch};
-use std::sync::Arc;
 
 const LANES: usize = 32;
 
@@ -17,6 +13,10 @@ static ABOUT: About = About {
     picture: "Buckets",
     uses: &[&SHUFFLE],
     needless_moves: Some("a gap renumbers the buckets"),
+    cost: |scenario| if scenario.is_shuffled() { super::cost_of_an_order(scenario) } else { 5 },
+    space: super::unscaled,
+    worked,
+    describe: |_| "no table".into(),
     ..About::new("jump", "Jump consistent hash, with no table (Lamping and Veach)", "bucket")
 };
 
@@ -92,35 +92,23 @@ impl Slots for Buckets {
     }
 }
 
+fn worked(_: &Scenario, placement: &Placement, point: Point) -> Vec<Worked> {
+    let buckets = Buckets { buckets: placement.slot_owners().len() as u32 };
+    let (stops, slot): (Vec<u64>, _) = (buckets.stops(point).collect(), buckets.slot(point));
+    let past = grouped(stops[stops.len() - 1]);
+    vec![
+        Worked::Words("The hash seeds a row of jumps forward, from bucket 0.".into()),
+        Worked::Hops(buckets.slot_count(), stops),
+        Worked::Words(format!("There is no bucket {past}, so the key stays in {}.", grouped(slot))),
+        Worked::Slots(slot),
+    ]
+}
+
 pub struct Jump;
 
 impl Source for Jump {
     fn about(&self) -> &'static About {
         &ABOUT
-    }
-
-    fn describe(&self, _: &Scenario) -> String {
-        "no table".into()
-    }
-
-    fn space(&self, usual: Space, settings: &Settings) -> Result<Space> {
-        super::unscaled(usual, settings)
-    }
-
-    fn worked(&self, _: &Scenario, placement: &Placement, point: Point) -> Vec<Worked> {
-        let buckets = Buckets { buckets: placement.slot_owners().len() as u32 };
-        let (stops, slot): (Vec<u64>, _) = (buckets.stops(point).collect(), buckets.slot(point));
-        let past = grouped(stops[stops.len() - 1]);
-        vec![
-            Worked::Words("The hash seeds a row of jumps forward, from bucket 0.".into()),
-            Worked::Hops(buckets.slot_count(), stops),
-            Worked::Words(format!("There is no bucket {past}, so the key stays in {}.", grouped(slot))),
-            Worked::Slots(slot),
-        ]
-    }
-
-    fn cost(&self, scenario: &Scenario) -> u64 {
-        if scenario.is_shuffled() { super::cost_of_an_order(scenario) } else { 5 }
     }
 
     fn build(&self, scenario: &Scenario, _: Watch) -> Result<Placements, Stopped> {

@@ -1,10 +1,8 @@
 //! The text that is hashed to place an anchor.
 
-use crate::cluster::NodeId;
-use crate::error::{Result, refuse};
 use crate::keys::Points;
-use crate::settings::{PLACEMENT, Setting};
-use crate::{Scenario, Stopped, Watch};
+use crate::settings::PLACEMENT;
+use crate::source::prelude::*;
 use rayon::prelude::*;
 use std::io::Write;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -14,19 +12,15 @@ const LONGEST: usize = 200;
 const USUAL: &str = "{name}-{i}";
 const HASHED_AT_ONCE: usize = 2048;
 
-pub static ANCHOR_LABEL: Setting = Setting {
-    settle: |draft| {
+pub static ANCHOR_LABEL: Setting = Setting::new(PLACEMENT, "anchor-label", "TEMPLATE")
+    .help(
+        "What is hashed for an anchor: {name} is its node, {i} its number, \
+         {-i} \"-\" and that number unless it is 0 (default {name}-{i})",
+    )
+    .settled_by(|draft| {
         let template = draft.all.anchor_label.get_or_insert(USUAL.into());
         Label::new(template, 1).map(drop).or_else(|cause| refuse!(ANCHOR_LABEL.name => ": {cause}"))
-    },
-    ..Setting::new(
-        PLACEMENT,
-        "anchor-label",
-        "TEMPLATE",
-        "What is hashed for an anchor: {name} is its node, {i} its number, \
-        {-i} \"-\" and that number unless it is 0 (default {name}-{i})",
-    )
-};
+    });
 
 /// The points of the labels of these anchors, each a node and its number there.
 pub fn points(anchors: &[(NodeId, u32)], scenario: &Scenario, watch: Watch) -> Result<Points, Stopped> {

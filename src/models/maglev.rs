@@ -1,22 +1,23 @@
 //! Maglev (Eisenbud et al., 2016): nodes take turns to claim their favourite free entry of a prime-sized table.
 
-use super::modulo::{Modulo, Remainder};
-use crate::cluster::{Cluster, NodeId, all_equal, members};
-use crate::keys::{self, Point, Space};
-use crate::placement::{NOBODY, Placement, Placements, Slots, Table, draws};
+use crate::cluster::{all_equal, members};
+use crate::keys::{self};
+use crate::placement::remainder::Remainder;
+use crate::placement::{NOBODY, Slots, Table, draws};
 use crate::settings::{SHUFFLE, WEIGHTS};
-use crate::source::{About, Source, Worked};
-use crate::text::grouped;
-use crate::{Result, Scenario, Settings, Stopped, Watch};
+use crate::source::prelude::*;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::sync::Arc;
 
 static ABOUT: About = About {
     weakness: "A change refills the table and moves more than the minimum.",
     picture: "Table",
     uses: &[&SHUFFLE, &WEIGHTS],
     needless_moves: Some("the table is filled anew"),
+    cost: super::modulo::ABOUT.cost,
+    space: super::unscaled,
+    worked,
+    describe: |scenario| counted(table_size(scenario.cluster.starting_len), "entry"),
     ..About::new("maglev", "A table that the nodes fill by turns (Eisenbud et al.)", "entry")
 };
 
@@ -44,6 +45,19 @@ impl Wishes {
     }
 }
 
+fn worked(scenario: &Scenario, placement: &Placement, point: Point) -> Vec<Worked> {
+    let owners = placement.slot_owners();
+    let (entries, entry) = (owners.len() as u64, (point.exact % owners.len() as u128) as usize);
+    let Wishes { node, next, skip } = Wishes::of(owners[entry], &scenario.cluster, entries as u32);
+    let wishes: Vec<String> =
+        (0..3).map(|wish| grouped((u64::from(next) + wish * u64::from(skip)) % entries)).collect();
+    let (name, wishes) = (scenario.cluster.nodes.label(node as usize), wishes.join(", "));
+    let turns = "Nodes take turns to claim a free entry, each from its own wish list.";
+    let remainder = format!("{} mod {} is entry {}.", grouped(point.exact), grouped(entries), grouped(entry));
+    let example = format!("{turns} That of node {name} begins {wishes}.");
+    vec![Worked::Words(example), Worked::Words(remainder), Worked::Slots(entry)]
+}
+
 pub struct Maglev;
 
 impl Source for Maglev {
@@ -51,58 +65,25 @@ impl Source for Maglev {
         &ABOUT
     }
 
-    fn describe(&self, scenario: &Scenario) -> String {
-        crate::text::counted(table_size(scenario.cluster.starting_len), "entry")
-    }
-
-    fn space(&self, usual: Space, settings: &Settings) -> Result<Space> {
-        super::unscaled(usual, settings)
-    }
-
-    fn worked(&self, scenario: &Scenario, placement: &Placement, point: Point) -> Vec<Worked> {
-        let owners = placement.slot_owners();
-        let (entries, entry) = (owners.len() as u64, (point.exact % owners.len() as u128) as usize);
-        let Wishes { node, next, skip } = Wishes::of(owners[entry], &scenario.cluster, entries as u32);
-        let wishes: Vec<String> =
-            (0..3).map(|wish| grouped((u64::from(next) + wish * u64::from(skip)) % entries)).collect();
-        let (name, wishes) = (scenario.cluster.nodes.label(node as usize), wishes.join(", "));
-        vec![
-            Worked::Words(format!(
-                "Nodes take turns to claim a free entry, each from its own wish list. That of node {name} begins {wishes}."
-            )),
-            Worked::Words(format!("{} mod {} is entry {}.", grouped(point.exact), grouped(entries), grouped(entry))),
-            Worked::Slots(entry),
-        ]
-    }
-
-    fn cost(&self, scenario: &Scenario) -> u64 {
-        Modulo.cost(scenario)
-    }
-
     fn build(&self, scenario: &Scenario, watch: Watch) -> Result<Placements, Stopped> {
-        let (cluster, shuffle, entries) =
-            (&scenario.cluster, scenario.is_shuffled(), table_size(scenario.cluster.starting_len));
-        let slots: Arc<dyn Slots> =
+        let (cluster, entries) = (&scenario.cluster, table_size(scenario.cluster.starting_len));
+        let slots =
             Arc::new(Remainder { span: scenario.space.span, divisor: entries, slot_noun: "entry", bytes_a_slot: 4 });
-        let wishes = |node: NodeId| Wishes::of(node, cluster, entries);
         Placements::rebuilt(cluster, |weights| {
-            let all: Vec<Wishes> = members(weights).into_iter().map(wishes).collect();
+            let all: Vec<Wishes> =
+                members(weights).into_iter().map(|node| Wishes::of(node, cluster, entries)).collect();
             let owners = match all_equal(weights) {
                 true => populate((0..all.len()).cycle(), all, entries, watch),
-                false => populate(
-                    turns_by_weight(all.iter().map(|each| weights[each.node as usize]).collect()),
-                    all,
-                    entries,
-                    watch,
-                ),
+                false => populate(turns_by_weight(weights), all, entries, watch),
             };
-            Ok(draws::ordered(Table::walked(slots.clone(), owners?, weights.len()), shuffle))
+            Ok(draws::ordered(Table::walked(slots.clone(), owners?, weights.len()), scenario.is_shuffled()))
         })
     }
 }
 
 /// A node's k-th turn comes at the time (k + 1/2) / weight, and the earlier node goes first on a tie.
-fn turns_by_weight(weights: Vec<f64>) -> impl Iterator<Item = usize> {
+fn turns_by_weight(weights: &[f64]) -> impl Iterator<Item = usize> {
+    let weights: Vec<f64> = weights.iter().copied().filter(|&weight| weight > 0.0).collect();
     // The bits of a float that is not negative sort as the float does.
     let turn = |weight: f64, node: usize, taken: u32| {
         Reverse((((f64::from(taken) + 0.5) / weight).to_bits(), node as u32, taken))

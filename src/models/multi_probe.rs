@@ -1,37 +1,37 @@
 //! Multi-probe consistent hashing (Appleton and O'Reilly, 2015): one anchor a node, and many tries a key.
 
 use super::label::{self, ANCHOR_LABEL};
-use crate::cluster::{NodeId, members};
-use crate::error::{Result, refuse};
-use crate::keys::{Point, Points, Space};
+use crate::cluster::members;
+use crate::keys::Points;
 use crate::placement::circle::Circle;
 use crate::placement::lanes::{self, BLOCK, Column, Orders, UNSURE};
-use crate::placement::{
-    Candidate, Chooser, Placement, Placements, Pool, Ranking, SCRAMBLERS, Shortlists, Slots, Table,
-};
-use crate::settings::{PLACEMENT, SEED, Setting, Steps};
-use crate::sim::Suspect;
-use crate::source::{About, Source, Worked};
-use crate::text::{counted, grouped, share};
-use crate::{Scenario, Settings, Stopped, Watch, limits};
+use crate::placement::{Candidate, Chooser, FirstStep, Pool, Ranking, SCRAMBLERS, Shortlists, Slots, Table};
+use crate::settings::{PLACEMENT, SEED, Steps, by_hand::RING_SIZE};
+use crate::source::prelude::*;
+use crate::text::share;
 use fearless_simd::{Level, dispatch, prelude::*};
 use foldhash::HashSet;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::sync::Arc;
 
 static ABOUT: About = About {
     weakness: "It bounds the fullest node, but not the emptiest.",
     uses: &[&PROBES, &ANCHOR_LABEL, &SEED],
     finer: Some((&PROBES, &FEW_PROBES)),
+    cost: |scenario| super::cost_of_an_order(scenario) + probes(scenario) / 2,
+    space: |usual, _| match usual.span >= u128::from(SPAN) && usual.span.is_power_of_two() {
+        true => Ok(usual),
+        false => refuse!(RING_SIZE.name => " is too small for probes, which need a power of two from 2^32 on"),
+    },
+    worked,
+    describe: |scenario| format!("{} a key", counted(probes(scenario), "probe")),
     ..About::new("multi-probe", "Many probes a key (Appleton and O'Reilly)", "anchor")
 };
 
-pub static PROBES: Setting = Setting {
-    row: Some(("Probes a key", Steps::Counts(&[1, 2, 5, 21, 100, 1_000]))),
-    settle: |draft| PROBES.within(*draft.all.probes.get_or_insert(21), 1..=limits::PROBES),
-    ..Setting::new(PLACEMENT, "probes", "N", "Probes a key in the multi-probe model (default 21)")
-};
+pub static PROBES: Setting = Setting::new(PLACEMENT, "probes", "N")
+    .help("Probes a key in the multi-probe model (default 21)")
+    .row("Probes a key", Steps::Counts(&[1, 2, 5, 21, 100, 1_000]))
+    .settled_by(|draft| PROBES.within(*draft.all.probes.get_or_insert(21), 1..=limits::PROBES));
 
 static FEW_PROBES: Suspect = Suspect {
     is_last_resort: true,
@@ -69,21 +69,15 @@ fn probe(hash: u32, number: u32) -> u32 {
 }
 
 impl NearestOfProbes {
-    fn new(circle: Circle, probes: u32) -> Self {
+    fn new(circle: Circle, probes: u32, unused_bits: u32) -> Self {
         let points = circle.points();
         let low_bits = 32 - (points.len().next_power_of_two().ilog2() + 4).clamp(12, 23);
         let next_two = |bucket: u32| {
             let first = circle.successor(bucket << low_bits) as usize;
             u64::from(points[first]) << 32 | u64::from(points[(first + 1) % points.len()])
         };
-        Self {
-            next_two: (0..=u32::MAX >> low_bits).map(next_two).collect(),
-            low_bits,
-            widths: widths(&circle, probes),
-            circle,
-            probes,
-            unused_bits: 0,
-        }
+        let next_two = (0..=u32::MAX >> low_bits).map(next_two).collect();
+        Self { next_two, low_bits, widths: widths(&circle, probes), circle, probes, unused_bits }
     }
 
     fn next_anchor(&self, probe: u32) -> usize {
@@ -215,10 +209,6 @@ impl Orders for InPool<'_> {
 }
 
 impl Ranking for Probing {
-    fn holders(&self) -> &[bool] {
-        self.table.holders()
-    }
-
     fn order(&self, point: Point) -> Box<dyn Iterator<Item = Candidate> + '_> {
         let (ring, owners) = (&self.ring, self.table.owners());
         let reach = move |probe: u32, anchor: usize| Reverse((ring.distance(probe, anchor), anchor, probe));
@@ -234,12 +224,8 @@ impl Ranking for Probing {
         Box::new(new.map(|anchor| Candidate::in_slot(anchor, owners[anchor])))
     }
 
-    fn explain(&self, point: Point) -> Vec<String> {
-        self.ring.explain(point)
-    }
-
-    fn first_choices(&self) -> Option<&Arc<Table>> {
-        Some(&self.table)
+    fn first_step(&self) -> FirstStep<'_> {
+        FirstStep::Table(&self.table)
     }
 
     fn chooser(self: Arc<Self>, pool: &Pool) -> Chooser {
@@ -249,10 +235,6 @@ impl Ranking for Probing {
             lanes::pick_all(level, &walks.pool, hashes, &mut orders, out)
         })
     }
-
-    fn bytes(&self) -> usize {
-        self.table.bytes()
-    }
 }
 
 impl Slots for NearestOfProbes {
@@ -260,8 +242,8 @@ impl Slots for NearestOfProbes {
         self.widths.len()
     }
 
-    fn find(&self, level: Level, top: &mut [u32], _exact: &[u128]) {
-        self.find_narrow(level, top);
+    fn needs_only_the_top(&self) -> bool {
+        true
     }
 
     fn find_narrow(&self, level: Level, hashes: &mut [u32]) {
@@ -292,10 +274,8 @@ impl Slots for NearestOfProbes {
     fn explain(&self, point: Point) -> Vec<String> {
         let (distance, anchor, number) = self.nearest(point.top);
         let (distance, anchor) = (share(distance.into(), SPAN as f64), grouped(anchor as u64));
-        vec![
-            format!("of {}, no. {} lands nearest", counted(self.probes, "probe"), number + 1),
-            format!("{distance} of the ring before anchor {anchor}"),
-        ]
+        let winner = format!("of {}, no. {} lands nearest", counted(self.probes, "probe"), number + 1);
+        vec![winner, format!("{distance} of the ring before anchor {anchor}")]
     }
 
     fn end(&self, slot: usize) -> Option<u128> {
@@ -330,6 +310,19 @@ fn widths(circle: &Circle, probes: u32) -> Vec<u64> {
     widths
 }
 
+fn worked(scenario: &Scenario, placement: &Placement, point: Point) -> Vec<Worked> {
+    let Some(table) = placement.first_choices() else { return Vec::new() };
+    let (slots, probes) = (table.slots(), table.slots().probes(point));
+    let reach = |node: Candidate| {
+        let (anchor, span) = (slots.end(node.slot?)?, scenario.space.span);
+        let distance = probes.iter().map(|&probe| anchor.wrapping_sub(probe) % span).min()? as f64;
+        Some((node.node, distance, share(distance, scenario.space.span as f64)))
+    };
+    let count = counted(probes.len(), "probe");
+    let words = format!("The key has {count} (×). The node with the shortest way from one wins:");
+    vec![Worked::Words(words), Worked::Bars(placement.order(point).take(64).filter_map(reach).collect())]
+}
+
 pub struct MultiProbe;
 
 impl Source for MultiProbe {
@@ -337,45 +330,13 @@ impl Source for MultiProbe {
         &ABOUT
     }
 
-    fn describe(&self, scenario: &Scenario) -> String {
-        format!("{} a key", counted(probes(scenario), "probe"))
-    }
-
-    fn space(&self, usual: Space, _: &Settings) -> Result<Space> {
-        if usual.span < u128::from(SPAN) || !usual.span.is_power_of_two() {
-            refuse!("ring-size" => " is too small for probes, which need a power of two from 2^32 on");
-        }
-        Ok(usual)
-    }
-
-    fn worked(&self, scenario: &Scenario, placement: &Placement, point: Point) -> Vec<Worked> {
-        let Some(table) = placement.first_choices() else { return Vec::new() };
-        let (slots, probes) = (table.slots(), table.slots().probes(point));
-        let reach = |node: Candidate| {
-            let (anchor, span) = (slots.end(node.slot?)?, scenario.space.span);
-            let distance = probes.iter().map(|&probe| anchor.wrapping_sub(probe) % span).min()? as f64;
-            Some((node.node, distance, share(distance, scenario.space.span as f64)))
-        };
-        let words = format!(
-            "The key has {} (×). The node with the shortest way from one wins:",
-            counted(probes.len(), "probe")
-        );
-        vec![Worked::Words(words), Worked::Bars(placement.order(point).take(64).filter_map(reach).collect())]
-    }
-
-    fn cost(&self, scenario: &Scenario) -> u64 {
-        super::cost_of_an_order(scenario) + probes(scenario) / 2
-    }
-
     fn build(&self, scenario: &Scenario, watch: Watch) -> Result<Placements, Stopped> {
         Placements::rebuilt(&scenario.cluster, |weights| {
             let anchors: Vec<_> = members(weights).into_iter().map(|node| (node, 0)).collect();
             let points = Points { exact: Vec::new(), ..label::points(&anchors, scenario, watch)? };
             let (circle, order) = Circle::new(&points, SPAN.into());
-            let ring = Arc::new(NearestOfProbes {
-                unused_bits: scenario.space.span.ilog2() - 32,
-                ..NearestOfProbes::new(circle, probes(scenario) as u32)
-            });
+            let ring =
+                Arc::new(NearestOfProbes::new(circle, probes(scenario) as u32, scenario.space.span.ilog2() - 32));
             let (owners, mut anchor_of): (Vec<_>, _) =
                 (order.iter().map(|&at| anchors[at as usize].0).collect(), vec![0; weights.len()]);
             owners.iter().zip(0..).for_each(|(&node, anchor)| anchor_of[node as usize] = anchor);
@@ -392,7 +353,8 @@ mod tests {
     #[test]
     fn crowded_buckets_do_not_mislead_the_fast_search() {
         for points in [vec![9], (0..4_000).map(|anchor: u32| ((anchor / 4) << 22) + anchor % 4 * 999).collect()] {
-            let ring = NearestOfProbes::new(Circle::new(&Points { top: points, exact: Vec::new() }, SPAN.into()).0, 21);
+            let ring =
+                NearestOfProbes::new(Circle::new(&Points { top: points, exact: Vec::new() }, SPAN.into()).0, 21, 0);
             let hashes: Vec<u32> = (0..20_000u32).map(|key| key.wrapping_mul(2_654_435_761)).collect();
             let mut slots = hashes.clone();
             ring.find_narrow(Level::new(), &mut slots);

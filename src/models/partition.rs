@@ -1,65 +1,47 @@
 //! The partition table: a hash's top bits pick one of 2^power equal slots, which are dealt to the nodes.
 
-use crate::cluster::{NodeId, all_equal, members};
-use crate::keys::Point;
-use crate::placement::{Placements, Slots, Table, width_of};
-use crate::settings::{PLACEMENT, SEED, SHUFFLE, Setting, Steps, WEIGHTS};
+use crate::cluster::{all_equal, members};
+use crate::placement::{Slots, Table, width_of};
+use crate::settings::{PLACEMENT, SEED, SHUFFLE, Steps, WEIGHTS};
 use crate::sim::sweep::Axis;
-use crate::sim::{Suspect, theory};
-use crate::source::{About, Source};
-use crate::text::{counted, grouped};
-use crate::{Model, Scenario, Stop, Stopped, Watch, limits};
+use crate::sim::theory;
+use crate::source::prelude::*;
+use crate::{Model, Stop};
 use ethnum::U256;
 use fearless_simd::{Level, dispatch};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 use rayon::prelude::*;
 use std::iter::repeat_n;
-use std::sync::Arc;
 
 static ABOUT: About = About {
     weakness: "Every client needs the same table, and its size caps the cluster.",
     uses: &[&POWER, &SHUFFLE, &SEED, &WEIGHTS],
     finer: Some((&POWER, &FEW_PARTITIONS)),
+    describe: |scenario| counted(1u64 << power(scenario), "partition"),
     ..About::new("partition", "Equal partitions dealt to the nodes (OpenStack Swift)", "partition")
 };
 
-pub static POWER: Setting = Setting {
-    row: Some(("Partition power", Steps::Ones)),
-    settle: |draft| {
+pub static POWER: Setting = Setting::new(PLACEMENT, "partition-power", "POWER")
+    .help("The table has 2^POWER partitions, 0 to 24 (default 16, or more for 100 a node)")
+    .row("Partition power", Steps::Ones)
+    .settled_by(|draft| {
         let hundred_a_node = u64::from((100 * draft.start().node_count()).next_power_of_two().ilog2());
-        POWER.within(
-            *draft.all.partition_power.get_or_insert(hundred_a_node.clamp(16, limits::PARTITION_POWER)),
-            0..=limits::PARTITION_POWER,
-        )
-    },
-    ..Setting::new(
-        PLACEMENT,
-        "partition-power",
-        "POWER",
-        "The table has 2^POWER partitions, 0 to 24 (default 16, or more for 100 a node)",
-    )
-};
+        let usual = hundred_a_node.clamp(16, limits::PARTITION_POWER);
+        POWER.within(*draft.all.partition_power.get_or_insert(usual), 0..=limits::PARTITION_POWER)
+    });
 
 pub static SWEEP: Axis = Axis {
-    tab: "Partitions",
     is_logarithmic: false,
     model: Some(Model::Partition),
+    usual_values: |scenario| {
+        let least = scenario.cluster.starting_len.next_power_of_two().ilog2();
+        (least..=limits::PARTITION_POWER as u32).take(13).map(f64::from).collect()
+    },
     theory: ("rounding + luck", |outcome, nodes, luck| {
         libm::hypot(luck, theory::rounding_cv_pct(nodes, 1 << power(&outcome.scenario)))
     }),
-    ..Axis::new(
-        &POWER,
-        "partition-power",
-        "partition power",
-        "The partition power, in the partition model",
-        |scenario| {
-            (u64::from(scenario.cluster.starting_len.next_power_of_two().ilog2())..=limits::PARTITION_POWER)
-                .take(13)
-                .map(|power| power as f64)
-                .collect()
-        },
-    )
+    ..Axis::new(&POWER, "Partitions", "partition power", "The partition power, in the partition model")
 };
 
 static FEW_PARTITIONS: Suspect = Suspect::new("few-partitions", "Too few partitions", |scenario| {
@@ -99,18 +81,14 @@ impl Slots for EqualArcs {
 
     fn find_narrow(&self, level: Level, points: &mut [u32]) {
         if self.span < 1 << 32 {
-            return points
-                .iter_mut()
-                .for_each(|point| *point = ((u64::from(*point) << self.power) / self.span as u64) as u32);
+            let slot = |point: u32| ((u64::from(point) << self.power) / self.span as u64) as u32;
+            return points.iter_mut().for_each(|point| *point = slot(*point));
         }
         dispatch!(level, _ => points.iter_mut().for_each(|point| *point = point.unbounded_shr(32 - self.power)));
     }
 
-    fn find(&self, level: Level, top: &mut [u32], exact: &[u128]) {
-        if exact.is_empty() || self.span.is_power_of_two() {
-            return self.find_narrow(level, top);
-        }
-        top.iter_mut().zip(exact).for_each(|(top, &exact)| *top = self.slot(Point { exact, top: *top }) as u32);
+    fn needs_only_the_top(&self) -> bool {
+        self.span.is_power_of_two()
     }
 
     fn width(&self, slot: usize) -> u64 {
@@ -127,11 +105,8 @@ impl Slots for EqualArcs {
     }
 
     fn explain(&self, point: Point) -> Vec<String> {
-        let how = if self.span.is_power_of_two() && self.span >= 1 << 32 {
-            format!("top {} bits:", self.power)
-        } else {
-            "that is in".into()
-        };
+        let is_in_bits = self.span.is_power_of_two() && self.span >= 1 << 32;
+        let how = if is_in_bits { format!("top {} bits:", self.power) } else { "that is in".into() };
         vec![format!("{how} partition {} of {}", grouped(self.slot(point)), grouped(self.slot_count()))]
     }
 
@@ -149,10 +124,6 @@ pub struct Partition;
 impl Source for Partition {
     fn about(&self) -> &'static About {
         &ABOUT
-    }
-
-    fn describe(&self, scenario: &Scenario) -> String {
-        counted(1u64 << power(scenario), "partition")
     }
 
     fn honours(&self, setting: &Setting, scenario: &Scenario) -> bool {

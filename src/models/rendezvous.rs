@@ -3,22 +3,25 @@
 //! A SIMD lane holds one key. Sorting a whole order for each key would cost far more than scoring it, so each
 //! lane keeps only the best few draws of each zone. A draw can be turned back into its node, so no node is kept.
 
-use crate::cluster::{NodeId, ZoneId, all_equal, members};
-use crate::keys::{self, Point};
+use crate::cluster::{ZoneId, all_equal, members};
+use crate::keys::{self};
 use crate::placement::lanes::{self, BLOCK, Column, Orders, UNSURE};
-use crate::placement::{Candidate, Chooser, NOBODY, Placement, Placements, Pool, Ranking, SCRAMBLERS, Table};
-use crate::source::{About, Source, Worked};
-use crate::text::grouped;
-use crate::{Scenario, Stopped, Watch};
+use crate::placement::{Candidate, Chooser, FirstStep, NOBODY, Pool, Ranking, SCRAMBLERS};
+use crate::source::prelude::*;
 use fearless_simd::{Level, dispatch, prelude::*};
 use foldhash::HashMap;
 use std::collections::BinaryHeap;
-use std::sync::Arc;
 
 static ABOUT: About = About {
     weakness: "A lookup scores every node, so it slows as the cluster grows.",
     picture: "Best scores",
     uses: &[&crate::settings::WEIGHTS],
+    cost: |scenario| {
+        let (nodes, replicas) = (scenario.cluster.node_count() as u64, scenario.rule.replicas as u64);
+        5 + replicas + nodes * (8 + replicas) / 200
+    },
+    worked,
+    describe: |_| "a score a node".into(),
     ..About::new("rendezvous", "Every node scores every key (Thaler and Ravishankar)", "score")
 };
 
@@ -34,6 +37,7 @@ struct Member {
     lightness: f32,
 }
 
+#[derive(Default)]
 struct Scoring {
     /// By zone and then by node, which is also the order in which ties are won.
     members: Vec<Member>,
@@ -216,10 +220,6 @@ impl Scoring {
 }
 
 impl Ranking for Scoring {
-    fn holders(&self) -> &[bool] {
-        &self.holders
-    }
-
     fn order(&self, point: Point) -> Box<dyn Iterator<Item = Candidate> + '_> {
         let scores = dispatch!(Level::new(), simd => self.scores(simd, point.top));
         let mut left: BinaryHeap<u64> =
@@ -235,12 +235,9 @@ impl Ranking for Scoring {
         }))
     }
 
-    fn explain(&self, _point: Point) -> Vec<String> {
-        vec![format!("score it with all {} nodes, best first", grouped(self.members.len() as u64))]
-    }
-
-    fn first_choices(&self) -> Option<&Arc<Table>> {
-        None
+    fn first_step(&self) -> FirstStep<'_> {
+        let bytes = self.members.len() * size_of::<u32>() * (1 + usize::from(self.weighted));
+        FirstStep::Scores { holders: &self.holders, bytes }
     }
 
     fn chooser(self: Arc<Self>, pool: &Pool) -> Chooser {
@@ -266,10 +263,12 @@ impl Ranking for Scoring {
             lanes::pick_all(level, pool, hashes, &mut orders, out)
         })
     }
+}
 
-    fn bytes(&self) -> usize {
-        self.members.len() * size_of::<u32>() * (1 + usize::from(self.weighted))
-    }
+fn worked(_: &Scenario, placement: &Placement, point: Point) -> Vec<Worked> {
+    let bar = |each: Candidate| each.score.map(|score| (each.node, score, crate::text::significant(score, 3)));
+    let words = "Each node's name and the key are mixed into a score. The best score wins.";
+    vec![Worked::Words(words.into()), Worked::Bars(placement.order(point).take(64).filter_map(bar).collect())]
 }
 
 pub struct Rendezvous;
@@ -277,21 +276,6 @@ pub struct Rendezvous;
 impl Source for Rendezvous {
     fn about(&self) -> &'static About {
         &ABOUT
-    }
-
-    fn describe(&self, _: &Scenario) -> String {
-        "a score a node".into()
-    }
-
-    fn worked(&self, _: &Scenario, placement: &Placement, point: Point) -> Vec<Worked> {
-        let bar = |each: Candidate| each.score.map(|score| (each.node, score, crate::text::significant(score, 3)));
-        let words = "Each node's name and the key are mixed into a score. The best score wins.";
-        vec![Worked::Words(words.into()), Worked::Bars(placement.order(point).take(64).filter_map(bar).collect())]
-    }
-
-    fn cost(&self, scenario: &Scenario) -> u64 {
-        let (nodes, replicas) = (scenario.cluster.node_count() as u64, scenario.rule.replicas as u64);
-        5 + replicas + nodes * (8 + replicas) / 200
     }
 
     fn build(&self, scenario: &Scenario, _: Watch) -> Result<Placements, Stopped> {
@@ -331,12 +315,7 @@ mod tests {
         let members =
             (0..2_000).map(|node| Member { node, zone: 0, seed: node.wrapping_mul(2_654_435_761), lightness: 0.25 });
         let scores = |weighted| {
-            let model = Scoring {
-                members: members.clone().collect(),
-                node_of_seed: Arc::default(),
-                holders: Vec::new(),
-                weighted,
-            };
+            let model = Scoring { members: members.clone().collect(), weighted, ..Scoring::default() };
             model.order(Point { exact: 7, top: 7 }).filter_map(|candidate| candidate.score).collect::<Vec<_>>()
         };
         for (draw, score) in scores(false).into_iter().zip(scores(true)) {

@@ -68,10 +68,8 @@ impl Anchors {
     pub fn new(anchors: &[(NodeId, u32)], points: &Points, space: &Space, reach: u128) -> Self {
         let (circle, order) = Circle::new(points, reach);
         let clockwise = order.par_iter().map(|&at| anchors[at as usize]).collect();
-        Self {
-            slots: Arc::new(NextAnchor { fingerprint: circle.fingerprint(), circle, space: space.clone() }),
-            clockwise,
-        }
+        let slots = Arc::new(NextAnchor { fingerprint: circle.fingerprint(), circle, space: space.clone() });
+        Self { slots, clockwise }
     }
 
     /// The ring in which node n has its first `counts[n]` anchors.

@@ -3,7 +3,7 @@
 //! The scheme is asked again with a hash that is mixed from the key's hash and the draw's number.
 
 use super::lanes::{self, Column, Orders};
-use super::{Candidate, Chooser, Placement, Pool, Ranking, SCRAMBLERS, Shortlists, Table};
+use super::{Candidate, Chooser, FirstStep, Placement, Pool, Ranking, SCRAMBLERS, Shortlists, Table};
 use crate::cluster::NodeId;
 use crate::keys::Point;
 use fearless_simd::{Level, dispatch};
@@ -30,13 +30,8 @@ struct Draws {
 /// The orders of `table`: by further draws if shuffled, and otherwise by walking on.
 pub(crate) fn ordered(table: Table, shuffle: bool) -> Placement {
     let weights: Vec<f64> = table.holders().iter().map(|&holds| f64::from(holds)).collect();
-    match shuffle {
-        true => Placement::Ranking(Arc::new(Draws {
-            table: Arc::new(table),
-            nodes: crate::models::modulo::table(&weights, 1 << 32),
-        })),
-        false => table.into(),
-    }
+    let nodes = super::remainder::table(&weights, 1 << 32);
+    if shuffle { Placement::Ranking(Arc::new(Draws { table: table.into(), nodes })) } else { table.into() }
 }
 
 impl Draws {
@@ -85,10 +80,6 @@ impl Orders for InPool<'_> {
 }
 
 impl Ranking for Draws {
-    fn holders(&self) -> &[bool] {
-        self.table.holders()
-    }
-
     fn order(&self, point: Point) -> Box<dyn Iterator<Item = Candidate> + '_> {
         let slots = self.table.slots();
         let further = (1..DRAWS).map(move |draw| drawn(point.top, draw)).map(|top| Point { exact: top.into(), top });
@@ -98,28 +89,15 @@ impl Ranking for Draws {
         Box::new(drawn.chain(in_turn.map(|(_, node)| Candidate { node, slot: None, score: None })))
     }
 
-    fn explain(&self, point: Point) -> Vec<String> {
-        self.table.slots().explain(point)
-    }
-
-    fn first_choices(&self) -> Option<&Arc<Table>> {
-        Some(&self.table)
+    fn first_step(&self) -> FirstStep<'_> {
+        FirstStep::Table(&self.table)
     }
 
     fn chooser(self: Arc<Self>, pool: &Pool) -> Chooser {
         let in_turn = Shortlists::new(pool);
         Arc::new(move |level, hashes, out| {
-            lanes::pick_all(
-                level,
-                &in_turn.pool,
-                hashes,
-                &mut InPool { draws: &self, in_turn: &in_turn, exact: Vec::new() },
-                out,
-            )
+            let mut orders = InPool { draws: &self, in_turn: &in_turn, exact: Vec::new() };
+            lanes::pick_all(level, &in_turn.pool, hashes, &mut orders, out)
         })
-    }
-
-    fn bytes(&self) -> usize {
-        self.table.bytes()
     }
 }

@@ -78,10 +78,8 @@ pub(crate) fn pick_all(level: Level, pool: &Pool, points: Batch, orders: &mut dy
             }
         }
         for key in left_over.into_iter().map(|key| key as usize).filter(|&key| key < hashes.len()) {
-            out.set(
-                first + key,
-                Shortlist::of(pool, with_heirs, orders.enough_of(points.point(first + key)).into_iter()).picks(),
-            );
+            let order = orders.enough_of(points.point(first + key));
+            out.set(first + key, Shortlist::of(pool, with_heirs, order.into_iter()).picks());
         }
     }
 }

@@ -5,6 +5,7 @@ pub(crate) mod circle;
 pub(crate) mod draws;
 pub(crate) mod lanes;
 mod picks;
+pub(crate) mod remainder;
 mod rule;
 mod shortlist;
 mod slots;
@@ -44,18 +45,24 @@ impl Candidate {
 
 /// A model in which each key has an order of its own.
 pub(crate) trait Ranking: Send + Sync {
-    /// Whether each node takes part.
-    fn holders(&self) -> &[bool];
     /// The order of a hash, in which every node that takes part comes at least once.
     fn order(&self, point: Point) -> Box<dyn Iterator<Item = Candidate> + '_>;
-    /// How a hash finds its first node, a short sentence a step.
-    fn explain(&self, point: Point) -> Vec<String>;
-    /// The table that names each key's first node, if there is one.
-    fn first_choices(&self) -> Option<&Arc<Table>>;
+
     /// The fast way to the replicas that `pool`'s rule picks from [`Self::order`].
     fn chooser(self: Arc<Self>, pool: &Pool) -> Chooser;
-    /// The memory that a lookup needs.
-    fn bytes(&self) -> usize;
+
+    /// How it finds each key's first node.
+    fn first_step(&self) -> FirstStep<'_>;
+}
+
+/// How a placement finds a key's first node.
+pub(crate) enum FirstStep<'a> {
+    Table(&'a Arc<Table>),
+    /// By scoring every node that takes part, which needs this much memory.
+    Scores {
+        holders: &'a [bool],
+        bytes: usize,
+    },
 }
 
 /// Where a model sends every hash, for one state of a cluster.
@@ -69,12 +76,34 @@ pub enum Placement {
 }
 
 impl Placement {
+    fn first_step(&self) -> FirstStep<'_> {
+        match self {
+            Self::Table(table) => FirstStep::Table(table),
+            Self::Ranking(ranking) => ranking.first_step(),
+        }
+    }
+
     /// Whether each node can be given any key at all.
     pub(crate) fn holders(&self) -> &[bool] {
-        match self {
-            Self::Table(table) => table.holders(),
-            Self::Ranking(ranking) => ranking.holders(),
+        match self.first_step() {
+            FirstStep::Table(table) => table.holders(),
+            FirstStep::Scores { holders, .. } => holders,
         }
+    }
+
+    /// The memory that a plain lookup needs.
+    pub(crate) fn bytes(&self) -> usize {
+        match self.first_step() {
+            FirstStep::Table(table) => table.slots().bytes_a_slot() * table.owners().len(),
+            FirstStep::Scores { bytes, .. } => bytes,
+        }
+    }
+
+    /// How a hash finds its first node, a short sentence a step.
+    pub(crate) fn explain(&self, point: Point) -> Vec<String> {
+        let nodes = || crate::text::grouped(self.holders().iter().filter(|&&holds| holds).count());
+        let by_scores = || vec![format!("score it with all {} nodes, best first", nodes())];
+        self.first_choices().map_or_else(by_scores, |table| table.slots().explain(point))
     }
 
     /// The first node in each hash's order.
@@ -118,10 +147,7 @@ impl Placement {
 
     /// The table that names each key's first node, if there is one.
     pub(crate) fn first_choices(&self) -> Option<&Arc<Table>> {
-        match self {
-            Self::Table(table) => Some(table),
-            Self::Ranking(ranking) => ranking.first_choices(),
-        }
+        if let FirstStep::Table(table) = self.first_step() { Some(table) } else { None }
     }
 
     /// The first node of each slot, if the model has slots.
@@ -131,10 +157,7 @@ impl Placement {
 
     /// The table, if it decides each key's whole order.
     pub(crate) fn table(&self) -> Option<&Arc<Table>> {
-        match self {
-            Self::Table(table) => Some(table),
-            Self::Ranking(_) => None,
-        }
+        if let Self::Table(table) = self { Some(table) } else { None }
     }
 }
 
@@ -170,10 +193,8 @@ impl Placements {
 
     /// The table whose slots say where a key is in every state, if there is one.
     pub(crate) fn one_table(&self) -> Option<&Arc<Table>> {
-        let serves = |table: &&Arc<Table>, before: &Placement| {
-            before.table().is_some_and(|before| Arc::ptr_eq(table.slots(), before.slots()))
-        };
-        self.now.table().filter(|table| self.before.iter().all(|before| serves(table, before)))
+        let (now, before) = (self.now.table()?, self.before.as_ref().unwrap_or(&self.now).table()?);
+        Arc::ptr_eq(now.slots(), before.slots()).then_some(now)
     }
 
     /// The placement after the changes, but before the failures.

@@ -24,7 +24,7 @@ pub(crate) const EXCLUDED: Group = Group::MAX;
 pub(crate) const NO_RANK: u32 = 1 << 8;
 
 /// The nodes that a rule may pick from. How many of each rank it picks is the same for every key.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Pool {
     pub(crate) group_of: Vec<Group>,
     pub(crate) zone_aware: bool,
@@ -54,15 +54,7 @@ impl Pool {
         for group in group_of.iter_mut().filter(|group| **group != EXCLUDED) {
             *group = *group << SIZE_BITS | Group::from(sizes[*group as usize]);
         }
-        let mut pool = Self {
-            group_of,
-            zone_aware: rule.zone_aware,
-            last_rank: 0,
-            of_last_rank: 0,
-            next_rank: 0,
-            near: 0,
-            copies: rule.replicas,
-        };
+        let mut pool = Self { group_of, zone_aware: rule.zone_aware, copies: rule.replicas, ..Self::default() };
         pool.fit(&of_rank);
         pool
     }

@@ -28,10 +28,15 @@ pub(crate) trait Slots: Send + Sync {
 
     /// Replaces each of `top` with its slot. `exact` is empty in a narrow space.
     fn find(&self, level: Level, top: &mut [u32], exact: &[u128]) {
-        if exact.is_empty() {
+        if exact.is_empty() || self.needs_only_the_top() {
             return self.find_narrow(level, top);
         }
         top.iter_mut().zip(exact).for_each(|(top, &exact)| *top = self.slot(Point { exact, top: *top }) as u32);
+    }
+
+    /// Whether a point's first 32 bits decide its slot.
+    fn needs_only_the_top(&self) -> bool {
+        false
     }
 
     /// The last point of a slot, if the slots are arcs of a ring.

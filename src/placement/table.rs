@@ -59,19 +59,14 @@ impl Table {
         stand_ins: Option<Arc<dyn StandIns>>,
         nodes: usize,
     ) -> Self {
-        Self {
-            slots,
-            holders: holders(rows.iter().flatten(), nodes),
-            owners: Owners::Listed { rows, anchors: None, stand_ins },
-        }
+        let holders = holders(rows.iter().flatten(), nodes);
+        Self { slots, holders, owners: Owners::Listed { rows, anchors: None, stand_ins } }
     }
 
     /// This ring with the replicas that a system's own walk finds, and nothing to take over from them.
     pub(crate) fn with_rows(self, rows: Vec<Vec<NodeId>>) -> Self {
-        Self {
-            owners: Owners::Listed { rows: rows.into(), anchors: Some(self.owners().to_vec()), stand_ins: None },
-            ..self
-        }
+        let anchors = Some(self.owners().to_vec());
+        Self { owners: Owners::Listed { rows: rows.into(), anchors, stand_ins: None }, ..self }
     }
 
     /// This table with one copy of each key, and nothing to take over from it.
@@ -128,12 +123,8 @@ impl Table {
         for (slot, &owner) in self.owners().iter().enumerate() {
             width += self.slots.width(slot);
             if let Some(end) = self.slots.end(slot).filter(|_| owner != NOBODY) {
-                arcs.push(Stretch {
-                    owner,
-                    after: arcs.last().map_or(0, |last| last.end),
-                    end,
-                    width: std::mem::take(&mut width),
-                });
+                let after = arcs.last().map_or(0, |last| last.end);
+                arcs.push(Stretch { owner, after, end, width: std::mem::take(&mut width) });
             }
         }
         if let Some(last) = arcs.last().map(|last| last.end) {
@@ -147,9 +138,8 @@ impl Table {
         self.slots.find(level, hashes, exact);
         let owners = self.owners();
         for slot in hashes {
-            *slot = Some(owners[*slot as usize])
-                .filter(|&owner| owner != NOBODY)
-                .unwrap_or_else(|| self.first_owner(*slot as usize));
+            let owner = owners[*slot as usize];
+            *slot = if owner == NOBODY { self.first_owner(*slot as usize) } else { owner };
         }
     }
 
@@ -183,43 +173,31 @@ impl Table {
 
     /// Looks keys up in the replicas of every slot, which are found once, unless they would fill the memory.
     pub fn chooser(self: &Arc<Self>, pool: &Pool, with_heirs: bool) -> Chooser {
-        let (count, slots) = (self.slots.slot_count(), self.slots.clone());
-        if count * pool.copies() > MOST_LOOKED_UP {
-            let (table, pool) = (self.clone(), pool.clone());
-            return Arc::new(move |level, points, out| {
-                let mut found = points.top.to_vec();
-                slots.find(level, &mut found, points.exact);
-                out.resize(found.len(), pool.copies());
-                for (row, slot) in found.into_iter().map(|slot| slot as usize).enumerate() {
-                    out.set(row, table.walker(&pool, with_heirs, slot + 1).step_back_to(slot));
-                }
-            });
-        }
-        let (mut walker, mut all) = (self.walker(pool, with_heirs, count), Picks::new(with_heirs));
-        all.resize(count, pool.copies());
-        (0..count).rev().for_each(|slot| all.set(slot, walker.step_back_to(slot)));
+        let (count, table, pool) = (self.slots.slot_count(), self.clone(), pool.clone());
+        let all = (count * pool.copies() <= MOST_LOOKED_UP).then(|| {
+            let (mut walker, mut all) = (self.walker(&pool, with_heirs, count), Picks::new(with_heirs));
+            all.resize(count, pool.copies());
+            (0..count).rev().for_each(|slot| all.set(slot, walker.step_back_to(slot)));
+            all
+        });
         Arc::new(move |level, points, out| {
             let mut found = points.top.to_vec();
-            slots.find(level, &mut found, points.exact);
-            out.copy_from(&all, &found);
+            table.slots.find(level, &mut found, points.exact);
+            if let Some(all) = &all {
+                return out.copy_from(all, &found);
+            }
+            out.resize(found.len(), pool.copies());
+            for (row, slot) in found.into_iter().map(|slot| slot as usize).enumerate() {
+                out.set(row, table.walker(&pool, with_heirs, slot + 1).step_back_to(slot));
+            }
         })
     }
 
     /// A walker that is ready to step back from `end`, to `end - 1` first.
     pub fn walker<'a>(&'a self, pool: &'a Pool, with_heirs: bool, end: usize) -> Walker<'a> {
         let ahead = self.lap(end).map(|(_, node)| node).take(if self.is_listed() { 0 } else { usize::MAX });
-        Walker {
-            owners: &self.owners,
-            pool,
-            shortlist: Shortlist::of(pool, with_heirs, ahead),
-            listed: Vec::new(),
-            heirs: with_heirs.then(Vec::new),
-        }
-    }
-
-    /// The memory that a plain lookup needs.
-    pub fn bytes(&self) -> usize {
-        self.slots.bytes_a_slot() * self.owners().len()
+        let shortlist = Shortlist::of(pool, with_heirs, ahead);
+        Walker { owners: &self.owners, pool, shortlist, listed: Vec::new(), heirs: with_heirs.then(Vec::new) }
     }
 }
 

@@ -4,9 +4,10 @@ use super::answers::{BALANCE_GRADES, MOVEMENT_GRADES, Verdict, graded};
 use super::figure::Figure;
 use super::{Format, json};
 use crate::Scenario;
+use crate::settings::WEIGHTS;
 use crate::sim::compare::{self, Row};
 use crate::tabular;
-use crate::text::{compact, signed, significant, times};
+use crate::text::{compact, signed, significant, times, when};
 use serde::Serialize;
 use std::io::{self, Write};
 
@@ -100,23 +101,19 @@ pub fn write(out: &mut dyn Write, base: &Scenario, rows: &[Row], format: Format)
             COLUMNS.iter().map(|column| (column.value)(row).map(|value| cell(column, value)).unwrap_or_default());
         [row.name().into()].into_iter().chain(figures).collect()
     };
-    let header = |first: &'static str, title: &dyn Fn(&Column) -> &'static str| -> Vec<String> {
-        [first].into_iter().chain(COLUMNS.iter().map(title)).map(String::from).collect()
-    };
+    let header = |first, title: fn(&Column) -> &'static str| [first].into_iter().chain(COLUMNS.iter().map(title));
+    let in_words = |first, title| header(first, title).map(String::from).collect();
     match format {
         Format::Json => json::write(out, &rows.iter().map(|row| to_json(row, base)).collect::<Vec<_>>()),
         Format::Csv => {
             let body = rows.iter().map(|row| cells(row, &|_, value| value.to_string()));
-            tabular::write_csv(out, [header("model", &|column| column.name)].into_iter().chain(body))
+            tabular::write_csv(out, [in_words("model", |column| column.name)].into_iter().chain(body))
         }
         Format::Text => {
             writeln!(out, "{}\n", base.describe_job())?;
             let body = rows.iter().map(|row| cells(row, &|column, value| (column.text)(value)));
-            let table: Vec<_> = [header("", &|column| column.title[0]), header("model", &|column| column.title[1])]
-                .into_iter()
-                .chain(body)
-                .collect();
-            tabular::write_aligned(out, 1, &table)?;
+            let body = [in_words("model", |column| column.title[1])].into_iter().chain(body);
+            tabular::write_aligned(out, 1, &Vec::from_iter(header("", |column| column.title[0])), body)?;
             writeln!(out, "\n{MOVES_NOTE}")?;
             rows.iter().try_for_each(|row| writeln!(out, "{}: {}", row.name(), remark(row)))
         }
@@ -125,11 +122,8 @@ pub fn write(out: &mut dyn Write, base: &Scenario, rows: &[Row], format: Format)
 
 /// Why a model has no figures, or else its weakness.
 pub fn remark(row: &Row) -> String {
-    match &row.scenario {
-        Err(refusal) => refusal.to_string(),
-        Ok(scenario) if scenario.ignored().contains(&"weights") => {
-            format!("It ignores the weights. {}", scenario.about().weakness)
-        }
-        Ok(scenario) => scenario.about().weakness.into(),
-    }
+    let weakness = |scenario: &Scenario| {
+        when(scenario.ignored().contains(&WEIGHTS.name), "It ignores the weights. ") + scenario.about().weakness
+    };
+    row.scenario.as_ref().map_or_else(ToString::to_string, weakness)
 }

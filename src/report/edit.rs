@@ -2,7 +2,7 @@
 
 use crate::settings::{CHANGES, FAIL_NODE, FAIL_ZONE, SEED};
 use crate::sim::Outcome;
-use crate::text::{capitalised, counted, grouped, percent, share, signed};
+use crate::text::{capitalised, counted, grouped, share, signed};
 use crate::{Model, Scenario};
 
 /// A figure that an edit may change.
@@ -15,21 +15,17 @@ struct Figure {
     noticeable: f64,
 }
 
-fn of_keys(outcome: &Outcome, keys: f64) -> f64 {
-    percent(keys, outcome.keys as f64)
-}
-
 #[rustfmt::skip]
 const FIGURES: [Figure; 6] = [
     Figure { noun: "keys lost", text: |lost| share(lost, 100.0), noticeable: 0.001,
-        value: |run| run.scenario.needs.and(run.counted.failure.as_ref().map(|failure| of_keys(run, failure.keys_lost))) },
+        value: |run| run.scenario.needs.and(run.counted.failure.as_ref().map(|failure| run.pct( failure.keys_lost))) },
     Figure { noun: "keys sharing a zone", text: |keys| share(keys, 100.0), noticeable: 0.5,
-        value: |run| Some(of_keys(run, run.counted.safety.keys_sharing_a_zone)) },
+        value: |run| Some(run.pct( run.counted.safety.keys_sharing_a_zone)) },
     Figure { noun: "fullest node", text: signed, noticeable: 2.0, value: |run| Some(run.counted.nodes.balance.over_pct) },
     Figure { noun: "worst takeover", text: signed, noticeable: 5.0,
         value: |run| run.counted.failure.as_ref().or(run.counted.drill.as_ref().map(|(_, death)| death)).map(|death| death.worst_extra_pct) },
     Figure { noun: "copies moved", text: |moved| share(moved, 100.0), noticeable: 1.0,
-        value: |run| run.change.as_ref().map(|change| percent(change.copies_moved as f64, change.copies as f64)) },
+        value: |run| run.change.as_ref().map(|change| change.moved_pct()) },
     Figure { noun: "copies in all", text: |copies| grouped(copies as u64), noticeable: 0.0,
         value: |run| Some((run.keys * run.copies as u64) as f64) },
 ];

@@ -4,10 +4,11 @@ use crate::text::{share, signed, times};
 use serde::{Deserialize, Serialize, Serializer};
 
 /// A number with its unit.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, smart_default::SmartDefault)]
 #[serde(remote = "Self")]
 pub(crate) enum Figure {
     /// A part of a whole, in percent.
+    #[default]
     Percent(f64),
     /// How far something is above its mark, in percent.
     Over(f64),
@@ -20,11 +21,8 @@ pub(crate) enum Figure {
 
 impl Figure {
     pub fn value(self) -> f64 {
-        let (Self::Percent(value)
-        | Self::Over(value)
-        | Self::Under(value)
-        | Self::Times(value)
-        | Self::Hundredths(value)) = self;
+        use Figure::*;
+        let (Percent(value) | Over(value) | Under(value) | Times(value) | Hundredths(value)) = self;
         value
     }
 

@@ -75,7 +75,7 @@ struct Risk {
 }
 
 #[serde_with::skip_serializing_none]
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Takeover {
     keys_hit: u64,
     #[serialize_always]
@@ -118,7 +118,7 @@ struct Figures {
 impl Figures {
     fn new(outcome: &Outcome, figures: &sim::Figures) -> Self {
         let (scenario, safety) = (&outcome.scenario, figures.safety);
-        let of_keys = |keys: f64| Percent(percent(keys, outcome.keys as f64));
+        let of_keys = |keys: f64| Percent(outcome.pct(keys));
         let takeover = |takeover: &sim::Takeover| Takeover {
             keys_hit: whole(takeover.keys_hit),
             keys_lost: scenario.needs.map(|_| whole(takeover.keys_lost)),
@@ -127,14 +127,10 @@ impl Figures {
             nodes_taking_over: takeover.nodes_taking_over,
             worst_extra_pct: Over(takeover.worst_extra_pct),
             least_capacity: (outcome.copies > 0).then(|| overload::rounded_up(takeover.least_capacity, 4)),
-            least_capacity_for_any_death: None,
-            survives: None,
-            text: None,
-            node: None,
-            chosen_as: None,
-            risk: None,
+            ..Takeover::default()
         };
         let lost = safety.keys_lost_with_worst_zone;
+        let costliest = figures.costliest_death.filter(|_| sim::tries_every_death(scenario));
         Self {
             node_balance: (&figures.nodes.balance).into(),
             zone_balance: (&figures.zones.balance).into(),
@@ -150,10 +146,7 @@ impl Figures {
             },
             if_a_node_dies: figures.drill.as_ref().map(|(victim, death)| Takeover {
                 node: Some(scenario.cluster.nodes.name(*victim as usize).into()),
-                least_capacity_for_any_death: figures
-                    .costliest_death
-                    .filter(|_| sim::victim_chosen_as(scenario) == "worst")
-                    .map(|(_, capacity)| overload::rounded_up(capacity, 4)),
+                least_capacity_for_any_death: costliest.map(|(_, capacity)| overload::rounded_up(capacity, 4)),
                 survives: scenario.in_force.capacity.map(|capacity| death.least_capacity <= capacity + 1e-12),
                 chosen_as: Some(sim::victim_chosen_as(scenario)),
                 ..takeover(death)
@@ -220,11 +213,8 @@ pub struct Summary {
 pub fn summary(outcome: &Outcome) -> Summary {
     let (scenario, nodes, luck) = (&outcome.scenario, &outcome.counted.nodes, outcome.luck());
     let slots = outcome.ring.now.first_choices().map(|table| table.slots().slot_count());
-    let of_slots = |keys: f64| {
-        slots
-            .filter(|_| scenario.about().judges_every_slot)
-            .map(|slots| whole(keys / outcome.keys as f64 * slots as f64))
-    };
+    let judged = slots.filter(|_| scenario.about().judges_every_slot);
+    let of_slots = |keys: f64| judged.map(|slots| whole(keys / outcome.keys as f64 * slots as f64));
     let (mut counted, by_slots) =
         (Figures::new(outcome, &outcome.counted), outcome.for_safety(&outcome.counted).safety);
     counted.failure.iter_mut().for_each(|failure| failure.text = super::failure_cause(outcome));
@@ -264,8 +254,8 @@ pub fn summary(outcome: &Outcome) -> Summary {
             copies_moved: change.copies_moved,
             fewest_possible: change.fewest_possible,
             modulo_would_move: change.modulo_would_move,
-            copies_moved_pct: Percent(percent(change.copies_moved as f64, change.copies as f64)),
-            fewest_possible_pct: Percent(percent(change.fewest_possible, change.copies as f64)),
+            copies_moved_pct: Percent(change.moved_pct()),
+            fewest_possible_pct: Percent(change.pct(change.fewest_possible)),
             times_fewest: change.times_fewest().map(Times),
             text: super::movement_cause(outcome),
         }),
@@ -280,6 +270,7 @@ pub fn summary(outcome: &Outcome) -> Summary {
 }
 
 /// One node's figures, for JSON and CSV alike.
+#[serde_with::skip_serializing_none]
 #[derive(Serialize)]
 pub(super) struct NodeRow<'a> {
     pub name: Cow<'a, str>,
@@ -287,37 +278,31 @@ pub(super) struct NodeRow<'a> {
     pub weight: f64,
     pub load: u64,
     pub fair: f64,
+    #[serialize_always]
     pub deviation_pct: Option<f64>,
+    #[serialize_always]
     pub exact_load: Option<f64>,
     /// The part of all hashes that it has a copy of, as `nodetool` gives it.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub ownership_pct: Option<f64>,
     pub state: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub taken_over: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub overflow: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub received: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub gave: Option<u64>,
 }
 
 pub(super) fn node_rows(outcome: &Outcome) -> impl Iterator<Item = NodeRow<'_>> {
     let (cluster, nodes) = (&outcome.scenario.cluster, &outcome.counted.nodes);
+    let exact = |node: usize| outcome.exact.as_ref().map(|exact| exact.nodes.load[node]);
     (0..cluster.node_count()).map(move |node| NodeRow {
         name: cluster.nodes.name(node),
-        zone: cluster.zones.name(cluster.zone_of[node] as usize),
+        zone: cluster.zones.name(cluster.zone(node)),
         weight: cluster.weights[node],
         load: whole(nodes.load[node]),
         fair: nodes.fair[node],
         deviation_pct: nodes.deviation_pct(node),
-        exact_load: outcome.exact.as_ref().map(|exact| exact.nodes.load[node]),
-        ownership_pct: outcome
-            .exact
-            .as_ref()
-            .filter(|_| outcome.scenario.in_force.system.is_some())
-            .map(|exact| percent(exact.nodes.load[node], outcome.keys as f64)),
+        exact_load: exact(node),
+        ownership_pct: outcome.scenario.in_force.system.and(exact(node)).map(|load| outcome.pct(load)),
         state: outcome.scenario.state_of(node),
         taken_over: outcome.counted.failure.as_ref().map(|failure| whole(failure.shift[node].max(0.0))),
         overflow: outcome.bound.as_ref().map(|bound| whole(bound.overflow[node])),
@@ -343,13 +328,8 @@ pub(super) fn write_run(out: &mut dyn Write, outcome: &Outcome, curves: &[risk::
     }
     let curve = |curve: &risk::Curve| {
         let (&risk::Curve { shuffled, copysets, exact_to, trials, .. }, failures) = (curve, 0..=reach(curves));
-        Curve {
-            shuffled,
-            copysets,
-            exact_to,
-            trials,
-            chance_pct: failures.map(|failed| 100.0 * curve.at(failed)).collect(),
-        }
+        let chance_pct = failures.map(|failed| 100.0 * curve.at(failed)).collect();
+        Curve { shuffled, copysets, exact_to, trials, chance_pct }
     };
     let mut summary = Summary { system: outcome.scenario.source.extend_run(true), ..summary(outcome) };
     summary.counted.failure.iter_mut().for_each(|failure| failure.risk = Some(curves.iter().map(curve).collect()));
@@ -368,9 +348,8 @@ impl Write for Escaping<'_> {
         }
         let spell = |c: char| if steers(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
         // The serialiser hands over whole characters.
-        self.0
-            .write_all(String::from_utf8_lossy(piece).chars().map(spell).collect::<String>().as_bytes())
-            .map(|()| piece.len())
+        let escaped: String = String::from_utf8_lossy(piece).chars().map(spell).collect();
+        self.0.write_all(escaped.as_bytes()).map(|()| piece.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {

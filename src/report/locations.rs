@@ -1,6 +1,6 @@
 //! What `ringlab where` prints: a row a key, in constant memory however many there are.
 
-use super::Format;
+use super::{Format, json::Escaping};
 use crate::cluster::{NodeId, Position};
 use crate::error::{Error, Result};
 use crate::keys::{KeyFile, Keys, Points};
@@ -55,15 +55,14 @@ struct Table<'a> {
 }
 
 impl Table<'_> {
-    fn row<'k, N>(&self, key: Cow<'k, str>, location: &Location, names: impl Fn(&[NodeId]) -> N) -> Row<'k, N> {
-        let (position, before) =
-            (Number(self.scenario.space.position(location.point.exact)), location.before.as_deref());
+    fn row<'k, N>(&self, key: Cow<'k, str>, at: &Location, names: impl Fn(&[NodeId]) -> N) -> Row<'k, N> {
+        let (position, before) = (Number(self.scenario.space.position(at.point.exact)), at.before.as_deref());
         Row {
             key,
             position,
-            replicas: names(&location.now),
+            replicas: names(&at.now),
             before: before.map(names),
-            moved: before.map(|_| location.has_moved()),
+            moved: before.map(|_| at.has_moved()),
         }
     }
 
@@ -84,12 +83,9 @@ impl Table<'_> {
 
     fn line(&self, out: &mut Vec<u8>, keys: &[&[u8]], [key, position, nodes, before]: [&str; 4]) -> io::Result<()> {
         let [key_width, position_width, nodes_width] = self.widths(keys);
-        let pad = |text: &str, width: usize| " ".repeat(width.saturating_sub(text.width()));
-        let line = format!(
-            "{key}{}  {position:>position_width$}  {nodes}{}  {before}",
-            pad(key, key_width),
-            pad(nodes, nodes_width)
-        );
+        let padded = |text: &str, width: usize| text.to_owned() + &" ".repeat(width.saturating_sub(text.width()));
+        let (key, nodes) = (padded(key, key_width), padded(nodes, nodes_width));
+        let line = format!("{key}  {position:>position_width$}  {nodes}  {before}");
         writeln!(out, "{}", printable(line.trim_end()))
     }
 
@@ -107,10 +103,7 @@ impl Table<'_> {
             Format::Json => {
                 for (key, at) in rows {
                     out.extend(b",\n  ");
-                    serde_json::to_writer(
-                        super::json::Escaping(&mut out),
-                        &self.row(key, &at, |nodes| self.names(nodes)),
-                    )?;
+                    serde_json::to_writer(Escaping(&mut out), &self.row(key, &at, |nodes| self.names(nodes)))?;
                 }
             }
             Format::Text => {
@@ -151,10 +144,8 @@ pub fn write(
     format: Format,
 ) -> Result<io::Result<()>> {
     scenario.source.can_trace()?;
-    let (space, table) = (
-        &scenario.space,
-        Table { scenario, locator: Locator::new(scenario, ring), format, widths: Default::default() },
-    );
+    let (space, locator) = (&scenario.space, Locator::new(scenario, ring));
+    let table = Table { scenario, locator, format, widths: Default::default() };
     let (mut is_first, mut written) = (true, Ok(()));
     let mut print = |rows: io::Result<Vec<u8>>| {
         written = rows.and_then(|rows| match !rows.is_empty() && std::mem::take(&mut is_first) {
@@ -166,11 +157,9 @@ pub fn write(
     let rows_of =
         |keys: &[String], locations| table.rows(&keys.iter().map(String::as_bytes).collect::<Vec<_>>(), locations);
     let of_text = |key: &String| match scenario.is_in_order() {
-        true => Trace::new(scenario, ring, key).map(|trace| Location {
-            point: trace.point,
-            now: trace.replicas,
-            before: trace.before,
-        }),
+        true => {
+            Trace::new(scenario, ring, key).map(|at| Location { point: at.point, now: at.replicas, before: at.before })
+        }
         false => scenario.keys.point_of(key, space).map(|point| table.locator.locate_one(point)),
     };
     let chunk_of = |chunk: u64| chunk * CHUNK..scenario.keys.count().min((chunk + 1) * CHUNK);

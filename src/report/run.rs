@@ -8,7 +8,8 @@ use crate::tabular;
 
 use crate::sim::risk::{Curve, reach};
 use crate::sim::{Outcome, Shares};
-use crate::text::{counted, grouped, share, signed, whole};
+use crate::text::{counted, grouped, share, signed, when, whole};
+use itertools::{Itertools, chain};
 use std::io::{self, Write};
 
 /// Longer lists are left to JSON and CSV.
@@ -22,11 +23,9 @@ pub fn write_run(out: &mut dyn Write, outcome: &Outcome, risk: &[Curve], format:
         Format::Text => write_text(out, outcome, risk),
         Format::Json => json::write_run(out, outcome, risk),
         Format::Csv => {
-            let rows = json::node_rows(outcome);
-            tabular::write_csv(
-                out,
-                rows.map(|row| NodeRow { name: tabular::inert(&row.name), zone: tabular::inert(&row.zone), ..row }),
-            )
+            let inert =
+                |row: NodeRow| NodeRow { name: tabular::inert(&row.name), zone: tabular::inert(&row.zone), ..row };
+            tabular::write_csv(out, json::node_rows(outcome).map(inert))
         }
     }
 }
@@ -60,15 +59,11 @@ fn details(outcome: &Outcome) -> Vec<(&'static str, String)> {
         // Where shares differ, the fullest need not hold the most.
         let shares_differ = shares.fair[balance.fullest] != shares.fair[balance.emptiest];
         let load = |at: usize, off: f64| {
-            let fair = if shares_differ { format!(" on {}", whole(shares.fair[at])) } else { String::new() };
+            let fair = when(shares_differ, format!(" on {}", whole(shares.fair[at])));
             format!("{} ({off:+.2}%{fair})", whole(shares.load[at]))
         };
-        format!(
-            "fullest {}, emptiest {}, typically {:.2}% off",
-            load(balance.fullest, balance.over_pct),
-            load(balance.emptiest, -balance.under_pct),
-            balance.cv_pct
-        )
+        let (most, least) = (load(balance.fullest, balance.over_pct), load(balance.emptiest, -balance.under_pct));
+        format!("fullest {most}, emptiest {least}, typically {:.2}% off", balance.cv_pct)
     };
     let mut lines =
         Vec::from_iter(outcome.scenario.cluster.columns.as_ref().map(|columns| ("Columns", columns.to_string())));
@@ -82,33 +77,22 @@ fn details(outcome: &Outcome) -> Vec<(&'static str, String)> {
         .then(|| super::cause::widest_range(outcome));
     lines.extend(widest.filter(|widest| Some(widest) != cause(outcome).as_ref()).map(|widest| ("Ranges", widest)));
     let (safety, about) = (outcome.for_safety(figures).safety, outcome.scenario.about());
-    let (all, noun) = if about.judges_every_slot {
-        (outcome.ring.now.slot_owners().len() as f64, about.slot_noun)
-    } else {
-        (keys, "key")
-    };
+    let slots = outcome.ring.now.slot_owners().len() as f64;
+    let (all, noun) = if about.judges_every_slot { (slots, about.slot_noun) } else { (keys, "key") };
     let [sharing, confined] = [safety.keys_sharing_a_zone, safety.keys_in_one_zone]
         .map(|part| format!("{} ({})", whole(part * (all / keys)), share(part, keys)));
     lines.push(("Safety", format!("{sharing} {noun}s share a zone, {confined} are in one zone")));
-    let (at_least, sets) =
-        (if outcome.copysets.at_limit { "at least " } else { "" }, grouped(outcome.copysets.count as u64));
-    lines.push((
-        "Copysets",
-        format!("{at_least}{sets}{}", chance_of_loss(outcome).map(|text| format!("; {text}")).unwrap_or_default()),
-    ));
+    let sets = when(outcome.copysets.at_limit, "at least ") + &grouped(outcome.copysets.count);
+    lines.push(("Copysets", sets + &chance_of_loss(outcome).map(|text| format!("; {text}")).unwrap_or_default()));
     let order = if outcome.bound.is_some() { "Bound" } else { "Choices" };
     lines.extend(overload::in_order(outcome).map(|text| (order, text)));
-    if let Some((victim, death)) =
-        figures.drill.as_ref().filter(|_| about.no_takeover.is_none() && outcome.nodes_up() > 1)
-    {
-        let (name, enough) =
-            (outcome.scenario.cluster.nodes.label(*victim as usize), |capacity| overload::rounded_up(capacity, 2));
-        let any = figures.costliest_death.filter(|&(_, most)| enough(most) > enough(death.least_capacity));
-        let any = any.map(|(_, most)| format!(", and {} any death", enough(most))).unwrap_or_default();
-        lines.push((
-            "Capacity",
-            format!("{} times the fair share survives the death of {name}{any}", enough(death.least_capacity)),
-        ));
+    let has_heirs = about.no_takeover.is_none() && outcome.nodes_up() > 1;
+    if let Some((victim, death)) = figures.drill.as_ref().filter(|_| has_heirs) {
+        let name = outcome.scenario.cluster.nodes.label(*victim as usize);
+        let enough = overload::rounded_up(death.least_capacity, 2);
+        let most = figures.costliest_death.map_or(0.0, |(_, most)| overload::rounded_up(most, 2));
+        let any = when(most > enough, format!(", and {most} any death"));
+        lines.push(("Capacity", format!("{enough} times the fair share survives the death of {name}{any}")));
     }
     let rounds = outcome.cascade.iter().flat_map(|cascade| &cascade.rounds).take(MOST_LISTED).zip(1..);
     lines.extend(rounds.map(|(nodes, round)| {
@@ -124,7 +108,7 @@ fn details(outcome: &Outcome) -> Vec<(&'static str, String)> {
         lines.extend(about.no_takeover.is_none().then_some(("Takeover", takeover)));
     }
     if let Some(change) = &outcome.change {
-        let of_copies = |count: f64| format!("{} ({})", whole(count), share(count, change.copies as f64));
+        let of_copies = |count: f64| format!("{} ({})", whole(count), change.share(count));
         let ratio =
             change.times_fewest().map(|ratio| format!(", {}", super::answers::against_need(ratio))).unwrap_or_default();
         lines.push(("Copies moved", of_copies(change.copies_moved as f64) + &ratio));
@@ -160,24 +144,18 @@ fn write_shares<'a>(
         let deviation = shares.deviation_pct(at).map(signed).unwrap_or_default();
         vec![names.label(at), whole(shares.load[at]), whole(shares.fair[at]), deviation, state(at).into()]
     };
-    let header = [noun, "load", "fair", "vs fair", ""].map(String::from).to_vec();
-    tabular::write_aligned(out, 1, &[header].into_iter().chain((0..names.count()).map(row)).collect::<Vec<_>>())
+    tabular::write_aligned(out, 1, &[noun, "load", "fair", "vs fair", ""], (0..names.count()).map(row))
 }
 
 fn write_risk(out: &mut dyn Write, curves: &[Curve]) -> io::Result<()> {
     let Some(first) = curves.first() else { return Ok(()) };
-    let counts = || {
-        std::iter::successors(Some(first.exact_to), |failed| Some(failed + failed.div_ceil(2).max(1)))
-            .take_while(|&failed| failed <= reach(curves))
-    };
+    let counts = std::iter::successors(Some(first.exact_to), |failed| Some(failed + failed.div_ceil(2).max(1)));
     let cell = |curve: &Curve, failed: usize| match failed <= curve.exact_to {
         true => share(curve.at(failed), 1.0),
         false => format!("about {:.0}%", 100.0 * curve.at(failed)),
     };
-    let row = |failed: usize| {
-        [grouped(failed as u64)].into_iter().chain(curves.iter().map(|curve| cell(curve, failed))).collect()
-    };
-    let header = ["nodes failing"].into_iter().chain(curves.iter().map(Curve::name)).map(String::from).collect();
+    let row = |failed: usize| chain([grouped(failed)], curves.iter().map(|curve| cell(curve, failed))).collect_vec();
+    let header = chain(["nodes failing"], curves.iter().map(Curve::name)).collect_vec();
     writeln!(out, "\nChance that random failures lose data, starting from the whole cluster with no node down:")?;
-    tabular::write_aligned(out, 0, &[header].into_iter().chain(counts().map(row)).collect::<Vec<_>>())
+    tabular::write_aligned(out, 0, &header, counts.take_while(|&failed| failed <= reach(curves)).map(row))
 }

@@ -4,21 +4,18 @@ use super::figure::Figure::{self, Over, Percent};
 use super::{Format, json};
 use crate::sim::sweep::{Point, Sweep};
 use crate::tabular;
-use crate::text::{grouped, signed, significant};
+use crate::text::{grouped, signed, significant, when};
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::Value;
 use std::io::{self, Write};
 
 /// The answer to "how many are enough?".
 pub fn answer(sweep: &Sweep, within_pct: f64) -> String {
-    let (noun, which) =
-        (sweep.setting.entry().noun, if sweep.setting.entry().more_is_worse { "Largest" } else { "Smallest" });
-    match sweep.cheapest_within(within_pct) {
-        Some(value) => {
-            format!("{which} tried with the fullest node within +{within_pct}%: {noun} = {}", in_words(value))
-        }
-        None => format!("No value tried keeps the fullest node within +{within_pct}%."),
-    }
+    let (axis, goal) = (sweep.setting.entry(), format!("the fullest node within +{within_pct}%"));
+    let Some(value) = sweep.cheapest_within(within_pct) else { return format!("No value tried keeps {goal}.") };
+    let which = if axis.more_is_worse { "Largest" } else { "Smallest" };
+    format!("{which} tried with {goal}: {} = {}", axis.noun, in_words(value))
 }
 
 fn in_words(value: f64) -> String {
@@ -71,65 +68,42 @@ pub fn to_json(sweep: &Sweep, point: &Point, within_pct: f64) -> impl Serialize 
 
 /// Writes a sweep that has been run.
 pub fn write(out: &mut dyn Write, sweep: &Sweep, within_pct: f64, format: Format) -> io::Result<()> {
+    let reports = sweep.points.iter().map(|point| to_json(sweep, point, within_pct));
     match format {
-        Format::Json => {
-            json::write(out, &sweep.points.iter().map(|point| to_json(sweep, point, within_pct)).collect::<Vec<_>>())
-        }
+        Format::Json => json::write(out, &reports.collect_vec()),
         Format::Csv => {
-            // The balance's figures get columns of their own, and the settings none.
-            let flat = |point: &Point| -> Vec<(String, Value)> {
-                let fields = |value: Value| serde_json::from_value::<serde_json::Map<_, _>>(value).unwrap_or_default();
-                let spread = |(name, value): (String, Value)| {
-                    if value.is_object() { fields(value).into_iter().collect() } else { vec![(name, value)] }
-                };
-                fields(serde_json::json!(to_json(sweep, point, within_pct)))
-                    .into_iter()
-                    .filter(|(name, _)| name != "settings")
-                    .flat_map(spread)
-                    .collect()
-            };
-            let header: Vec<String> = flat(&sweep.points[0]).into_iter().map(|(name, _)| name).collect();
-            let cell = |(_, value): (String, Value)| if value.is_null() { String::new() } else { value.to_string() };
-            tabular::write_csv(
-                out,
-                [header]
-                    .into_iter()
-                    .chain(sweep.points.iter().map(|point| flat(point).into_iter().map(cell).collect())),
-            )
+            let rows = reports.map(|report| cells("", &serde_json::json!(report))).collect_vec();
+            let header = rows[0].iter().map(|(name, _)| name).collect_vec();
+            let body = rows.iter().map(|row| row.iter().map(|(_, cell)| cell).collect());
+            tabular::write_csv(out, [header].into_iter().chain(body))
         }
-        Format::Text => {
-            let percent = |value: f64| format!("{}%", significant(value, 3));
-            let row = |point: &Point| {
-                let balance = point.balances[0];
-                let seeds = point.spread(|balance| balance.over_pct).filter(|_| point.balances.len() > 1);
-                let seeds =
-                    seeds.map(|(least, most)| format!("{} to {}", signed(least), signed(most))).unwrap_or_default();
-                let price = point.price.map(|(displaced, walk)| format!("{}, {walk:>3}", percent(displaced)));
-                let theory = point.theory_cv_pct.map(percent).or(price).unwrap_or_default();
-                vec![
-                    in_words(point.value),
-                    signed(balance.over_pct),
-                    signed(-balance.under_pct),
-                    percent(balance.cv_pct),
-                    theory,
-                    seeds,
-                ]
-            };
-            let seeds = if sweep.points[0].balances.len() > 1 { "fullest over seeds" } else { "" };
-            let theory = match sweep.points[0].price {
-                Some(_) => "keys displaced, longest walk".into(),
-                None => format!("theory ({})", sweep.setting.entry().theory.0),
-            };
-            let header = [sweep.setting.entry().noun, "fullest", "emptiest", "typical node", &theory, seeds]
-                .map(String::from)
-                .to_vec();
-            writeln!(out, "First row: {}\n", sweep.scenario_of(&sweep.points[0]).describe())?;
-            tabular::write_aligned(
-                out,
-                0,
-                &[header].into_iter().chain(sweep.points.iter().map(row)).collect::<Vec<_>>(),
-            )?;
-            writeln!(out, "\n{}", answer(sweep, within_pct))
-        }
+        Format::Text => write_text(out, sweep, within_pct),
     }
+}
+
+/// A report's CSV cells with their names. The balance's figures get columns of their own, and the settings none.
+fn cells(name: &str, value: &Value) -> Vec<(String, String)> {
+    match value {
+        _ if name == "settings" => Vec::new(),
+        Value::Object(fields) => fields.iter().flat_map(|(name, value)| cells(name, value)).collect(),
+        _ => vec![(name.into(), when(!value.is_null(), value.to_string()))],
+    }
+}
+
+fn write_text(out: &mut dyn Write, sweep: &Sweep, within_pct: f64) -> io::Result<()> {
+    let (axis, first) = (sweep.setting.entry(), &sweep.points[0]);
+    let percent = |value: f64| format!("{}%", significant(value, 3));
+    let row = |point: &Point| {
+        let seeds = point.spread(|balance| balance.over_pct).filter(|_| point.balances.len() > 1);
+        let seeds = seeds.map(|(least, most)| format!("{} to {}", signed(least), signed(most))).unwrap_or_default();
+        let price = point.price.map(|(displaced, walk)| format!("{}, {walk:>3}", percent(displaced)));
+        let (own, theory) = (point.balances[0], point.theory_cv_pct.map(percent).or(price).unwrap_or_default());
+        [in_words(point.value), signed(own.over_pct), signed(-own.under_pct), percent(own.cv_pct), theory, seeds]
+    };
+    let seeds = when(first.balances.len() > 1, "fullest over seeds");
+    let theory = first.price.map_or(format!("theory ({})", axis.theory.0), |_| "keys displaced, longest walk".into());
+    let header = [axis.noun, "fullest", "emptiest", "typical node", &theory, &seeds];
+    writeln!(out, "First row: {}\n", sweep.scenario_of(first).describe())?;
+    tabular::write_aligned(out, 0, &header, sweep.points.iter().map(row))?;
+    writeln!(out, "\n{}", answer(sweep, within_pct))
 }

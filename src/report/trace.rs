@@ -47,15 +47,14 @@ struct Report<'a> {
 /// One key's journey as JSON.
 pub fn to_json<'a>(scenario: &'a Scenario, trace: &'a Trace) -> impl Serialize {
     let position = super::locations::Number(scenario.space.position(trace.point.exact));
+    let stand_ins: Vec<_> = trace.steps.iter().filter(|step| step.stands_in).filter_map(|step| step.node).collect();
     Report {
         key: &trace.key,
         md5: &trace.md5,
         hash: position,
         position,
         before: trace.before.as_ref().map(|before| scenario.cluster.nodes.names_of(before)),
-        stand_ins: scenario.cluster.nodes.names_of(
-            &trace.steps.iter().filter(|step| step.stands_in).filter_map(|step| step.node).collect::<Vec<_>>(),
-        ),
+        stand_ins: scenario.cluster.nodes.names_of(&stand_ins),
         partition: trace.slot.filter(|_| ["partition", "slot"].contains(&scenario.about().slot_noun)),
         slot: trace.slot,
         replicas: scenario.cluster.nodes.names_of(&trace.replicas),
@@ -70,11 +69,8 @@ pub fn write(out: &mut dyn Write, scenario: &Scenario, trace: &Trace, format: Fo
         Format::Text => {
             writeln!(out, "key \"{}\"", printable(&trace.key))?;
             for step in &trace.steps {
-                let address = step
-                    .node
-                    .and_then(|node| scenario.source.address(node))
-                    .map(|address| format!(" ({address})"))
-                    .unwrap_or_default();
+                let address = step.node.and_then(|node| scenario.source.address(node));
+                let address = address.map(|address| format!(" ({address})")).unwrap_or_default();
                 writeln!(out, "  {}{}", step.text, printable(&address))?;
             }
             let names = |nodes: &[u32]| {

@@ -31,12 +31,9 @@ impl Version {
         }
         let model = settings.model.or(settings.preset.and_then(|preset| preset.settings().model));
         let has_anchors = model.is_some_and(|model| model.entry().about().uses.contains(&&ANCHOR_LABEL));
-        let label = (!settings.given().any(|file| (file.decides)(&ANCHOR_LABEL))).then(|| FIRST_LABEL.into());
-        Settings {
-            seed: if has_anchors { overrides.seed } else { settings.seed },
-            anchor_label: settings.anchor_label.clone().or(label),
-            ..settings
-        }
+        let label = settings.decider_of(&ANCHOR_LABEL).is_none().then(|| FIRST_LABEL.into());
+        let seed = if has_anchors { overrides.seed } else { settings.seed };
+        Settings { seed, anchor_label: settings.anchor_label.clone().or(label), ..settings }
     }
 }
 /// Fields whose values are our own words, in which letter case means nothing.
@@ -72,16 +69,14 @@ impl Document {
         // `join` is a field as well as an option, for the change that a drawing has most often.
         if !is_step && let Some((key, joins)) = table.remove_entry("join") {
             let items = if let DeValue::Array(list) = joins.get_ref() { list.to_vec() } else { vec![joins] };
-            let changes = table
-                .entry(Spanned::new(key.span(), "changes".into()))
-                .or_insert(Spanned::new(key.span(), DeValue::Array(Default::default())));
+            let spanned = |value| Spanned::new(key.span(), value);
+            let changes = table.entry(Spanned::new(key.span(), "changes".into()));
+            let changes = changes.or_insert(spanned(DeValue::Array(Default::default()))).get_mut();
             for item in items {
-                match (changes.get_mut(), item.get_ref()) {
-                    (DeValue::Array(list), DeValue::String(node)) => {
-                        list.push(Spanned::new(item.span(), DeValue::String(format!("join {node}").into())))
-                    }
-                    _ => return Err(self.error_at(key.span().start, "join takes a quoted name, such as \"D=40\"")),
-                }
+                let (DeValue::Array(list), DeValue::String(node)) = (&mut *changes, item.get_ref()) else {
+                    return Err(self.error_at(key.span().start, "join takes a quoted name, such as \"D=40\""));
+                };
+                list.push(Spanned::new(item.span(), DeValue::String(format!("join {node}").into())));
             }
         }
         let plain = |word: &str| word.to_lowercase().replace('_', "-");
@@ -114,10 +109,8 @@ impl Document {
             None | Some((_, "1")) => Version::First,
             Some((_, VERSION)) => Version::Current,
             Some((offset, other)) => {
-                return Err(self.error_at(
-                    offset,
-                    format!("format version {other} is unknown; this ringlab reads 1 and {VERSION}"),
-                ));
+                let cause = format!("format version {other} is unknown; this ringlab reads 1 and {VERSION}");
+                return Err(self.error_at(offset, cause));
             }
         };
         Ok((T::deserialize(Deserializer::from(table)).map_err(|error| self.located(&error))?, version))
@@ -134,14 +127,9 @@ impl Scenario {
     pub(crate) fn load(path: Option<&Utf8Path>, overrides: Settings, reads_keys: bool) -> Result<Self> {
         let Some(path) = path else { return Self::resolved(overrides, None, reads_keys) };
         let document = Document::read(path)?;
-        let overridden = overrides.by_name();
-        let (saved, version) = document.parse::<Settings>()?;
-        Self::resolved(
-            version.migrate(overrides.clone().over(saved.relative_to(&document.path)), &overrides),
-            None,
-            reads_keys,
-        )
-        .map_err(|error| {
+        let (overridden, (saved, version)) = (overrides.by_name(), document.parse::<Settings>()?);
+        let settings = version.migrate(overrides.clone().over(saved.relative_to(path)), &overrides);
+        Self::resolved(settings, None, reads_keys).map_err(|error| {
             let option = error.setting.filter(|option| !overridden.contains_key(*option));
             match option.and_then(|option| Some(document.table().ok()?.get_ref().get(option)?.span().start)) {
                 Some(offset) => document.error_at(offset, error.without_dashes()),

@@ -8,7 +8,7 @@ pub(crate) use document::{Document, Version};
 pub(crate) use resolve::Draft;
 
 use crate::cluster::Cluster;
-use crate::keys::{Keys, Space, Zipf};
+use crate::keys::{Hash, Keys, Space, Zipf};
 use crate::placement::{Placements, Rule};
 use crate::settings::by_hand::PLACE;
 use crate::settings::{KEYS_FILE, SEED, SHUFFLE, Setting, WEIGHTS};
@@ -17,14 +17,10 @@ use crate::{Model, Result, Settings, Stopped, Watch};
 use std::sync::Arc;
 
 /// Settings that hold together. It cannot be edited in place, and is cheap to clone.
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug, derive_more::Deref)]
+#[debug("{}", self.to_toml())]
+#[deref(forward)]
 pub struct Scenario(Arc<Resolved>);
-
-impl std::fmt::Debug for Scenario {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.write_str(&self.to_toml())
-    }
-}
 
 /// What a [`Scenario`] says.
 #[derive(Clone)]
@@ -54,14 +50,6 @@ pub struct Resolved {
     opened: crate::systems::Opened,
     /// The cluster before any changes.
     start: Arc<Cluster>,
-}
-
-impl std::ops::Deref for Scenario {
-    type Target = Resolved;
-
-    fn deref(&self) -> &Resolved {
-        &self.0
-    }
 }
 
 impl PartialEq for Scenario {
@@ -96,22 +84,21 @@ impl Scenario {
     pub(crate) fn with_model(&self, model: Option<Model>) -> Result<Self> {
         self.with(|settings| {
             (settings.model, settings.system) = (model, self.opened.system.filter(|_| model.is_none()));
-            let is_fixed = |setting| {
-                self.opened.source.iter().any(|system| model.is_none() && crate::systems::fixes(&**system, setting))
-            };
-            settings.fields_mut().filter(|(setting, _)| is_fixed(setting)).for_each(|(_, field)| field.clear());
+            let system = self.opened.source.as_deref().filter(|_| model.is_none());
+            settings.retain(|setting| !system.is_some_and(|system| crate::systems::fixes(system, setting)));
         })
     }
 
-    /// This scenario with more nodes failed. Its settings do not say so.
-    pub(crate) fn with_failed(&self, nodes: &[crate::cluster::NodeId]) -> Self {
-        let mut failed = self.failed.clone();
-        nodes.iter().for_each(|&node| failed[node as usize] = true);
-        Self(Arc::new(Resolved { failed, ..Resolved::clone(self) }))
+    /// This scenario with something changed that its settings do not say.
+    pub(crate) fn altered(&self, alter: impl FnOnce(&mut Resolved)) -> Self {
+        let mut altered = self.clone();
+        alter(Arc::make_mut(&mut altered.0));
+        altered
     }
 
-    pub(crate) fn with_times_the_points(&self, times_the_points: u64) -> Self {
-        Self(Arc::new(Resolved { times_the_points, ..Resolved::clone(self) }))
+    /// This scenario with more nodes failed.
+    pub(crate) fn with_failed(&self, nodes: &[crate::cluster::NodeId]) -> Self {
+        self.altered(|own| nodes.iter().for_each(|&node| own.failed[node as usize] = true))
     }
 
     /// Whether a real system or a table of slots places the keys, and not a model.
@@ -126,33 +113,22 @@ impl Scenario {
             crate::error::refuse!(KEYS_FILE.name => " has {all} keys, not {count}; use 1 to {all}");
         }
         let zipf = self.zipf.map(|zipf| Zipf::new(zipf.exponent(), count));
-        Ok(Self(Arc::new(Resolved { keys: Keys::Listed(listed.clone(), count), zipf, ..Resolved::clone(self) })))
+        Ok(self.altered(|own| (own.keys, own.zipf) = (Keys::Listed(listed.clone(), count), zipf)))
     }
 
     /// This scenario on these keys, each with one request.
     pub(crate) fn with_plain_keys(&self, keys: Keys) -> Self {
-        Self(Arc::new(Resolved { keys, zipf: None, ..Resolved::clone(self) }))
-    }
-
-    /// The same on numbered keys, unless they are too many.
-    pub(crate) fn with_numbered_keys(&self, count: u64) -> Option<Self> {
-        (count <= 100_000_000).then(|| self.with_plain_keys(Keys::Numbered(count)))
-    }
-
-    /// This scenario with one weight for all nodes that have any.
-    pub(crate) fn with_equal_weights(&self) -> Self {
-        let mut cluster = Cluster::clone(&self.cluster);
-        cluster
-            .weights
-            .iter_mut()
-            .chain(cluster.weights_before.iter_mut().flatten())
-            .for_each(|weight| *weight = f64::from(*weight > 0.0));
-        Self(Arc::new(Resolved { cluster: Arc::new(cluster), ..Resolved::clone(self) }))
+        self.altered(|own| (own.keys, own.zipf) = (keys, None))
     }
 
     /// Whether a key's nodes depend on the keys before it.
     pub fn is_in_order(&self) -> bool {
         self.in_force.bound.is_some() || self.in_force.choices.is_some()
+    }
+
+    /// Whether there are several copies, and several zones to spread them over.
+    pub(crate) fn can_spread(&self) -> bool {
+        self.rule.replicas > 1 && self.cluster.has_zones()
     }
 
     /// Whether keys differ in their requests, which loads then count.
@@ -169,6 +145,11 @@ impl Scenario {
         self.source.about()
     }
 
+    /// Whether its kind of placement depends on `setting`.
+    pub(crate) fn uses(&self, setting: &Setting) -> bool {
+        self.about().uses.contains(&setting)
+    }
+
     /// Whether another value of `setting` could change the placement.
     pub(crate) fn honours(&self, setting: &Setting) -> bool {
         self.source.honours(setting, self)
@@ -178,7 +159,7 @@ impl Scenario {
     pub(crate) fn fixer_of(&self, setting: &Setting) -> Option<&'static Setting> {
         let by_system =
             || (self.has_system() && crate::systems::fixes(&*self.source, setting)).then_some(&crate::systems::SYSTEM);
-        self.in_force.given().find(|file| (file.decides)(setting)).or_else(by_system)
+        self.in_force.decider_of(setting).or_else(by_system)
     }
 
     pub(crate) fn seed(&self) -> u64 {
@@ -191,9 +172,7 @@ impl Scenario {
 
     /// A key to follow until the user picks one: the first of a few, or else a usual one.
     pub(crate) fn example_key(&self) -> String {
-        let is_few = self.in_force.key.is_some()
-            || self.keys.count() <= 64
-            || self.in_force.hash == Some(crate::keys::Hash::None);
+        let is_few = self.in_force.key.is_some() || self.keys.count() <= 64 || self.in_force.hash == Some(Hash::None);
         self.keys.name(0).filter(|_| is_few).unwrap_or(self.about().example_key.into())
     }
 
@@ -204,7 +183,7 @@ impl Scenario {
 
     /// Roughly the work for one key, in units of one hash.
     pub(crate) fn cost(&self) -> u64 {
-        self.source.cost(self)
+        (self.about().cost)(self)
     }
 
     /// Builds the placement. `watch` can be a plain [`Stop`](crate::Stop).
@@ -214,10 +193,8 @@ impl Scenario {
 
     /// Whether [`Self::ring`] gives the same for both.
     pub(crate) fn has_ring_of(&self, other: &Self) -> bool {
-        let same_settings = self.in_force.agree_with(&other.in_force, |setting| self.about().uses.contains(&setting));
-        let same_failures = self.failed == other.failed || !self.about().uses.contains(&&crate::settings::FAIL_NODE);
-        same_settings
-            && same_failures
+        self.in_force.agree_with(&other.in_force, |setting| self.uses(setting))
+            && (self.failed == other.failed || !self.uses(&crate::settings::FAIL_NODE))
             && self.times_the_points == other.times_the_points
             && std::ptr::eq(self.about(), other.about())
             && Arc::ptr_eq(&self.cluster, &other.cluster)
@@ -227,17 +204,19 @@ impl Scenario {
     /// Every setting in force, with those that a file decides.
     pub fn all_settings(&self) -> Settings {
         let [nodes, zones] = [self.cluster.starting_len, self.cluster.zones.count()].map(|count| Some(count as u64));
-        self.in_force.clone().or(Settings { zones: None, ..self.source.implied() }).or(Settings {
-            nodes,
-            zones,
-            keys: Some(self.keys.count()),
-            ..Settings::default()
-        })
+        let sizes = Settings { nodes, zones, keys: Some(self.keys.count()), ..Settings::default() };
+        self.in_force.clone().or(Settings { zones: None, ..self.source.implied() }).or(sizes)
     }
 
     /// Whether a node has neither failed nor been removed.
     pub fn is_up(&self, node: usize) -> bool {
         !self.failed[node] && !self.cluster.removed[node]
+    }
+
+    /// Each node's weight, or zero if it has failed.
+    pub(crate) fn live_weights(&self) -> Vec<f64> {
+        let nodes = self.cluster.weights.iter().zip(&self.failed);
+        nodes.map(|(&weight, &failed)| if failed { 0.0 } else { weight }).collect()
     }
 
     /// Whether any node has failed.
@@ -257,19 +236,20 @@ impl Scenario {
 
     /// The settings that the model cannot honour.
     pub fn ignored(&self) -> Vec<&'static str> {
-        let matter = [(&SHUFFLE, true), (&SEED, self.seed() != 1), (&WEIGHTS, self.cluster.is_weighted())];
-        let has_positions = self.cluster.positions.iter().any(|positions| !positions.is_empty());
-        matter
-            .into_iter()
-            .filter(|&(setting, matters)| matters && !self.honours(setting) && self.fixer_of(setting).is_none())
-            .map(|(setting, _)| setting.name)
-            .chain((has_positions && !self.honours(&PLACE)).then_some("positions"))
-            .chain((self.cluster.slots.is_some() && !self.is_given()).then_some("slots"))
-            .chain(
-                (!self.cluster.anchor_counts.is_empty()
-                    && !self.about().uses.contains(&&crate::models::anchor::VNODES))
-                .then_some("anchor counts"),
-            )
-            .collect()
+        let ignores = |setting| !self.honours(setting) && self.fixer_of(setting).is_none();
+        let all = [
+            (SHUFFLE.name, ignores(&SHUFFLE)),
+            (SEED.name, self.seed() != 1 && ignores(&SEED)),
+            (WEIGHTS.name, self.cluster.is_weighted() && ignores(&WEIGHTS)),
+            ("positions", self.cluster.has_positions() && !self.honours(&PLACE)),
+            ("slots", self.cluster.slots.is_some() && !self.is_given()),
+            ("anchor counts", !self.cluster.anchor_counts.is_empty() && !self.uses(&crate::models::anchor::VNODES)),
+        ];
+        all.into_iter().filter_map(|(name, is_ignored)| is_ignored.then_some(name)).collect()
+    }
+
+    /// Those worth a warning. Shuffling is on unasked, so its switch is simply left out.
+    pub(crate) fn ignored_inputs(&self) -> impl Iterator<Item = &'static str> {
+        self.ignored().into_iter().filter(|name| *name != SHUFFLE.name)
     }
 }

@@ -4,7 +4,7 @@ use super::document::FIRST_LABEL;
 use super::{Resolved, Scenario};
 use crate::Model;
 use crate::cluster::{Change, Cluster, Layout};
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::keys::{Hash, Keys, Listed, Named, Space, Zipf};
 use crate::models::label::ANCHOR_LABEL;
 use crate::placement::Rule;
@@ -41,12 +41,8 @@ impl Draft<'_> {
 
     /// Refuses `setting` if a system places the keys.
     pub fn needs_a_model(&self, setting: &Setting) -> Result<()> {
-        match &self.system {
-            Some(system) => {
-                refuse!(setting.name, dashes => " has no meaning for {}, which has its own placement; it works with a {dashes}model", system.about().name)
-            }
-            None => Ok(()),
-        }
+        let Some(name) = self.system.as_ref().map(|system| system.about().name) else { return Ok(()) };
+        refuse!(setting.name, dashes => " has no meaning for {name}, which has its own placement; it works with a {dashes}model")
     }
 
     /// The most copies that a key gets.
@@ -67,21 +63,16 @@ impl Draft<'_> {
                 Settings { replicas: self.implied.replicas, zones: self.implied.zones, ..Settings::default() };
             return Ok(());
         }
-        for (setting, field) in self.all.fields_mut().filter(|(setting, _)| systems::fixes(&**system, setting)) {
+        for setting in self.given.given().filter(|setting| systems::fixes(&**system, setting)) {
             // A file of the first version spells out its label, whatever its model.
-            let asked = setting
-                .of(self.given)
-                .json()
-                .filter(|_| setting != &ANCHOR_LABEL || self.given.anchor_label.as_deref() != Some(FIRST_LABEL));
-            if asked.is_some() && asked != setting.of(&self.implied).json() {
-                let (option, name) = (field.options(setting.name)[0][2..].to_owned(), system.about().name);
-                return Err(crate::Error::naming_options(|dashes| {
-                    format!("{dashes}{option} cannot be set: it is fixed by {name}")
-                })
-                .blaming(setting.name));
+            let is_spelt_out = setting == &ANCHOR_LABEL && self.given.anchor_label.as_deref() == Some(FIRST_LABEL);
+            if !is_spelt_out
+                && setting.of(self.given).json().is_some_and(|asked| Some(asked) != setting.of(&self.implied).json())
+            {
+                return Err(fixed(setting, &self.all, |_| system.about().name.into()));
             }
-            field.clear();
         }
+        self.all.retain(|setting| !systems::fixes(&**system, setting));
         (self.all.model, self.all.system, self.system) = (None, opened.system, Some(system.clone()));
         Ok(())
     }
@@ -89,7 +80,7 @@ impl Draft<'_> {
     fn settle(&mut self, is_due: impl Fn(&Setting) -> bool) -> Result<()> {
         for setting in settings::ALL.iter().filter(|setting| is_due(setting)) {
             let is_fixed = self.system.as_ref().is_some_and(|system| systems::fixes(&**system, setting));
-            if !is_fixed && !self.all.given().any(|file| (file.decides)(setting)) {
+            if !is_fixed && self.all.decider_of(setting).is_none() {
                 (setting.settle)(self)?;
             }
         }
@@ -103,20 +94,15 @@ impl Draft<'_> {
 
     /// What the files hold. They are read once, since a pipe would not give its text twice.
     fn open(&self) -> Result<Opened> {
-        let same_files =
-            self.lender(|setting| (setting.value_name == "FILE" && setting != &KEYS_FILE) || setting == &POOL);
-        let same_system = |opened: &&Opened| match self.all.system {
-            None => {
-                self.given.model.is_some()
-                    || opened.system
-                        == self.earlier.and_then(|earlier| earlier.in_force.system).filter(|_| opened.cluster.is_some())
-            }
-            system => system == opened.system,
+        let same_files = self.lender(|setting| (setting.is_a_file() && setting != &KEYS_FILE) || setting == &POOL);
+        let has_same_system = |earlier: &&Scenario| {
+            let of_the_file = earlier.in_force.system.filter(|_| earlier.opened.cluster.is_some());
+            (self.all.system.is_none() && self.given.model.is_some())
+                || earlier.opened.system == self.all.system.or(of_the_file)
         };
         same_files
-            .map(|earlier| &earlier.opened)
-            .filter(same_system)
-            .map_or_else(|| systems::open(&self.all), |opened| Ok(opened.clone()))
+            .filter(has_same_system)
+            .map_or_else(|| systems::open(&self.all), |earlier| Ok(earlier.opened.clone()))
     }
 
     fn start_from(&self, opened: &Opened) -> Result<Arc<Cluster>> {
@@ -142,15 +128,12 @@ impl Draft<'_> {
     }
 
     fn keys(&self, space: &Space) -> Result<Keys> {
+        let count = self.all.keys.unwrap_or(1);
         match (&self.all.keys_file, self.lender(|setting| setting == &KEYS_FILE).map(|earlier| &earlier.keys)) {
-            (None, _) if let Some(named) = &self.all.key => {
-                Ok(Keys::Named(Named::new(named, space)?.into(), self.all.keys.unwrap_or(1)))
-            }
-            (None, _) => Ok(Keys::Numbered(self.all.keys.unwrap_or(1))),
+            (None, _) if let Some(named) = &self.all.key => Ok(Keys::Named(Named::new(named, space)?.into(), count)),
+            (None, _) => Ok(Keys::Numbered(count)),
             (_, Some(keys @ Keys::Listed(listed, _))) if listed.is_in(space) => Ok(keys.clone()),
-            (Some(path), Some(Keys::Listed(listed, _))) => {
-                Ok(Arc::new(Listed::read(path, Some(listed), space)?).into())
-            }
+            (Some(path), Some(Keys::Listed(old, _))) => Ok(Arc::new(Listed::read(path, Some(old), space)?).into()),
             (Some(path), _) => Ok(Arc::new(Listed::read(path, None, space)?).into()),
         }
     }
@@ -171,20 +154,20 @@ impl Draft<'_> {
     }
 }
 
+/// The refusal of a value that something else decides. `fixer` names that, given the dashes of an option.
+fn fixed(setting: &'static Setting, all: &Settings, fixer: impl Fn(&str) -> String) -> Error {
+    let option = &setting.of(all).options(setting.name)[0][2..];
+    let text = |dashes: &str| format!("{dashes}{option} cannot be set: it is fixed by {}", fixer(dashes));
+    Error::naming_options(text).blaming(setting.name)
+}
+
 pub(super) fn resolve(given: Settings, earlier: Option<&Scenario>, reads_keys: bool) -> Result<Resolved> {
-    let mut all = Settings {
-        preset: None,
-        ..given.clone().over(given.preset.map(|preset| preset.settings()).unwrap_or_default())
-    };
+    let preset = given.preset.map(|preset| preset.settings()).unwrap_or_default();
+    let mut all = Settings { preset: None, ..given.clone().over(preset) };
     all.changes.iter_mut().for_each(|changes| changes.retain(|change| *change != Change::Add(0)));
     all.fields_mut().filter(|(_, field)| field.json().is_none()).for_each(|(_, field)| field.clear());
-    for (setting, field) in all.fields().filter(|(_, field)| field.is_given()) {
-        if let Some(file) = all.given().find(|file| (file.decides)(setting)) {
-            let option = &field.options(setting.name)[0][2..];
-            let text =
-                |dashes: &str| format!("{dashes}{option} cannot be set: it is fixed by {}", file.as_fixer(dashes));
-            return Err(crate::Error::naming_options(text).blaming(setting.name));
-        }
+    if let Some((setting, file)) = all.given().find_map(|setting| Some((setting, all.decider_of(setting)?))) {
+        return Err(fixed(setting, &all, |dashes| file.as_fixer(dashes)));
     }
 
     if [&all.cluster, &all.keys_file].iter().all(|path| path.as_ref().is_some_and(|path| path == crate::files::STDIN)) {
@@ -203,36 +186,29 @@ pub(super) fn resolve(given: Settings, earlier: Option<&Scenario>, reads_keys: b
     let source = draft.system.clone().unwrap_or_else(|| draft.all.model.unwrap_or(Model::ALL[0]).entry());
     source.check(&cluster, &draft.all)?;
     let usual = Space::from(draft.all.hash.or(draft.implied.hash).unwrap_or(Hash::ALL[0]));
-    let space = source
-        .space(if draft.system.is_some() { usual } else { by_hand::sized(usual, &draft.all, &cluster)? }, &draft.all)?;
-    if source.about().uses.contains(&&by_hand::PLACE) {
-        if !earlier.is_some_and(|earlier| {
-            Arc::ptr_eq(&earlier.cluster, &cluster) && earlier.space == space && earlier.honours(&by_hand::PLACE)
-        }) {
-            by_hand::check_anchors(&space, &cluster)?;
-        }
-    } else if !cluster.was_placed && cluster.positions.iter().any(|positions| !positions.is_empty()) {
+    let sized = if draft.system.is_some() { usual } else { by_hand::sized(usual, &draft.all, &cluster)? };
+    let (space, takes_positions) = (source.space(sized, &draft.all)?, source.about().uses.contains(&&by_hand::PLACE));
+    let has_checked = |earlier: &Scenario| {
+        Arc::ptr_eq(&earlier.cluster, &cluster) && earlier.space == space && earlier.honours(&by_hand::PLACE)
+    };
+    if takes_positions && !earlier.is_some_and(has_checked) {
+        by_hand::check_anchors(&space, &cluster)?;
+    } else if !takes_positions && !cluster.was_placed && cluster.has_positions() {
         refuse!("join", dashes => " has a position, which only the anchor model has a use for; add {dashes}model anchor");
     }
     let failed = draft.failed()?;
     // Last, since a file of keys can take a while.
     let needs_loads = draft.all.given().any(|setting| setting.heading == settings::OVERLOAD);
-    let keys = if reads_keys || needs_loads || draft.all.keys_file.is_none() {
-        draft.keys(&space)?
-    } else {
-        Keys::Numbered(1)
-    };
-    let replicas = draft.copies();
-    let Draft { all, implied, .. } = draft;
+    let needs_keys = reads_keys || needs_loads || draft.all.keys_file.is_none();
+    let keys = if needs_keys { draft.keys(&space)? } else { Keys::Numbered(1) };
+    let (replicas, Draft { all, implied, .. }) = (draft.copies(), draft);
     if all.zipf.is_some() && !keys.requests().is_empty() {
         refuse!(ZIPF.name => " cannot be set: the key file counts the requests");
     }
-    let rule = Rule { replicas, zone_aware: all.zone_aware.unwrap_or(true) };
-    let (needs, zipf) = (
-        all.needs.or(implied.needs).map(|needs| needs as usize),
-        all.zipf.map(|exponent| Zipf::new(exponent, keys.count())),
-    );
     Ok(Resolved {
+        rule: Rule { replicas, zone_aware: all.zone_aware.unwrap_or(true) },
+        needs: all.needs.or(implied.needs).map(|needs| needs as usize),
+        zipf: all.zipf.map(|exponent| Zipf::new(exponent, keys.count())),
         given,
         in_force: all,
         start,
@@ -242,9 +218,6 @@ pub(super) fn resolve(given: Settings, earlier: Option<&Scenario>, reads_keys: b
         source,
         times_the_points: 1,
         space,
-        rule,
-        needs,
         keys,
-        zipf,
     })
 }

@@ -1,36 +1,24 @@
 //! Rings that are laid out by hand: their nodes, their size and their keys.
 
-use super::value::{Value, arg, items};
+use super::value::{Item, Value};
 use super::{CLUSTER, KEYS, KEYS_FILE, PLACEMENT, SHAPE, Setting};
 use crate::cluster::{Cluster, Placed, Position};
 use crate::error::{Result, refuse};
 use crate::keys::{SMALL_RING, Space};
 use crate::{Settings, limits};
-use clap::{Arg, ArgAction, ArgMatches};
 use serde::{Serialize, Serializer};
 
-pub static PLACE: Setting = Setting {
-    decides: |other| other.heading == SHAPE && other != &PLACE,
-    replaces: &[&CLUSTER],
-    ..Setting::new(
-        SHAPE,
-        "place",
-        "LIST",
-        "Lay out the ring by hand, as in A=8,B=24+60,C with a ring size of 64; a name alone is hashed",
-    )
-};
+pub static PLACE: Setting = Setting::new(SHAPE, "place", "LIST")
+    .help("Lay out the ring by hand, as in A=8,B=24+60,C with a ring size of 64; a name alone is hashed")
+    .deciding(|other| other.heading == SHAPE && other != &PLACE)
+    .replacing(&[&CLUSTER]);
 
-pub static RING_SIZE: Setting = Setting::new(
-    PLACEMENT,
-    "ring-size",
-    "M",
-    "Number the ring from 0 to M-1, up to 2^127 (default: as wide as the hash)",
-);
+pub static RING_SIZE: Setting = Setting::new(PLACEMENT, "ring-size", "M")
+    .help("Number the ring from 0 to M-1, up to 2^127 (default: as wide as the hash)");
 
-pub static KEY: Setting = Setting {
-    replaces: &[&KEYS, &KEYS_FILE],
-    ..Setting::new("Keys", "key", "LIST", "Name the keys, as in ann=3,bob; with more --keys, numbered ones follow")
-};
+pub static KEY: Setting = Setting::new("Keys", "key", "LIST")
+    .help("Name the keys, as in ann=3,bob; with more --keys, numbered ones follow")
+    .replacing(&[&KEYS, &KEYS_FILE]);
 
 /// How many positions a ring has.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,32 +40,21 @@ impl Value for RingSize {
             Some(power) => power.parse().ok().and_then(|power| 1u128.checked_shl(power)),
             None => text.trim().parse().ok().or(crate::count::parse(text).ok().map(u128::from)),
         };
-        size.filter(|size| (1..=limits::RING_SIZE).contains(size))
-            .map(Self)
-            .map_or_else(|| refuse!("use a whole number from 1 to 2^127, such as 64 or 2^32"), Ok)
+        let Some(size @ 1..=limits::RING_SIZE) = size else {
+            refuse!("use a whole number from 1 to 2^127, such as 64 or 2^32")
+        };
+        Ok(Self(size))
     }
 }
 
-impl Value for Vec<Placed> {
-    fn parse(text: &str) -> Result<Self> {
-        text.split(',').filter(|item| !item.trim().is_empty()).map(Placed::parse).collect()
+impl Item for Placed {
+    fn parse_all(text: &str) -> Result<Vec<Self>> {
+        text.split(',').filter(|item| !item.trim().is_empty()).map(Self::parse).collect()
     }
 
-    /// In a list, an item is one name, even if it has a comma.
-    fn from_file(value: toml::Value) -> Result<Self> {
-        if value.is_array() {
-            items(value)?.iter().map(|item| Placed::parse(item)).collect()
-        } else {
-            Self::parse(&items(value)?[0])
-        }
-    }
-
-    fn args(setting: &Setting) -> Vec<Arg> {
-        vec![arg(setting).value_parser(Self::parser()).action(ArgAction::Append)]
-    }
-
-    fn from_matches(matches: &ArgMatches, name: &str) -> Option<Self> {
-        Some(matches.get_many::<Self>(name)?.flatten().cloned().collect())
+    /// It is one name, even if it has a comma.
+    fn parse_entry(text: &str) -> Result<Vec<Self>> {
+        Ok(vec![Self::parse(text)?])
     }
 }
 
@@ -88,11 +65,9 @@ pub(crate) fn sized(usual: Space, all: &Settings, cluster: &Cluster) -> Result<S
     let given: Vec<Position> =
         cluster.positions.iter().take(cluster.starting_len).flatten().chain(of_keys).copied().collect();
     let all_given = || given.iter().chain(cluster.positions.iter().flatten());
-    if all.ring_size.is_none()
-        && all_given().next().is_some()
-        && all_given().all(|position| (0..SMALL_RING as i128).contains(position))
-    {
-        let enough = all_given().max().map_or(1, |&most| (most as u128 + 1).next_power_of_two());
+    let is_small = all.ring_size.is_none() && all_given().all(|position| (0..SMALL_RING as i128).contains(position));
+    if let Some(&most) = all_given().max().filter(|_| is_small) {
+        let enough = (most as u128 + 1).next_power_of_two();
         refuse!(RING_SIZE.name, dashes => " is needed, since every position is small; say how many there are, as in {dashes}ring-size {enough}");
     }
     let holds = |&(span, lowest): &(u128, Position)| {
@@ -112,27 +87,16 @@ pub(crate) fn sized(usual: Space, all: &Settings, cluster: &Cluster) -> Result<S
 /// Refuses an anchor that is outside the ring, or on another one.
 pub(crate) fn check_anchors(space: &Space, cluster: &Cluster) -> Result<()> {
     let mut at_position = foldhash::HashMap::default();
-    for (node, positions) in
-        cluster.positions.iter().enumerate().filter(|(node, _)| !cluster.removed[*node] || *node < cluster.starting_len)
-    {
-        let option = if node >= cluster.starting_len {
-            "join"
-        } else if cluster.columns.is_some() {
-            CLUSTER.name
-        } else {
-            PLACE.name
-        };
-        for &position in positions {
-            space
-                .point_at(position)
-                .or_else(|cause| refuse!(option => ": for {}, {cause}", cluster.nodes.label(node)))?;
+    let of_the_start = if cluster.columns.is_some() { CLUSTER.name } else { PLACE.name };
+    for (node, positions) in cluster.positions.iter().enumerate() {
+        let has_joined = node >= cluster.starting_len;
+        let (option, name) = (if has_joined { "join" } else { of_the_start }, || cluster.nodes.label(node));
+        for &position in positions.iter().filter(|_| !(has_joined && cluster.removed[node])) {
+            space.point_at(position).or_else(|cause| refuse!(option => ": for {}, {cause}", name()))?;
             // A new node may take the place of one that has left.
-            if let Some(other) = at_position
-                .insert(position, node)
-                .filter(|&other| !cluster.removed[other] || node < cluster.starting_len)
-            {
-                let [one, other] = [other, node].map(|node| cluster.nodes.label(node));
-                refuse!(option => ": {one} and {other} are both at position {position}; each anchor needs its own");
+            if let Some(other) = at_position.insert(position, node).filter(|&at| !(has_joined && cluster.removed[at])) {
+                let other = cluster.nodes.label(other);
+                refuse!(option => ": {other} and {} are both at position {position}; each anchor needs its own", name());
             }
         }
     }

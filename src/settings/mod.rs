@@ -23,6 +23,7 @@ use crate::systems::{self, swift};
 use crate::text::grouped;
 use crate::{Model, models, sim};
 use camino::{Utf8Path, Utf8PathBuf};
+use std::any::Any;
 
 macro_rules! settings {
     ($($field:ident: $type:ty = $setting:expr,)*) => {
@@ -104,7 +105,8 @@ pub(crate) enum Steps {
     /// 1, 10, 100 and so on.
     Tens,
     /// The first stands for no value.
-    Words(fn() -> Vec<String>),
+    Words(&'static [&'static str]),
+    Names(fn() -> Vec<String>),
 }
 
 /// All that is known of one setting.
@@ -140,17 +142,43 @@ impl PartialEq for Setting {
 }
 
 impl Setting {
-    pub const fn new(heading: &'static str, name: &'static str, value_name: &'static str, help: &'static str) -> Self {
-        Self { name, value_name, heading, help, row: None, settle: |_| Ok(()), decides: |_| false, replaces: &[] }
+    pub const fn new(heading: &'static str, name: &'static str, value_name: &'static str) -> Self {
+        Self { name, value_name, heading, help: "", row: None, settle: |_| Ok(()), decides: |_| false, replaces: &[] }
+    }
+
+    pub const fn help(self, help: &'static str) -> Self {
+        Self { help, ..self }
+    }
+
+    /// Gives it a row in the dashboard.
+    pub const fn row(self, label: &'static str, steps: Steps) -> Self {
+        Self { row: Some((label, steps)), ..self }
+    }
+
+    pub const fn settled_by(self, settle: fn(&mut Draft) -> Result<()>) -> Self {
+        Self { settle, ..self }
+    }
+
+    pub const fn deciding(self, decides: fn(&Setting) -> bool) -> Self {
+        Self { decides, ..self }
+    }
+
+    pub const fn replacing(self, replaces: &'static [&'static Setting]) -> Self {
+        Self { replaces, ..self }
+    }
+
+    pub fn is_a_file(&self) -> bool {
+        (self.of(&Settings::default()) as &dyn Any).is::<Option<Utf8PathBuf>>()
     }
 
     /// What to call it where it decides another setting.
     pub fn as_fixer(&self, dashes: &str) -> String {
-        if self.value_name == "FILE" {
-            format!("the {dashes}{} file", self.name)
-        } else {
-            format!("{dashes}{}", self.name)
-        }
+        if self.is_a_file() { format!("the {dashes}{} file", self.name) } else { format!("{dashes}{}", self.name) }
+    }
+
+    /// Its value, if it has one of this type.
+    pub fn value_in<T: Copy + 'static>(&self, settings: &Settings) -> Option<T> {
+        *(self.of(settings) as &dyn Any).downcast_ref()?
     }
 
     pub fn of<'a>(&self, settings: &'a Settings) -> &'a dyn Field {
@@ -185,11 +213,7 @@ impl Settings {
     /// These settings, with those that they leave open taken from `base`. A file replaces what it decides,
     /// and a node count or a key count replaces a file.
     pub fn over(self, mut base: Self) -> Self {
-        for (setting, field) in base.fields_mut() {
-            if self.given().any(|own| (own.decides)(setting) || own.replaces.contains(&setting)) {
-                field.clear();
-            }
-        }
+        base.retain(|setting| !self.given().any(|own| (own.decides)(setting) || own.replaces.contains(&setting)));
         self.or(base)
     }
 
@@ -198,11 +222,19 @@ impl Settings {
         self.fields().filter(|(_, field)| field.is_given()).map(|(setting, _)| setting)
     }
 
+    /// The file among them that decides `setting`, if there is one.
+    pub(crate) fn decider_of(&self, setting: &Setting) -> Option<&'static Setting> {
+        self.given().find(|file| (file.decides)(setting))
+    }
+
+    /// Leaves out the settings that are not wanted.
+    pub(crate) fn retain(&mut self, is_wanted: impl Fn(&Setting) -> bool) {
+        self.fields_mut().filter(|(setting, _)| !is_wanted(setting)).for_each(|(_, field)| field.clear());
+    }
+
     /// Whether both have the same values of the settings that matter.
     pub(crate) fn agree_with(&self, other: &Self, matters: impl Fn(&Setting) -> bool) -> bool {
-        self.fields()
-            .zip(other.fields())
-            .all(|((setting, own), (_, other))| !matters(setting) || own.json() == other.json())
+        self.fields().all(|(setting, own)| !matters(setting) || own.json() == setting.of(other).json())
     }
 
     /// The values that say something, by the names of their options.
@@ -217,10 +249,10 @@ impl Settings {
 
     /// These settings with their paths as they were meant in the file `named_in`.
     pub(crate) fn relative_to(mut self, named_in: &Utf8Path) -> Self {
-        let paths = self
-            .fields_mut()
-            .filter_map(|(_, field)| (field as &mut dyn std::any::Any).downcast_mut::<Option<Utf8PathBuf>>());
-        paths.flatten().for_each(|path| *path = crate::files::relative_to(named_in, path));
+        let paths = self.fields_mut().filter_map(|(_, field)| (field as &mut dyn Any).downcast_mut());
+        paths
+            .flat_map(Option::<Utf8PathBuf>::as_mut)
+            .for_each(|path| *path = crate::files::relative_to(named_in, path));
         self
     }
 }

@@ -1,6 +1,6 @@
 //! Named starting points: a teacher's drawing, and the experiments of Greg Holt's "Building a Consistent Hashing Ring" (2011).
 
-use super::{Choice, Setting, Settings, Steps, names};
+use super::{Setting, Settings, Steps, names};
 
 pub(crate) struct Entry {
     name: &'static str,
@@ -24,20 +24,12 @@ crate::registry::registry! {
     HoltAnchors => preset!("holt-anchors", "The same cluster on an anchor ring, 1 anchor a node, zone-blind"),
 }
 
-impl Choice for Preset {}
-
 impl Preset {
     pub(crate) fn settings(self) -> Settings {
         toml::from_str(self.entry().text).expect("presets are tested")
     }
 }
 
-pub static PRESET: Setting = Setting {
-    row: Some(("Preset", Steps::Words(|| [vec!["none".into()], names::<Preset>()].concat()))),
-    ..Setting::new(
-        "Start from",
-        "preset",
-        "NAME",
-        "Start from the blackboard, or from one of Greg Holt's experiments; other options override it",
-    )
-};
+pub static PRESET: Setting = Setting::new("Start from", "preset", "NAME")
+    .help("Start from the blackboard, or from one of Greg Holt's experiments; other options override it")
+    .row("Preset", Steps::Names(|| [vec!["none".into()], names::<Preset>()].concat()));

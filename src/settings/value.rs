@@ -5,6 +5,7 @@ use crate::cluster::{Change, Layout};
 use crate::error::{Error, Result, refuse};
 use clap::builder::{EnumValueParser, ValueParser};
 use clap::{Arg, ArgAction, ArgMatches};
+use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 pub(crate) trait Value: Clone + Serialize + Send + Sync + 'static {
@@ -31,7 +32,7 @@ pub(crate) trait Value: Clone + Serialize + Send + Sync + 'static {
     }
 }
 
-pub(super) fn arg(setting: &Setting) -> Arg {
+fn arg(setting: &Setting) -> Arg {
     Arg::new(setting.name)
         .long(setting.name)
         .value_name(setting.value_name)
@@ -51,7 +52,7 @@ fn text_of(value: toml::Value) -> Result<String> {
 }
 
 /// A list, or one value by itself.
-pub(super) fn items(value: toml::Value) -> Result<Vec<String>> {
+fn items(value: toml::Value) -> Result<Vec<String>> {
     if let toml::Value::Array(list) = value { list } else { vec![value] }.into_iter().map(text_of).collect()
 }
 
@@ -82,16 +83,17 @@ impl Value for u64 {
     }
 }
 
-macro_rules! parsed_by_std {
-    ($($type:ty),*) => {$(
-        impl Value for $type {
-            fn parse(text: &str) -> Result<Self> {
-                text.parse().map_err(Error::new)
-            }
-        }
-    )*};
+impl Value for String {
+    fn parse(text: &str) -> Result<Self> {
+        Ok(text.into())
+    }
 }
-parsed_by_std!(String, camino::Utf8PathBuf);
+
+impl Value for camino::Utf8PathBuf {
+    fn parse(text: &str) -> Result<Self> {
+        Ok(text.into())
+    }
+}
 
 /// "none" is infinity, which then counts as no value. So a lesson's step can take back an earlier one's limit.
 impl Value for f64 {
@@ -143,49 +145,62 @@ impl Value for bool {
     }
 }
 
-/// Numbers with commas between.
-impl Value for Vec<f64> {
+/// An item of a list, to which its option adds each time that it is given.
+pub(super) trait Item: Clone + Serialize + Send + Sync + 'static {
+    /// Whether one option takes several, with commas between.
+    const HAS_COMMAS: bool = true;
+    const MAY_BE_NEGATIVE: bool = false;
+
+    fn parse_all(text: &str) -> Result<Vec<Self>>;
+
+    /// The same for one entry of a list in a file.
+    fn parse_entry(text: &str) -> Result<Vec<Self>> {
+        Self::parse_all(text)
+    }
+}
+
+impl<T: Item> Value for Vec<T> {
     fn parse(text: &str) -> Result<Self> {
+        T::parse_all(text)
+    }
+
+    fn from_file(value: toml::Value) -> Result<Self> {
+        let parse = if value.is_array() { T::parse_entry } else { T::parse_all };
+        items(value)?.iter().map(|text| parse(text)).flatten_ok().collect()
+    }
+
+    fn args(setting: &Setting) -> Vec<Arg> {
+        let list = arg(setting).value_parser(Self::parser()).action(ArgAction::Append);
+        vec![list.allow_hyphen_values(T::MAY_BE_NEGATIVE)]
+    }
+
+    fn from_matches(matches: &ArgMatches, name: &str) -> Option<Self> {
+        Some(matches.get_many::<Self>(name)?.flatten().cloned().collect())
+    }
+
+    fn options(&self, name: &str) -> Vec<String> {
+        let groups = self.chunks(if T::HAS_COMMAS { usize::MAX } else { 1 });
+        groups.map(|items| option(name, &typed(&serde_json::json!(items)))).collect()
+    }
+}
+
+impl Item for f64 {
+    const MAY_BE_NEGATIVE: bool = true;
+
+    fn parse_all(text: &str) -> Result<Vec<Self>> {
         let number = |text: &str| match text.trim().as_bytes() {
             [b'0', b'0'..=b'9', ..] => refuse!("commas separate the weights here; write 1000, not 1,000"),
             _ => text.trim().parse().or_else(|_| refuse!("use numbers such as 1,2.5")),
         };
         text.split(',').map(number).collect()
     }
-
-    fn from_file(value: toml::Value) -> Result<Self> {
-        Ok(items(value)?.iter().map(|text| Self::parse(text)).collect::<Result<Vec<_>>>()?.concat())
-    }
-
-    fn args(setting: &Setting) -> Vec<Arg> {
-        vec![arg(setting).value_parser(Self::parser()).action(ArgAction::Append).allow_hyphen_values(true)]
-    }
-
-    fn from_matches(matches: &ArgMatches, name: &str) -> Option<Self> {
-        Some(matches.get_many::<Self>(name)?.flatten().copied().collect())
-    }
 }
 
-/// Names, each given by an option of its own.
-impl Value for Vec<String> {
-    fn parse(text: &str) -> Result<Self> {
+impl Item for String {
+    const HAS_COMMAS: bool = false;
+
+    fn parse_all(text: &str) -> Result<Vec<Self>> {
         Ok(vec![text.into()])
-    }
-
-    fn from_file(value: toml::Value) -> Result<Self> {
-        items(value)
-    }
-
-    fn args(setting: &Setting) -> Vec<Arg> {
-        vec![arg(setting).action(ArgAction::Append)]
-    }
-
-    fn from_matches(matches: &ArgMatches, name: &str) -> Option<Self> {
-        Some(matches.get_many(name)?.cloned().collect())
-    }
-
-    fn options(&self, name: &str) -> Vec<String> {
-        self.iter().map(|item| option(name, item)).collect()
     }
 }
 
@@ -201,7 +216,7 @@ impl Value for Vec<Change> {
 
     fn args(setting: &Setting) -> Vec<Arg> {
         let one = |&(name, value, help)| {
-            arg(&Setting::new(setting.heading, name, value, help))
+            arg(&Setting::new(setting.heading, name, value).help(help))
                 .action(ArgAction::Append)
                 .value_parser(move |value: &str| Change::parse(name, value))
         };

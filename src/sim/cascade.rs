@@ -7,22 +7,16 @@ use crate::settings::{OVERLOAD, Setting, Steps};
 use crate::{Stop, Stopped, limits};
 use std::sync::Arc;
 
-pub static CAPACITY: Setting = Setting {
-    row: Some(("Capacity", Steps::Words(|| ["none", "1.05", "1.1", "1.25", "1.5", "2", "3"].map(String::from).into()))),
-    settle: |draft| match (draft.all.capacity, draft.system.as_ref().and_then(|system| system.about().no_takeover)) {
+pub static CAPACITY: Setting = Setting::new(OVERLOAD, "capacity", "C")
+    .help("A node carries C times its fair share with no node down, and fails above that")
+    .row("Capacity", Steps::Words(&["none", "1.05", "1.1", "1.25", "1.5", "2", "3"]))
+    .settled_by(|draft| match (draft.all.capacity, draft.system.as_ref().and_then(|own| own.about().no_takeover)) {
         (Some(_), Some(reason)) => refuse!(CAPACITY.name => " has no meaning here. {}", reason.trim_end_matches('.')),
         (Some(factor), _) if !(1e-3..=limits::FACTOR).contains(&factor) => {
             refuse!(CAPACITY.name => " {factor} is out of range; use a multiple of the fair share, such as 1.25")
         }
         _ => Ok(()),
-    },
-    ..Setting::new(
-        OVERLOAD,
-        "capacity",
-        "C",
-        "A node carries C times its fair share with no node down, and fails above that",
-    )
-};
+    });
 
 /// The rounds of a cascade are kept for watching while they have this many nodes in all.
 const MOST_KEPT: usize = 500_000;
@@ -51,6 +45,11 @@ impl Outcome {
         self.counted.nodes.load.iter().sum::<f64>() - shifts.sum::<f64>()
     }
 
+    /// How many nodes a cascade has brought down.
+    pub(crate) fn fallen(&self) -> usize {
+        self.cascade.as_ref().map_or(0, Cascade::fallen)
+    }
+
     /// What each node can carry, if there is a limit.
     pub fn capacities(&self) -> Option<Vec<f64>> {
         let factor = self.scenario.in_force.capacity?;
@@ -63,30 +62,21 @@ impl Outcome {
             let exact = shares::times_fair(factor, self.load_with_none_down() as u64, &self.scenario.cluster.weights);
             exact.into_iter().map(|[down, _]| down as f64).collect()
         });
-        (0..)
-            .zip(self.counted.nodes.load.iter().zip(most))
-            .filter(|(_, (load, most))| *load > most)
-            .map(|(node, _)| node)
-            .collect()
+        (0..most.len() as NodeId).filter(|&node| self.counted.nodes.load[node as usize] > most[node as usize]).collect()
     }
 }
 
 /// The end of the cascade that begins with `outcome`, which is that of `simulation` on all its keys.
 pub(super) fn play(mut outcome: Outcome, simulation: &Simulation, stop: Stop) -> Result<Outcome, Stopped> {
     let Some(factor) = outcome.scenario.in_force.capacity else { return Ok(outcome) };
-    let (mut rounds, mut stages) = (Vec::new(), Vec::new());
-    let (nodes, most_rounds) = (
-        outcome.scenario.cluster.node_count(),
-        (limits::CASCADE_WORK / simulation.work_of_a_failure()).max(32) as usize,
-    );
+    let (mut rounds, mut stages, nodes) = (Vec::new(), Vec::new(), outcome.scenario.cluster.node_count());
+    let most_rounds = (limits::CASCADE_WORK / simulation.work_of_a_failure()).max(32) as usize;
     loop {
         let falling = outcome.overloaded(factor);
         if falling.is_empty() || rounds.len() == most_rounds {
             stages.truncate(if stages.len() == rounds.len() { rounds.len() } else { 0 });
-            return Ok(Outcome {
-                cascade: Some(Cascade { rounds, stages, is_cut_short: !falling.is_empty() }),
-                ..outcome
-            });
+            let cascade = Some(Cascade { rounds, stages, is_cut_short: !falling.is_empty() });
+            return Ok(Outcome { cascade, ..outcome });
         }
         let next = simulation.after_failures(&outcome.scenario.with_failed(&falling), stop)?;
         stages
@@ -98,10 +88,10 @@ pub(super) fn play(mut outcome: Outcome, simulation: &Simulation, stop: Stop) ->
 /// With no node left there are no loads, which a table of balances would show as perfectly even.
 pub(super) fn require_survivors(scenario: &crate::Scenario, study: &str) -> crate::Result<()> {
     if scenario.in_force.capacity.is_some() {
-        crate::error::refuse!(CAPACITY.name => " has no place in {study}, since a cascade may leave no loads to measure; leave it out");
+        refuse!(CAPACITY.name => " has no place in {study}, since a cascade may leave no loads to measure; leave it out");
     }
     if !(0..scenario.failed.len()).any(|node| scenario.is_up(node)) {
-        crate::error::refuse!("every node is down, so {study} has no loads to measure");
+        refuse!("every node is down, so {study} has no loads to measure");
     }
     Ok(())
 }

@@ -5,12 +5,14 @@ use super::simulation::Detail;
 use super::suspects::{
     ANY_ORDER, GIVEN_PLACEMENT, HOT_KEY, LUCK, OF_LOSS, Suspect, UNEXPLAINED, WEAK_HASH, of_disturbance, of_imbalance,
 };
-use super::{Balance, HotKey, Outcome, Simulation, states};
-use crate::text::{compact, percent};
+use super::{Balance, HotKey, Outcome, Simulation, states::State};
+use crate::keys::{Keys, Popular};
+use crate::text::compact;
 use crate::{Model, Scenario, Stop, Stopped};
 
 /// A trial counts keys worth at most this many hashes, so that no cause takes long to find.
 const MOST_WORK: u64 = 2_000_000_000;
+const MOST_KEYS_AGAINST_LUCK: u64 = 100_000_000;
 /// Movement and takeover up to this many times the least possible need no excuse.
 pub const NEARLY_LEAST: f64 = 1.5;
 
@@ -74,7 +76,7 @@ pub fn explain(outcome: &mut Outcome, simulation: &Simulation, stop: Stop) -> Re
     count_other_movement(outcome, simulation, stop)?;
     let mut inquiry = Inquiry { outcome, simulation, stop, tried: Vec::new() };
     let (imbalance, repeated) = inquiry.imbalance()?;
-    let fallen = |outcome: &Outcome| outcome.cascade.as_ref().map_or(0.0, |cascade| cascade.fallen() as f64);
+    let fallen = |outcome: &Outcome| outcome.fallen() as f64;
     let (cascade, failure) = match fallen(outcome) > 0.0 {
         true => (inquiry.culprit(&of_disturbance(&outcome.scenario), 0.0, &fallen)?, None),
         false => (None, inquiry.failure()?),
@@ -118,9 +120,8 @@ impl Outcome {
         };
         let is_forced =
             self.has_full_nodes() || (self.scenario.counts_requests() && self.hot_key.iter().any(is_too_hot));
-        (0..nodes.load.len())
-            .filter_map(sides)
-            .fold([is_forced, false], |any, node| [any[0] | node[0], any[1] | node[1]])
+        let all = (0..nodes.load.len()).filter_map(sides);
+        all.fold([is_forced, false], |any, node| [any[0] | node[0], any[1] | node[1]])
     }
 }
 
@@ -139,16 +140,12 @@ pub(super) fn count_other_movement(outcome: &mut Outcome, simulation: &Simulatio
             return Ok(None);
         };
         let other = rerun(&plain, keys, simulation, stop)?;
-        Ok(other
-            .change
-            .map(|change| (u128::from(change.copies_moved) * u128::from(keys) / u128::from(other.keys.max(1))) as u64))
+        let scaled = |moved: u64| (u128::from(moved) * u128::from(keys) / u128::from(other.keys.max(1))) as u64;
+        Ok(other.change.as_ref().map(|change| scaled(change.copies_moved)))
     };
-    change.modulo_would_move = match scenario.in_force.model == Some(Model::Modulo) {
-        true => Some(change.copies_moved),
-        false => {
-            moved(scenario.with_model(Some(Model::Modulo)).and_then(|modulo| modulo.with(|s| s.shuffle = Some(true))))?
-        }
-    };
+    let modulo = || scenario.with_model(Some(Model::Modulo))?.with(|settings| settings.shuffle = Some(true));
+    let is_modulo = scenario.in_force.model == Some(Model::Modulo);
+    change.modulo_would_move = if is_modulo { Some(change.copies_moved) } else { moved(modulo())? };
     change.in_any_order_would_move = if scenario.is_in_order() { moved(Ok(scenario.clone()))? } else { None };
     Ok(())
 }
@@ -156,10 +153,7 @@ pub(super) fn count_other_movement(outcome: &mut Outcome, simulation: &Simulatio
 /// A brief run of up to `keys` keys. Counts that can be kept cost nothing, however many they are.
 fn rerun(scenario: &Scenario, keys: u64, from: &Simulation, stop: Stop) -> Result<Outcome, Stopped> {
     let mut simulation = from.fork(scenario, Detail::Brief, stop)?;
-    let goal = keys.min(scenario.keys.count()).min(MOST_WORK / scenario.cost()).max(1);
-    while simulation.counted() < goal {
-        simulation.step(goal, stop)?;
-    }
+    simulation.count_to(keys.min(scenario.keys.count()).min(MOST_WORK / scenario.cost()).max(1), stop, |_| ())?;
     simulation.outcome(stop)
 }
 
@@ -202,9 +196,7 @@ impl Inquiry<'_> {
     }
 
     fn failure(&mut self) -> Result<Option<Trial>, Stopped> {
-        let lost = |outcome: &Outcome| {
-            percent(outcome.counted.failure.as_ref().map_or(0.0, |failure| failure.keys_lost), outcome.keys as f64)
-        };
+        let lost = |run: &Outcome| run.counted.failure.as_ref().map_or(0.0, |failure| run.pct(failure.keys_lost));
         let worst = |outcome: &Outcome| match &outcome.counted.failure {
             Some(_) if outcome.copies == 0 && self.outcome.copies > 0 => f64::INFINITY,
             failure => failure.as_ref().map_or(0.0, |failure| failure.worst_extra_pct),
@@ -220,16 +212,10 @@ impl Inquiry<'_> {
     }
 
     fn movement(&mut self) -> Result<Option<Trial>, Stopped> {
-        let moved = |outcome: &Outcome| {
-            outcome.change.as_ref().map_or(0.0, |change| percent(change.copies_moved as f64, change.copies as f64))
-        };
-        let least =
-            self.outcome.change.as_ref().map_or(0.0, |change| percent(change.fewest_possible, change.copies as f64));
-        if moved(self.outcome) > NEARLY_LEAST * least {
-            self.culprit(&of_disturbance(&self.outcome.scenario), least, &moved)
-        } else {
-            Ok(None)
-        }
+        let moved = |outcome: &Outcome| outcome.change.as_ref().map_or(0.0, |change| change.moved_pct());
+        let least = self.outcome.change.as_ref().map_or(0.0, |change| change.pct(change.fewest_possible));
+        let suspects = of_disturbance(&self.outcome.scenario);
+        if moved(self.outcome) > NEARLY_LEAST * least { self.culprit(&suspects, least, &moved) } else { Ok(None) }
     }
 
     /// It also gives the key that is on the most lines of a file, if it had to look for that.
@@ -242,39 +228,34 @@ impl Inquiry<'_> {
         let figure = |outcome: &Outcome| {
             if outcome.copies == 0 { f64::INFINITY } else { of_balance(&outcome.counted.nodes.balance) }
         };
+        let is_in_band = !over && !under;
         let verdict = |suspect, is_explained, trials| Imbalance {
             suspect,
-            is_in_band: !over && !under,
+            is_in_band,
             is_of_emptiest,
             is_explained,
             trials,
             cure: None,
         };
         let exact = outcome.exact.as_ref().map(|exact| exact.nodes.balance);
-        let mut luck = exact.map(|balance| Trial {
-            suspect: &LUCK,
-            undone: "with infinitely many keys".into(),
-            figure: of_balance(&balance),
-            balance,
-            scenario: scenario.clone(),
+        let mut luck = exact.map(|balance| {
+            let (undone, scenario) = ("with infinitely many keys".into(), scenario.clone());
+            Trial { suspect: &LUCK, undone, figure: of_balance(&balance), balance, scenario }
         });
-        if !over && !under {
+        if is_in_band {
             return Ok((verdict(&LUCK, true, luck.into_iter().collect()), None));
         }
         if outcome.has_full_nodes() {
             return Ok((verdict(&ANY_ORDER, true, self.trials(&[&ANY_ORDER], &figure)?), None));
         }
-        let (now, [fullest, emptiest]) = (
-            figure(outcome),
-            [nodes.balance.fullest, nodes.balance.emptiest].map(|node| outcome.luck()(nodes.fair[node])),
-        );
+        let (now, band_of) = (figure(outcome), |node: usize| outcome.luck()(nodes.fair[node]));
+        let (fullest, emptiest) = (band_of(nodes.balance.fullest), band_of(nodes.balance.emptiest));
         let band = if is_of_emptiest { emptiest.under_pct } else { fullest.over_pct }.min(now);
-        if luck.is_none()
-            && now < 3.0 * band
-            && let Some(more) = scenario.with_numbered_keys(25 * outcome.keys.max(40_000))
-        {
-            let undone = format!("with {} keys", compact(more.keys.count() as f64));
-            luck = Some(self.trial(&LUCK, (more, undone), u64::MAX, &figure)?);
+        let more = 25 * outcome.keys.max(40_000);
+        if luck.is_none() && now < 3.0 * band && more <= MOST_KEYS_AGAINST_LUCK {
+            let undone =
+                (scenario.with_plain_keys(Keys::Numbered(more)), format!("with {} keys", compact(more as f64)));
+            luck = Some(self.trial(&LUCK, undone, u64::MAX, &figure)?);
         }
 
         let (keys, repeated) = scenario.keys.each_once(self.stop);
@@ -282,12 +263,8 @@ impl Inquiry<'_> {
         let mut trials = Vec::new();
         if scenario.counts_requests() || repeated.is_some() {
             let noun = if repeated.as_ref().is_some_and(|hot| hot.is_tag) { "tag" } else { "key" };
-            trials.push(self.trial(
-                &HOT_KEY,
-                (scenario.with_plain_keys(keys), format!("with every {noun} counted once")),
-                outcome.keys,
-                &figure,
-            )?);
+            let undone = (scenario.with_plain_keys(keys), format!("with every {noun} counted once"));
+            trials.push(self.trial(&HOT_KEY, undone, outcome.keys, &figure)?);
         }
         // Exact shares assume a good hash, so they cannot clear it. But any hash is now and then just outside the band.
         if now > 1.5 * band {
@@ -313,41 +290,20 @@ impl Inquiry<'_> {
             }
             _ if is_sound => verdict(&LUCK, true, luck.into_iter().collect()),
             _ if scenario.is_given() => verdict(&GIVEN_PLACEMENT, true, Vec::new()),
-            _ => match trials
-                .into_iter()
-                .chain(luck)
-                .filter(|trial| trial.figure < now)
-                .min_by(|a, b| a.figure.total_cmp(&b.figure))
-            {
-                Some(best) => verdict(best.suspect, false, vec![best]),
-                None => verdict(&UNEXPLAINED, false, Vec::new()),
-            },
-        };
-        if scenario.has_system() {
-            let finer = scenario.about().finer.filter(|_| std::ptr::eq(verdict.suspect, &GIVEN_PLACEMENT));
-            let own = verdict
-                .trials
-                .iter()
-                .filter(|trial| ["weak-hash", "few-anchors"].contains(&trial.suspect.name))
-                .cloned();
-            let tried = own.chain(self.trials(&Vec::from_iter(finer.map(|(_, too_few)| too_few)), &figure)?);
-            verdict.cure = tried.into_iter().find(|trial| explains(trial) && trial.scenario != *scenario);
-        }
-        let nodes_of = |hash| {
-            if scenario.is_in_order() {
-                Vec::new()
-            } else {
-                outcome.ring.now.replicas(&states::live(scenario, &outcome.ring), hash)
+            _ => {
+                let helpful = trials.into_iter().chain(luck).filter(|trial| trial.figure < now);
+                let best = helpful.min_by(|a, b| a.figure.total_cmp(&b.figure));
+                verdict(best.as_ref().map_or(&UNEXPLAINED, |best| best.suspect), false, Vec::from_iter(best))
             }
         };
-        Ok((
-            verdict,
-            repeated.filter(|_| scenario.zipf.is_none()).map(|hot| HotKey {
-                requests: hot.requests as f64,
-                nodes: nodes_of(hot.point),
-                key: hot.key,
-                is_tag: hot.is_tag,
-            }),
-        ))
+        if scenario.has_system() {
+            let too_few = scenario.about().finer.map(|(_, too_few)| too_few);
+            let own = verdict.trials.iter().filter(|trial| [Some(&WEAK_HASH), too_few].contains(&Some(trial.suspect)));
+            let finer = self.trials(too_few.filter(|_| verdict.suspect == &GIVEN_PLACEMENT).as_slice(), &figure)?;
+            verdict.cure = own.chain(&finer).find(|trial| explains(trial) && trial.scenario != *scenario).cloned();
+        }
+        let as_hot =
+            |hot: Popular| HotKey::new(hot.requests as f64, hot, scenario, &State::live(scenario, &outcome.ring));
+        Ok((verdict, repeated.filter(|_| scenario.zipf.is_none()).map(as_hot)))
     }
 }

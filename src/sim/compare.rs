@@ -5,7 +5,7 @@ use super::simulation::Detail;
 use super::{Balance, Outcome, Simulation};
 use crate::cluster::Change;
 use crate::error::refuse;
-use crate::placement::Placement;
+
 use crate::{Model, Result, Scenario, Stop, Stopped};
 
 use std::time::{Duration, Instant};
@@ -100,10 +100,9 @@ fn run_one(scenario: &Scenario, stop: Stop, progress: &dyn Fn(f64)) -> Result<(S
     if let (true, Some(tally), [Some(add), Some(remove)]) = (is_the_start, simulation.per_key(), &changed) {
         let mut copies = Vec::new();
         for other in [add, remove] {
-            let ring = other.ring(stop)?;
-            let pool = super::states::live(other, &ring);
-            tally.compare_with(&ring.now.chooser(&pool, false));
-            copies.push(pool.copies() as u64 * scenario.keys.count());
+            let live = super::states::State::live(other, &other.ring(stop)?);
+            tally.compare_with(&live.chooser(false));
+            copies.push(live.pool.copies() as u64 * scenario.keys.count());
         }
         let outcome = finish(&mut simulation, 0.0, 1.0)?;
         for (at, other) in [add, remove].into_iter().enumerate() {
@@ -132,10 +131,7 @@ fn standing(outcome: &Outcome) -> Standing {
         balance: outcome.counted.nodes.balance,
         death: outcome.counted.drill.clone().map(|(_, death)| super::Takeover { shift: Vec::new(), ..death }),
         copysets: outcome.copysets.count,
-        table_bytes: match &outcome.ring.now {
-            Placement::Table(table) => table.bytes(),
-            Placement::Ranking(ranking) => ranking.bytes(),
-        },
+        table_bytes: outcome.ring.now.bytes(),
         lookup_ns: lookup_ns(outcome),
     }
 }

@@ -62,16 +62,12 @@ impl<S> Copies<S> {
 }
 
 impl<'a> Copies<Grid<'a>> {
-    pub fn of_picks(live: &'a Picks, [intact, before, unbounded]: [Option<&'a Picks>; 3]) -> Self {
+    /// `others` are those before the failures, before the changes and without the bound.
+    pub fn of_picks(live: &'a Picks, others: [Option<&'a Picks>; 3]) -> Self {
         let grid = |picks: &'a Picks| Grid { cells: &picks.nodes, width: picks.width };
         let heirs = live.with_heirs.then(|| Grid { cells: &live.heirs, ..grid(live) });
-        Self {
-            live: grid(live),
-            heirs,
-            intact: intact.map(grid),
-            before: before.map(grid),
-            unbounded: unbounded.map(grid),
-        }
+        let [intact, before, unbounded] = others.map(|picks| picks.map(grid));
+        Self { live: grid(live), heirs, intact, before, unbounded }
     }
 
     /// The same, if every row has exactly `N` copies.

@@ -1,11 +1,11 @@
 //! Keys a slot. The work for a key is hash, slice, add one.
 
-use super::stream::{Sink, Stream};
+use super::stream::{Sink, Stream, threads_within_memory};
 use super::tally::Mass;
-use crate::Scenario;
+
 use crate::keys::Points;
 use crate::placement::Slots;
-use crate::{Stop, Stopped};
+use crate::{Scenario, Stop, Stopped};
 use fearless_simd::Level;
 use std::sync::Arc;
 
@@ -44,22 +44,15 @@ pub(super) struct SlotCounts {
 const _: () = assert!(crate::limits::KEYS / 256 <= u32::MAX as u64);
 
 impl SlotCounts {
-    pub fn new(slots: &Arc<dyn Slots>, by_popularity: bool, cost: u64) -> Self {
+    /// For counting the keys from position `first` on.
+    pub fn new(scenario: &Scenario, slots: &Arc<dyn Slots>, first: u64) -> Self {
         let count = slots.slot_count();
-        let weighed = if by_popularity { count } else { 0 };
-        let bins = || Bins {
-            slots: slots.clone(),
-            low_bytes: vec![0; count],
-            carries: Vec::new(),
-            popularity: vec![0; weighed],
-        };
-        Self { stream: Stream::new(count + 8 * weighed, cost, bins), carried: vec![0; count] }
-    }
-
-    /// For counting the keys from this position on.
-    pub fn starting_at(mut self, first: u64) -> Self {
-        self.stream.counted = first;
-        self
+        let weighed = if scenario.counts_requests() { count } else { 0 };
+        let bins =
+            || Bins { slots: slots.clone(), low_bytes: vec![0; count], carries: vec![], popularity: vec![0; weighed] };
+        let mut stream = Stream::new(threads_within_memory(count + 8 * weighed), scenario.cost(), bins);
+        stream.counted = first;
+        Self { stream, carried: vec![0; count] }
     }
 
     /// Whether these counts hold for `slots` too.

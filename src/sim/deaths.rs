@@ -20,14 +20,16 @@ pub fn victim_chosen_as(scenario: &Scenario) -> &'static str {
 }
 
 /// Whose deaths are looked at.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Victims {
+    #[default]
     None,
     One(NodeId),
     All,
 }
 
 /// For each victim, a row of what each node would take over.
+#[derive(Default)]
 pub(super) struct Deaths {
     pub victims: Victims,
     nodes: usize,
@@ -46,15 +48,7 @@ impl Deaths {
         let nodes = if victims == Victims::None { 0 } else { scenario.cluster.node_count() };
         let cells = if victims == Victims::All { nodes * nodes } else { nodes };
         let (loads, widths, fragile) = (vec![0; cells], vec![0; cells], vec![Mass::default(); nodes]);
-        Self {
-            victims,
-            nodes,
-            by_popularity: scenario.counts_requests(),
-            loads,
-            widths,
-            fragile,
-            short: Mass::default(),
-        }
+        Self { victims, nodes, by_popularity: scenario.counts_requests(), loads, widths, fragile, ..Self::default() }
     }
 
     #[inline(always)]
@@ -111,9 +105,7 @@ impl Deaths {
 
     /// The keys that are lost with `victim`.
     pub fn lost(&self, victim: NodeId) -> Mass {
-        let mut lost = self.short;
-        lost += self.fragile[victim as usize];
-        lost
+        self.short + self.fragile[victim as usize]
     }
 
     /// What each node takes over from `victim`, as a load.

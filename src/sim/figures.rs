@@ -4,6 +4,7 @@ use super::deaths::Deaths;
 use super::tally::{Flow, Mass, Tally};
 use crate::Scenario;
 use crate::cluster::NodeId;
+use crate::extremes::{greatest_by, largest};
 use crate::text::percent;
 
 /// Loads beside fair shares, for nodes or for zones.
@@ -42,7 +43,7 @@ impl Shares {
     fn new(load: Vec<f64>, fair: Vec<f64>) -> Self {
         let live = || (0..load.len()).filter(|&at| fair[at] > 0.0).map(|at| (at, load[at] / fair[at]));
         let mut balance = Balance { live: live().count(), ..Balance::default() };
-        let fullest = live().min_by(|a, b| b.1.total_cmp(&a.1));
+        let fullest = greatest_by(live(), |&(_, ratio)| ratio);
         if let Some(((fullest, most), (emptiest, least))) = fullest.zip(live().min_by(|a, b| a.1.total_cmp(&b.1))) {
             let mean = live().map(|(_, ratio)| ratio).sum::<f64>() / balance.live as f64;
             let variance = live().map(|(_, ratio)| (ratio - mean) * (ratio - mean)).sum::<f64>() / balance.live as f64;
@@ -136,20 +137,13 @@ impl<K: Fn(&Mass) -> f64, L: Fn(&Mass) -> f64> Measure<K, L> {
     pub fn figures(&self, scenario: &Scenario, tally: &Tally) -> Figures {
         let cluster = &scenario.cluster;
         let load: Vec<f64> = tally.loads.iter().map(&self.load).collect();
-        let live_weights =
-            || cluster.weights.iter().zip(&scenario.failed).map(|(&weight, &failed)| if failed { 0.0 } else { weight });
-        let fair = fair_shares(load.iter().sum(), live_weights);
-        let (worst_zone, worst) = tally
-            .lost_with_zone
-            .iter()
-            .map(&self.keys)
-            .enumerate()
-            .min_by(|a, b| b.1.total_cmp(&a.1))
-            .unwrap_or_default();
+        let fair = fair_shares(load.iter().sum(), &scenario.live_weights());
+        let lost_with_zone = tally.lost_with_zone.iter().map(&self.keys).enumerate();
+        let (worst_zone, worst) = greatest_by(lost_with_zone, |&(_, keys)| keys).unwrap_or_default();
         let sum = |masses: &[Mass]| masses.iter().map(&self.load).sum::<f64>();
         let with_none_down = load.iter().sum::<f64>() + sum(&tally.failure.shed) - sum(&tally.failure.gained);
         let mut figures = Figures {
-            fair_with_none_down: fair_shares(with_none_down, || cluster.weights.iter().copied()),
+            fair_with_none_down: fair_shares(with_none_down, &cluster.weights),
             costliest_death: None,
             safety: Safety {
                 keys_sharing_a_zone: (self.keys)(&tally.sharing_a_zone),
@@ -162,9 +156,8 @@ impl<K: Fn(&Mass) -> f64, L: Fn(&Mass) -> f64> Measure<K, L> {
             zones: Shares::new(cluster.by_zone(&load), cluster.by_zone(&fair)),
             nodes: Shares::new(load, fair),
         };
-        figures.failure = scenario
-            .has_failure()
-            .then(|| self.takeover(&tally.failure, &figures, |node, gain| figures.nodes.load[node] - gain));
+        let held_before = |node: usize, gain: f64| figures.nodes.load[node] - gain;
+        figures.failure = scenario.has_failure().then(|| self.takeover(&tally.failure, &figures, held_before));
         figures
     }
 
@@ -179,24 +172,17 @@ impl<K: Fn(&Mass) -> f64, L: Fn(&Mass) -> f64> Measure<K, L> {
     ) -> Option<((NodeId, Takeover), (NodeId, f64))> {
         let nodes = &figures.nodes;
         let harm = |victim: NodeId| {
-            let gains = deaths
-                .gains(victim)
-                .map(|gain| (self.load)(&gain))
-                .enumerate()
-                .filter(|&(node, _)| node != victim as usize);
-            let figures = gains.map(|(node, gain)| {
-                (
-                    extra_pct(gain, nodes.load[node], nodes.fair[node]),
-                    figures.capacity_for(node, nodes.load[node] + gain),
-                )
-            });
-            let (extra, capacity) =
-                figures.fold((0.0, 0.0), |most: (f64, f64), each| (most.0.max(each.0), most.1.max(each.1)));
+            let (mut extra, mut capacity) = (0.0, 0.0);
+            for (node, gain) in deaths.gains(victim).enumerate().filter(|&(node, _)| node != victim as usize) {
+                let gain = (self.load)(&gain);
+                extra = extra_pct(gain, nodes.load[node], nodes.fair[node]).max(extra);
+                capacity = figures.capacity_for(node, nodes.load[node] + gain).max(capacity);
+            }
             (victim, (self.keys)(&deaths.lost(victim)), extra, capacity)
         };
         let harms: Vec<_> = deaths.tried().filter(|&node| is_live(node)).map(harm).collect();
         let &(victim, ..) = harms.iter().min_by(|a, b| b.1.total_cmp(&a.1).then(b.2.total_cmp(&a.2)))?;
-        let &(costliest, .., capacity) = harms.iter().min_by(|a, b| b.3.total_cmp(&a.3))?;
+        let &(costliest, .., capacity) = greatest_by(&harms, |harm| harm.3)?;
         let takeover = self.takeover(&deaths.flow(victim, held[victim as usize]), figures, |node, _| nodes.load[node]);
         Some(((victim, takeover), (costliest, capacity)))
     }
@@ -207,16 +193,13 @@ impl<K: Fn(&Mass) -> f64, L: Fn(&Mass) -> f64> Measure<K, L> {
             flow.gained.iter().zip(&flow.shed).map(|(gained, shed)| (self.load)(gained) - (self.load)(shed)).collect();
         let gains = || shift.iter().copied().enumerate().filter(|&(_, gain)| gain > 0.0);
         let extra = |node, gain| extra_pct(gain, held_before(node, gain), fair[node]);
-        let worst = gains().map(|(node, gain)| (node, extra(node, gain))).min_by(|a, b| b.1.total_cmp(&a.1));
+        let worst = greatest_by(gains().map(|(node, gain)| (node, extra(node, gain))), |&(_, extra)| extra);
         let (worst_node, worst_extra_pct) = worst.unwrap_or_default();
+        let needed = |(node, &gain): (usize, &f64)| figures.capacity_for(node, held_before(node, gain) + gain);
         let survivors = (0..shift.len()).filter(|&node| shift[node] >= 0.0);
         let held: f64 = survivors.map(|node| held_before(node, shift[node])).sum();
         Takeover {
-            least_capacity: shift
-                .iter()
-                .enumerate()
-                .map(|(node, &gain)| figures.capacity_for(node, held_before(node, gain) + gain))
-                .fold(0.0, f64::max),
+            least_capacity: largest(shift.iter().enumerate().map(needed)),
             even_extra_pct: percent(gains().map(|(_, gain)| gain).sum(), held),
             keys_hit: (self.keys)(&flow.hit),
             keys_lost: (self.keys)(&flow.lost),
@@ -233,7 +216,7 @@ fn extra_pct(gain: f64, held: f64, fair: f64) -> f64 {
     percent(gain, if held > 0.0 { held } else { fair })
 }
 
-pub(super) fn fair_shares<I: Iterator<Item = f64>>(copies: f64, weights: impl Fn() -> I) -> Vec<f64> {
-    let total: f64 = weights().sum();
-    weights().map(|weight| if weight > 0.0 { copies * weight / total } else { 0.0 }).collect()
+pub(super) fn fair_shares(copies: f64, weights: &[f64]) -> Vec<f64> {
+    let total: f64 = weights.iter().sum();
+    weights.iter().map(|&weight| if weight > 0.0 { copies * weight / total } else { 0.0 }).collect()
 }

@@ -1,11 +1,11 @@
 //! Where keys are, and where they were before the changes and failures.
 
 use super::in_order::Placers;
-use super::states;
+use super::states::State;
 use crate::Scenario;
 use crate::cluster::NodeId;
 use crate::keys::{Batch, Point, Points};
-use crate::placement::{Chooser, Picks, Placement, Placements, Pool};
+use crate::placement::{Chooser, Picks, Placements};
 use fearless_simd::Level;
 use std::sync::OnceLock;
 
@@ -29,9 +29,7 @@ impl Location {
     }
     /// Whether a node has a copy that it did not have, or has lost one.
     pub fn has_moved(&self) -> bool {
-        self.before
-            .as_ref()
-            .is_some_and(|before| before.len() != self.now.len() || self.now.iter().any(|node| !before.contains(node)))
+        self.before.iter().any(|was| was.len() != self.now.len() || self.now.iter().any(|node| !was.contains(node)))
     }
 }
 
@@ -50,51 +48,38 @@ pub(crate) fn first_keys(outcome: &super::Outcome, count: u64) -> Vec<Location> 
     Locator::new(scenario, &outcome.ring).locate(points.all())
 }
 
-struct State {
-    placement: Placement,
-    pool: Pool,
-    chooser: OnceLock<Chooser>,
-}
+/// A state, and the fast way to its replicas once that has been needed.
+struct Lookup(State, OnceLock<Chooser>);
 
-impl State {
-    fn look_up(&self, points: Batch, mut found: impl FnMut(usize, Vec<NodeId>)) {
-        if points.top.len() <= FEW {
-            return (0..points.top.len())
-                .for_each(|at| found(at, self.placement.replicas(&self.pool, points.point(at))));
-        }
-        let mut picks = Picks::new(false);
-        self.chooser.get_or_init(|| self.placement.chooser(&self.pool, false))(Level::new(), points, &mut picks);
-        for at in 0..points.top.len() {
-            let mut nodes = picks.of(at).to_vec();
-            if self.placement.table().is_none_or(|table| !table.is_listed()) {
-                self.pool.sort_by_rank(&mut nodes);
-            }
-            found(at, nodes);
-        }
+impl Lookup {
+    fn replicas(&self, points: Batch) -> impl Iterator<Item = Vec<NodeId>> {
+        let (Self(state, chooser), is_few, mut picks) = (self, points.top.len() <= FEW, Picks::new(false));
+        (!is_few).then(|| chooser.get_or_init(|| state.chooser(false))(Level::new(), points, &mut picks));
+        let is_walked = state.placement.table().is_none_or(|table| !table.is_listed());
+        (0..points.top.len()).map(move |at| {
+            let mut nodes = if is_few { state.replicas(points.point(at)) } else { picks.of(at).to_vec() };
+            (is_walked && !is_few).then(|| state.pool.sort_by_rank(&mut nodes));
+            nodes
+        })
     }
 }
 
 pub(crate) struct Locator {
-    now: State,
-    before: Option<State>,
+    now: Lookup,
+    before: Option<Lookup>,
 }
 
 impl Locator {
     pub fn new(scenario: &Scenario, ring: &Placements) -> Self {
-        let state =
-            |placement: &Placement, pool| State { placement: placement.clone(), pool, chooser: OnceLock::new() };
         let before = ring.before.as_ref().or(scenario.has_failure().then_some(ring.intact()));
-        Self {
-            now: state(&ring.now, states::live(scenario, ring)),
-            before: before.map(|before| state(before, states::whole(scenario, before))),
-        }
+        let before = before.map(|before| Lookup(State::whole(scenario, before), OnceLock::new()));
+        Self { now: Lookup(State::live(scenario, ring), OnceLock::new()), before }
     }
 
     pub fn locate(&self, points: Batch) -> Vec<Location> {
-        let mut all = Vec::with_capacity(points.top.len());
-        self.now.look_up(points, |at, now| all.push(Location { point: points.point(at), now, before: None }));
-        self.before.iter().for_each(|before| before.look_up(points, |at, nodes| all[at].before = Some(nodes)));
-        all
+        let mut before = self.before.iter().flat_map(|before| before.replicas(points));
+        let location = |(at, now)| Location { point: points.point(at), now, before: before.next() };
+        self.now.replicas(points).enumerate().map(location).collect()
     }
 
     pub fn locate_one(&self, point: Point) -> Location {

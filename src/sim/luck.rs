@@ -36,12 +36,8 @@ impl Loads {
         let sums = (spread * spread < NEARLY_NORMAL).then(|| {
             let (first, last) = ((fair - 8.0 * spread - 16.0).floor().max(0.0), (fair + 8.0 * spread + 16.0).min(keys));
             // Each load's chance is a simple multiple of the one before. Logarithms keep the products in range.
-            let step = |log: &mut f64, load: u64| {
-                Some(std::mem::replace(
-                    log,
-                    *log + libm::log((keys - load as f64) / (load as f64 + 1.0) * chance / (1.0 - chance)),
-                ))
-            };
+            let ratio = |load: f64| (keys - load) / (load + 1.0) * chance / (1.0 - chance);
+            let step = |log: &mut f64, load: u64| Some(std::mem::replace(log, *log + libm::log(ratio(load as f64))));
             let logs: Vec<f64> = (first.min(last) as u64..=last as u64).scan(0.0, step).collect();
             let peak = logs.iter().copied().fold(0.0, f64::max);
             let mut sums: Vec<f64> = logs.iter().map(|log| libm::exp(log - peak)).collect();

@@ -20,7 +20,7 @@ mod simulation;
 mod states;
 mod stream;
 pub(crate) mod study;
-mod suspects;
+pub(crate) mod suspects;
 pub mod sweep;
 mod tally;
 pub mod theory;
@@ -28,7 +28,7 @@ pub mod trace;
 
 pub use cascade::Cascade;
 pub use copysets::Copysets;
-pub(crate) use deaths::victim_chosen_as;
+pub(crate) use deaths::{tries_every_death, victim_chosen_as};
 pub use figures::{Balance, Figures, Safety, Shares, Takeover};
 pub use in_order::bound::Bounded;
 pub use outcome::{HotKey, Movement, Outcome};

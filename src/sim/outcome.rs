@@ -2,14 +2,15 @@
 
 use super::causes::Causes;
 use super::copysets::Copysets;
-use super::deaths::{Deaths, Victims};
+use super::deaths::Deaths;
 use super::figures::{Figures, Measure, fair_shares};
 use super::luck::{self, Band};
-use super::states::States;
+use super::states::{State, States};
 use super::tally::{Extras, Flow, Mass, Tally};
 use crate::Scenario;
 use crate::cluster::NodeId;
 use crate::placement::Placements;
+use crate::text::{percent, share};
 
 /// The result of a scenario on its first [`keys`](Self::keys) keys.
 #[derive(Clone)]
@@ -56,6 +57,13 @@ pub struct HotKey {
     pub nodes: Vec<NodeId>,
 }
 
+impl HotKey {
+    pub(super) fn new(requests: f64, hot: crate::keys::Popular, scenario: &Scenario, live: &State) -> Self {
+        let nodes = if scenario.is_in_order() { Vec::new() } else { live.replicas(hot.point) };
+        Self { key: hot.key, requests, is_tag: hot.is_tag, nodes }
+    }
+}
+
 /// What a change to the cluster moved, before any failure.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Movement {
@@ -77,6 +85,18 @@ pub struct Movement {
 }
 
 impl Movement {
+    /// Some copies in percent of all.
+    pub(crate) fn pct(&self, copies: f64) -> f64 {
+        percent(copies, self.copies as f64)
+    }
+
+    pub(crate) fn moved_pct(&self) -> f64 {
+        self.pct(self.copies_moved as f64)
+    }
+
+    pub(crate) fn share(&self, copies: f64) -> String {
+        share(copies, self.copies as f64)
+    }
     /// The copies that nodes gave up only to be given others.
     pub fn swapped(&self) -> u64 {
         self.received.iter().zip(&self.gave).map(|(received, gave)| received.min(gave)).sum()
@@ -98,8 +118,8 @@ fn keys_of(masses: &[Mass]) -> impl Iterator<Item = u64> {
 
 /// The copies that must move for every node of a changed cluster to go from its old fair share to its new one.
 pub(super) fn fewest_possible(cluster: &crate::cluster::Cluster, copies_before: u64, copies: u64) -> f64 {
-    let fair = fair_shares(copies as f64, || cluster.weights.iter().copied());
-    let fair_before = fair_shares(copies_before as f64, || cluster.starting_weights().iter().copied());
+    let fair = fair_shares(copies as f64, &cluster.weights);
+    let fair_before = fair_shares(copies_before as f64, cluster.starting_weights());
     fair.iter().zip(fair_before).map(|(now, before)| (now - before).max(0.0)).sum()
 }
 
@@ -119,12 +139,10 @@ fn measures(scenario: &Scenario, all: Mass) -> [Measure<Scale, Scale>; 2] {
 }
 
 /// Widths in place of keys, where every key has one copy on the node that a table names.
-fn first_choices_only(scenario: &Scenario, ring: &Placements, states: &States, keys: u64) -> Option<Tally> {
-    let table = ring
-        .now
-        .first_choices()
-        .filter(|_| scenario.rule.replicas == 1 && !scenario.has_failure() && !scenario.is_in_order())?;
-    let mut tally = Tally::new(scenario, states, Extras { victims: Victims::None, copysets: false }, 0);
+fn first_choices_only(scenario: &Scenario, states: &States, keys: u64) -> Option<Tally> {
+    let has_one_copy = scenario.rule.replicas == 1 && !scenario.has_failure() && !scenario.is_in_order();
+    let table = states.live.placement.first_choices().filter(|_| has_one_copy)?;
+    let mut tally = Tally::new(scenario, states, Extras::default(), 0);
     for (slot, node) in table.lap(0) {
         let mass = Mass { width: table.slots().width(slot), ..Mass::default() };
         let copies =
@@ -138,7 +156,7 @@ fn first_choices_only(scenario: &Scenario, ring: &Placements, states: &States, k
 impl Outcome {
     pub(super) fn new(scenario: &Scenario, ring: &Placements, states: &States, tally: &Tally) -> Self {
         let (keys, [as_counted, _]) = (tally.all.keys, measures(scenario, tally.all));
-        let stand_in = (tally.all.width == 0).then(|| first_choices_only(scenario, ring, states, keys)).flatten();
+        let stand_in = (tally.all.width == 0).then(|| first_choices_only(scenario, states, keys)).flatten();
         let widths = stand_in.as_ref().or((tally.all.width > 0).then_some(tally));
         let (counted, exact) = rayon::join(
             || as_counted.figures(scenario, tally),
@@ -160,8 +178,9 @@ impl Outcome {
                 gave: keys_of(&flow.shed).collect(),
             }
         });
-        let (copies, hottest) = (states.live.copies(), scenario.keys.hottest(&scenario.space));
+        let (copies, hottest) = (states.live.pool.copies(), scenario.keys.hottest(&scenario.space));
         let popularity = scenario.zipf.map_or(hottest.requests, |zipf| zipf.hottest());
+        let requests = (as_counted.load)(&Mass { popularity, ..Mass::default() });
         let mut outcome = Self {
             scenario: scenario.clone(),
             ring: ring.clone(),
@@ -171,12 +190,7 @@ impl Outcome {
             copies,
             copysets: Copysets::of_tally(tally, copies, scenario.needs.unwrap_or(1)),
             change,
-            hot_key: scenario.counts_requests().then(|| HotKey {
-                requests: (as_counted.load)(&Mass { popularity, ..Mass::default() }),
-                nodes: if scenario.is_in_order() { Vec::new() } else { ring.now.replicas(&states.live, hottest.point) },
-                key: hottest.key,
-                is_tag: false,
-            }),
+            hot_key: scenario.counts_requests().then(|| HotKey::new(requests, hottest, scenario, &states.live)),
             causes: None,
             cascade: None,
             bound: None,
@@ -208,6 +222,15 @@ impl Outcome {
                 Some((victim, measure.takeover(&tally.failure, figures, |node, _| figures.nodes.load[node])));
             figures.costliest_death = None;
         }
+    }
+
+    /// Some keys in percent of those counted.
+    pub(crate) fn pct(&self, keys: f64) -> f64 {
+        percent(keys, self.keys as f64)
+    }
+
+    pub(crate) fn share(&self, keys: f64) -> String {
+        share(keys, self.keys as f64)
     }
 
     /// All requests, which are as many as the keys unless a file counts them.

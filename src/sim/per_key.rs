@@ -7,21 +7,22 @@ use super::states::States;
 use super::stream::{Sink, Stream};
 use super::tally::{Extras, Tally};
 use crate::keys::Points;
-use crate::placement::{Chooser, Picks, Placement, Placements};
+use crate::placement::{Chooser, Picks};
 use crate::{Scenario, Stop, Stopped};
 use fearless_simd::Level;
 use rayon::prelude::*;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// Keys that are placed and then recorded together, so that their replicas stay in the cache.
 const KEYS_AT_ONCE: usize = 1024;
 
-struct KeySink {
+pub(super) struct KeySink {
     tally: Tally,
     /// The cluster as it stands, before its failures, before its changes, and without its bound.
     states: [Option<(Chooser, Picks)>; 4],
     /// Under a bound, what it takes to follow one key in so many.
-    walks: Option<Arc<(Placement, States, u32)>>,
+    walks: Option<Arc<(States, u32)>>,
     /// Other clusters, each with the copies that a change to it would move.
     others: Vec<(Chooser, Picks, u64)>,
 }
@@ -40,65 +41,45 @@ impl Sink for KeySink {
                 *moved += picks.copies_not_in(live);
             }
             let walk = |key: usize, record: usize| match self.walks.as_deref() {
-                Some((placement, states, one_in)) if bound::is_followed(points.point(key), *one_in) => {
-                    bound::walk_of(placement, points.point(key), live.of(key), |node| states.is_full(node), record)
+                Some((states, one_in)) if bound::is_followed(points.point(key), *one_in) => {
+                    let is_full = |node| states.is_full(node);
+                    bound::walk_of(&states.live.placement, points.point(key), live.of(key), is_full, record)
                 }
                 _ => record,
             };
-            self.tally.record_keys(
-                points.top.len(),
-                Copies::of_picks(live, [intact, before, unbounded]),
-                popularity,
-                &walk,
-            );
+            let copies = Copies::of_picks(live, [intact, before, unbounded]);
+            self.tally.record_keys(points.top.len(), copies, popularity, &walk);
         }
     }
 }
 
-pub(super) struct KeyTally(Stream<KeySink>, Extras);
+pub(super) struct KeyTally {
+    pub stream: Stream<KeySink>,
+    extras: Extras,
+}
 
 impl KeyTally {
-    pub fn new(scenario: &Scenario, ring: &Placements, states: &States, extras: Extras) -> Self {
-        let with_heirs = extras.victims != Victims::None;
-        let choosers = [
-            Some((ring.now.chooser(&states.live, with_heirs), Picks::new(with_heirs))),
-            states.intact.as_ref().map(|pool| (ring.intact().chooser(pool, false), Picks::new(false))),
-            ring.before
-                .as_ref()
-                .zip(states.before.as_ref())
-                .map(|(before, pool)| (before.chooser(pool, false), Picks::new(false))),
-            states.unbounded.as_ref().map(|pool| (ring.now.chooser(pool, false), Picks::new(false))),
-        ];
-        let walks = states
-            .unbounded
-            .as_ref()
-            .map(|_| Arc::new((ring.now.clone(), states.clone(), bound::one_walk_in(scenario, &ring.now))));
-        let sink = || KeySink {
-            tally: Tally::new(scenario, states, extras, scenario.keys.count()),
-            walks: walks.clone(),
-            others: Vec::new(),
-            states: choosers.clone(),
-        };
-        Self(Stream::new(Tally::bytes(&scenario.cluster), scenario.cost().max(5), sink), extras)
+    pub fn new(scenario: &Scenario, states: &States, extras: Extras) -> Self {
+        let choosers = states.all().map(|state| {
+            let with_heirs = extras.victims != Victims::None && std::ptr::eq(state?, &states.live);
+            Some((state?.chooser(with_heirs), Picks::new(with_heirs)))
+        });
+        let one_in = bound::one_walk_in(scenario, &states.live.placement);
+        let walks = states.unbounded.is_some().then(|| Arc::new((states.clone(), one_in)));
+        let tally = || Tally::new(scenario, states, extras, scenario.keys.count());
+        let sink = || KeySink { tally: tally(), walks: walks.clone(), others: Vec::new(), states: choosers.clone() };
+        Self { stream: Stream::new(Tally::threads(&scenario.cluster), scenario.cost().max(5), sink), extras }
     }
 
     /// Also counts the copies that are elsewhere in another cluster, which spares a run that would place the keys in
     /// this one again.
     pub fn compare_with(&mut self, other: &Chooser) {
-        self.0.sinks.iter_mut().for_each(|sink| sink.others.push((other.clone(), Picks::new(false), 0)));
+        self.stream.sinks.iter_mut().for_each(|sink| sink.others.push((other.clone(), Picks::new(false), 0)));
     }
 
     /// Those for the cluster that was given as the one of this number.
     pub fn moved_to(&self, other: usize) -> u64 {
-        self.0.sinks.iter().map(|sink| sink.others[other].2).sum()
-    }
-
-    pub fn counted(&self) -> u64 {
-        self.0.counted
-    }
-
-    pub fn advance(&mut self, scenario: &Scenario, level: Level, target: u64, stop: Stop) -> Result<(), Stopped> {
-        self.0.advance(scenario, level, target, stop)
+        self.stream.sinks.iter().map(|sink| sink.others[other].2).sum()
     }
 
     /// The tally of just these keys.
@@ -106,25 +87,18 @@ impl KeyTally {
         mut self,
         scenario: &Scenario,
         level: Level,
-        keys: std::ops::Range<u64>,
+        keys: Range<u64>,
         stop: Stop,
     ) -> Result<Tally, Stopped> {
-        self.0.counted = keys.start;
-        self.0.advance(scenario, level, keys.end, stop)?;
-        let tallies = self.0.sinks.into_iter().map(|sink| sink.tally);
-        Ok(tallies.reduce(|mut sum, other| (sum.absorb(other), sum).1).expect("there is a thread"))
+        self.stream.counted = keys.start;
+        self.stream.advance(scenario, level, keys.end, stop)?;
+        Ok(std::mem::take(Tally::gather(self.stream.sinks.iter_mut().map(|sink| &mut sink.tally), Tally::default)))
     }
 
     /// Gathers every thread's sums into the first one's.
     pub fn tally(&mut self, scenario: &Scenario, states: &States) -> &mut Tally {
-        self.0.sinks.par_iter_mut().for_each(|sink| sink.tally.settle());
-        let (first, others) = self.0.sinks.split_first_mut().expect("there is a thread");
-        for other in others {
-            first.tally.absorb(std::mem::replace(
-                &mut other.tally,
-                Tally::new(scenario, states, self.1, scenario.keys.count()),
-            ));
-        }
-        &mut first.tally
+        self.stream.sinks.par_iter_mut().for_each(|sink| sink.tally.settle());
+        let fresh = || Tally::new(scenario, states, self.extras, scenario.keys.count());
+        Tally::gather(self.stream.sinks.iter_mut().map(|sink| &mut sink.tally), fresh)
     }
 }

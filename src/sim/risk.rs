@@ -1,7 +1,7 @@
 //! The price of scattering: the chance that some simultaneous random failures lose some key.
 
 use super::copysets::{SetBits, count_fatal_sets, fingerprint};
-use super::states;
+use super::states::State;
 use super::stream::{Sink, Stream};
 use crate::cluster::NodeId;
 use crate::keys::Points;
@@ -79,9 +79,8 @@ pub fn curves(scenario: &Scenario, built: &Outcome, stop: Stop) -> Result<Vec<Cu
     let mut curves = Vec::new();
     let Some(needs) = scenario.needs.filter(|_| !scenario.is_in_order()) else { return Ok(curves) };
     for shuffled in sides {
-        let side = scenario
-            .with(|settings| settings.shuffle = shuffled.or(settings.shuffle))
-            .expect("shuffling is always allowed");
+        let side = scenario.with(|settings| settings.shuffle = shuffled.or(settings.shuffle));
+        let side = side.expect("shuffling is always allowed");
         let ring = if side.has_ring_of(&built.scenario) { built.ring.clone() } else { side.ring(stop)? };
         if let Some(sets) = copysets(&side, &ring.now, stop)? {
             curves.push(Curve { shuffled, ..sample(&side, &sets, needs, stop)? });
@@ -138,7 +137,7 @@ impl Sink for SetSink<'_> {
 
 /// Every copyset of a table, or for a model without one, those of the scenario's keys.
 fn copysets(scenario: &Scenario, placement: &Placement, stop: Stop) -> Result<Option<SetList>, Stopped> {
-    let (pool, mut sets) = (states::whole(scenario, placement), SetList::default());
+    let (pool, mut sets) = (State::whole(scenario, placement).pool, SetList::default());
     match placement {
         Placement::Table(table) => {
             let slots = table.slots().slot_count();
@@ -159,7 +158,7 @@ fn copysets(scenario: &Scenario, placement: &Placement, stop: Stop) -> Result<Op
             sets.bits = SetBits::new(scenario.cluster.node_count(), pool.copies(), keys);
             let (choose, shared) = (placement.chooser(&pool, false), Mutex::new(sets));
             let sink = || SetSink { choose: choose.clone(), sets: &shared };
-            Stream::new(0, cost, sink).advance(scenario, Level::new(), keys, stop)?;
+            Stream::new(rayon::current_num_threads(), cost, sink).advance(scenario, Level::new(), keys, stop)?;
             sets = shared.into_inner().expect("no thread has panicked");
         }
     }
@@ -177,12 +176,8 @@ fn sample(scenario: &Scenario, sets: &SetList, needs: usize, stop: Stop) -> Resu
         let mut random = Xoshiro256PlusPlus::seed_from_u64(block as u64);
         let (mut order, mut dies_at) = (present.clone(), vec![[NEVER; LANES]; cluster.node_count()]);
         (0..LANES).for_each(|lane| {
-            order
-                .partial_shuffle(&mut random, most_failed)
-                .0
-                .iter()
-                .zip(1..)
-                .for_each(|(&node, turn)| dies_at[node][lane] = turn)
+            let (dying, _) = order.partial_shuffle(&mut random, most_failed);
+            dying.iter().zip(1..).for_each(|(&node, turn)| dies_at[node][lane] = turn)
         });
         Ok(dispatch!(Level::new(), _ => match needs {
             1 => first_losses(sets, &dies_at, &mut [[0; LANES]]),
@@ -204,13 +199,8 @@ fn sample(scenario: &Scenario, sets: &SetList, needs: usize, stop: Stop) -> Resu
         _ => exact.max(losses.partition_point(|&loss| usize::from(loss) <= failed) as f64 / losses.len() as f64),
     };
     let last = usize::from(losses[losses.len() - 1]).min(most_failed);
-    Ok(Curve {
-        shuffled: None,
-        copysets: sets.sizes.len(),
-        chance: (0..=last).map(chance).collect(),
-        exact_to,
-        trials: losses.len(),
-    })
+    let chance = (0..=last).map(chance).collect();
+    Ok(Curve { shuffled: None, copysets: sets.sizes.len(), chance, exact_to, trials: losses.len() })
 }
 
 /// `last_to_die` has room for as many times as a key needs copies. A key is lost at the earliest of those.

@@ -15,10 +15,8 @@ fn billionths(value: f64) -> U256 {
 /// `factor` times each weight's share of `all`, rounded down and up.
 pub(super) fn times_fair(factor: f64, all: u64, weights: &[f64]) -> Vec<[u64; 2]> {
     let runs = || weights.chunk_by(|a, b| a == b).map(|same| (billionths(same[0]), same.len()));
-    let (above, below) = (
-        billionths(factor) * U256::from(all),
-        runs().map(|(weight, nodes)| weight * nodes as u128).sum::<U256>() * 1_000_000_000,
-    );
+    let above = billionths(factor) * U256::from(all);
+    let below = runs().map(|(weight, nodes)| weight * nodes as u128).sum::<U256>() * 1_000_000_000;
     let rounded = |weight: U256| match (above * weight).checked_div(below) {
         Some(down) => {
             [down, down + u128::from(down * below < above * weight)].map(|whole| whole.min(u64::MAX.into()).as_u64())

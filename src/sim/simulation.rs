@@ -5,15 +5,15 @@ use super::deaths::{Deaths, Victims, tries_every_death};
 use super::fold::Fold;
 use super::in_order::InOrder;
 use super::per_key::KeyTally;
-use super::states::States;
+use super::states::{State, States};
 
-use super::tally::{Extras, Tally};
+use super::tally::Extras;
 use super::{Copysets, Outcome};
 use crate::cluster::NodeId;
 use crate::placement::{Placements, Table};
 use crate::{Scenario, Stop, Stopped, Watch};
 use fearless_simd::Level;
-use std::sync::Arc;
+
 use std::time::{Duration, Instant};
 
 /// A step aims to take about this long, so that callers can show progress.
@@ -28,7 +28,7 @@ pub(super) enum Detail {
 }
 
 enum Counter {
-    Slots(Arc<Table>, SlotCounts),
+    Slots(SlotCounts),
     Keys(KeyTally),
     InOrder(Box<InOrder>),
 }
@@ -71,37 +71,20 @@ impl Simulation {
     ) -> Self {
         let (states, cost) = (States::new(scenario, &ring), scenario.cost());
         let is_listed = ring.now.table().is_some_and(|table| table.is_listed());
-        let extras = Extras {
-            victims: if detail == Detail::Full && tries_every_death(scenario) && !scenario.is_in_order() {
-                Victims::All
-            } else {
-                Victims::None
-            },
-            copysets: detail == Detail::Full && !is_listed,
-        };
+        let tries_all = detail == Detail::Full && tries_every_death(scenario) && !scenario.is_in_order();
+        let victims = if tries_all { Victims::All } else { Victims::None };
+        let extras = Extras { victims, copysets: detail == Detail::Full && !is_listed };
         let only_first_nodes = detail == Detail::Brief && scenario.rule.replicas == 1 && !scenario.has_failure();
         let first_nodes = ring.now.first_choices().filter(|_| only_first_nodes && ring.before.is_none());
-        let counter = match ring.one_table().or(first_nodes).cloned() {
+        let counter = match ring.one_table().or(first_nodes) {
             _ if let Some(counter) = InOrder::new(scenario, &ring, extras.copysets) => Counter::InOrder(counter.into()),
             Some(table) => {
-                let counts = earlier_counts(&table);
-                let counts = counts.unwrap_or_else(|| SlotCounts::new(table.slots(), scenario.counts_requests(), cost));
-                Counter::Slots(table, counts)
+                Counter::Slots(earlier_counts(table).unwrap_or_else(|| SlotCounts::new(scenario, table.slots(), 0)))
             }
-            None => Counter::Keys(KeyTally::new(scenario, &ring, &states, extras)),
+            None => Counter::Keys(KeyTally::new(scenario, &states, extras)),
         };
-        let (level, keys_a_step) = (Level::new(), (2_000_000 / cost).max(128));
-        Self {
-            scenario: scenario.clone(),
-            ring,
-            states,
-            counter,
-            extras,
-            detail,
-            listed_copysets: None,
-            level,
-            keys_a_step,
-        }
+        let (scenario, level, keys_a_step) = (scenario.clone(), Level::new(), (2_000_000 / cost).max(128));
+        Self { scenario, ring, states, counter, extras, detail, listed_copysets: None, level, keys_a_step }
     }
 
     /// The scenario being run.
@@ -114,7 +97,7 @@ impl Simulation {
         let same_keys = self.scenario.keys.agree_with(&scenario.keys)
             && self.scenario.zipf == scenario.zipf
             && self.scenario.space == scenario.space;
-        matches!(&self.counter, Counter::Slots(_, counts) if same_keys && counts.counted() <= scenario.keys.count() && counts.fit(&**table.slots()))
+        matches!(&self.counter, Counter::Slots(counts) if same_keys && counts.counted() <= scenario.keys.count() && counts.fit(&**table.slots()))
     }
 
     fn ring_for(&self, scenario: &Scenario, watch: Watch) -> Result<Placements, Stopped> {
@@ -137,7 +120,7 @@ impl Simulation {
             Some(old) => {
                 let level = old.level;
                 let counts = |table: &Table| match (old.counts_hold(scenario, table), old.counter) {
-                    (true, Counter::Slots(_, counts)) => Some(counts),
+                    (true, Counter::Slots(counts)) => Some(counts),
                     _ => None,
                 };
                 Self::assemble(scenario, ring, Detail::Full, counts).at_level(level)
@@ -150,7 +133,7 @@ impl Simulation {
     /// A run of another scenario, with a copy of the tables and counts that hold for it too.
     pub(super) fn fork(&self, scenario: &Scenario, detail: Detail, stop: Stop) -> Result<Self, Stopped> {
         let counts = |table: &Table| match &self.counter {
-            Counter::Slots(_, counts) if self.counts_hold(scenario, table) => Some(counts.clone()),
+            Counter::Slots(counts) if self.counts_hold(scenario, table) => Some(counts.clone()),
             _ => None,
         };
         Ok(Self::assemble(scenario, self.ring_for(scenario, stop.into())?, detail, counts).at_level(self.level))
@@ -175,8 +158,8 @@ impl Simulation {
     /// How many keys have been counted.
     pub fn counted(&self) -> u64 {
         match &self.counter {
-            Counter::Slots(_, counts) => counts.counted(),
-            Counter::Keys(tally) => tally.counted(),
+            Counter::Slots(counts) => counts.counted(),
+            Counter::Keys(tally) => tally.stream.counted,
             Counter::InOrder(counter) => counter.placers.placed,
         }
     }
@@ -187,8 +170,8 @@ impl Simulation {
         let target = goal.min(full_step).min(self.scenario.keys.count());
 
         match &mut self.counter {
-            Counter::Slots(_, counts) => counts.advance(&self.scenario, self.level, target, stop)?,
-            Counter::Keys(tally) => tally.advance(&self.scenario, self.level, target, stop)?,
+            Counter::Slots(counts) => counts.advance(&self.scenario, self.level, target, stop)?,
+            Counter::Keys(tally) => tally.stream.advance(&self.scenario, self.level, target, stop)?,
             Counter::InOrder(counter) => {
                 self.keys_a_step = self.keys_a_step.max(4 * counter.shortest_stretch());
                 counter.advance(self.level, target, stop)?
@@ -202,31 +185,23 @@ impl Simulation {
         Ok(())
     }
 
-    /// Counts the remaining keys, telling `progress` how many are done, and gives the result.
-    pub fn finish(&mut self, stop: Stop, mut progress: impl FnMut(u64)) -> Result<Outcome, Stopped> {
-        let all = self.scenario.keys.count();
-        while self.counted() < all {
-            self.step(all, stop)?;
+    /// Counts on to `goal` keys, telling `progress` how many are done.
+    pub(super) fn count_to(&mut self, goal: u64, stop: Stop, mut progress: impl FnMut(u64)) -> Result<(), Stopped> {
+        while self.counted() < goal {
+            self.step(goal, stop)?;
             progress(self.counted());
         }
+        Ok(())
+    }
+
+    /// Counts the remaining keys, telling `progress` how many are done, and gives the result.
+    pub fn finish(&mut self, stop: Stop, progress: impl FnMut(u64)) -> Result<Outcome, Stopped> {
+        self.count_to(self.scenario.keys.count(), stop, progress)?;
         let mut outcome = self.outcome(stop)?;
         if self.detail == Detail::Full {
             super::causes::count_other_movement(&mut outcome, self, stop)?;
         }
         Ok(outcome)
-    }
-
-    fn fold(
-        &self,
-        table: &Table,
-        counts: &SlotCounts,
-        states: &States,
-        extras: Extras,
-        stop: Stop,
-    ) -> Result<Tally, Stopped> {
-        let before = self.ring.before.as_ref().and_then(|before| before.table()).map(|table| &**table);
-        let intact = self.ring.intact().table().map_or(table, |intact| intact);
-        Fold { scenario: &self.scenario, states, table, intact, before, counts, extras }.run(stop)
     }
 
     /// The result for the keys counted so far. A cascade waits for the last key, since luck would start it early.
@@ -237,43 +212,38 @@ impl Simulation {
 
     /// The slots or hashes that it takes to see what one more failure does.
     pub(super) fn work_of_a_failure(&self) -> u64 {
-        let work = if let Counter::Slots(table, _) = &self.counter {
-            table.owners().len() as u64
-        } else {
-            self.scenario.keys.count() * self.scenario.cost() / 16
+        let work = match self.counter {
+            Counter::Slots(_) => self.ring.now.slot_owners().len() as u64,
+            _ => self.scenario.keys.count() * self.scenario.cost() / 16,
         };
         work + 8 * self.scenario.cluster.node_count() as u64
     }
 
     /// The whole result of `scenario`, which has more failed nodes than this one.
     pub(super) fn after_failures(&self, scenario: &Scenario, stop: Stop) -> Result<Outcome, Stopped> {
-        let (mut next, all) = (self.fork(scenario, self.detail, stop)?, scenario.keys.count());
-        while next.counted() < all {
-            next.step(all, stop)?;
-        }
+        let mut next = self.fork(scenario, self.detail, stop)?;
+        next.count_to(scenario.keys.count(), stop, |_| ())?;
         next.before_any_cascade(stop)
     }
 
     fn before_any_cascade(&mut self, stop: Stop) -> Result<Outcome, Stopped> {
-        let mut folded;
+        let (scenario, states, extras) = (&self.scenario, &self.states, self.extras);
         let tally = match &mut self.counter {
-            Counter::Keys(tally) => tally.tally(&self.scenario, &self.states),
+            Counter::Keys(tally) => tally.tally(scenario, states),
             Counter::InOrder(counter) => {
                 let tally = counter.tally();
-                let (outcome, all) = (Outcome::new(&self.scenario, &self.ring, &self.states, tally), tally.all);
+                let (outcome, all) = (Outcome::new(scenario, &self.ring, states, tally), tally.all);
                 return Ok(outcome.placed_in_order(counter, all));
             }
-            Counter::Slots(..) => {
-                let Counter::Slots(table, counts) = &self.counter else { unreachable!("it was just matched") };
+            Counter::Slots(counts) => {
+                let (table, needs) = (states.live.table(), scenario.needs.unwrap_or(1));
                 if table.is_listed() && self.detail == Detail::Full && self.listed_copysets.is_none() {
-                    self.listed_copysets =
-                        Some(Copysets::of_listed(table, &self.states.live, self.scenario.needs.unwrap_or(1), stop)?);
+                    self.listed_copysets = Some(Copysets::of_listed(table, &states.live.pool, needs, stop)?);
                 }
-                folded = self.fold(table, counts, &self.states, self.extras, stop)?;
-                &mut folded
+                &Fold { scenario, states, counts, extras }.run(stop)?
             }
         };
-        let mut outcome = Outcome::new(&self.scenario, &self.ring, &self.states, tally);
+        let mut outcome = Outcome::new(scenario, &self.ring, states, tally);
         outcome.copysets = self.listed_copysets.unwrap_or(outcome.copysets);
         if self.detail == Detail::Full && self.extras.victims == Victims::None && outcome.copies > 0 {
             let (all, loads) = (tally.all, tally.loads.clone());
@@ -287,37 +257,27 @@ impl Simulation {
 
     /// Where a death redraws the ring, keys also move between the survivors.
     fn replay_death(&self, outcome: &mut Outcome, stop: Stop) -> Result<(), Stopped> {
-        let (Some(ejection), Some((victim, _)), Counter::Slots(intact, counts)) =
-            (&self.ring.ejection, &outcome.counted.drill, &self.counter)
-        else {
-            return Ok(());
-        };
-        let (victim, extras) = (*victim, Extras { victims: Victims::None, copysets: false });
-        let Some(table) = (ejection.without)(victim).map(Arc::new) else { return Ok(()) };
+        let (Some(ejection), Counter::Slots(counts)) = (&self.ring.ejection, &self.counter) else { return Ok(()) };
+        let Some((victim, _)) = outcome.counted.drill else { return Ok(()) };
+        let Some(table) = (ejection.without)(victim) else { return Ok(()) };
         let scenario = &self.scenario.with_failed(&[victim]);
-        let live = super::states::whole(scenario, &crate::placement::Placement::Table(table.clone()));
-        let states = &States { live, intact: Some(self.states.live.clone()), before: None, unbounded: None };
-        let tally = Fold { scenario, states, table: &table, intact, before: None, counts, extras }.run(stop)?;
-        outcome.set_death(victim, &tally);
+        let live = State::whole(scenario, &table.into());
+        let states = &States { intact: Some(self.states.live.clone()), ..States::only(live) };
+        outcome.set_death(victim, &Fold { scenario, states, counts, extras: Extras::default() }.run(stop)?);
         Ok(())
     }
 
     /// A pass of its own, since the fullest node is known only afterwards. Without slots it waits for the last key.
     fn death_of(&self, victim: NodeId, stop: Stop) -> Result<Option<Deaths>, Stopped> {
         let (scenario, extras) = (&self.scenario, Extras { victims: Victims::One(victim), copysets: false });
-        let states = States { live: self.states.live.clone(), intact: None, before: None, unbounded: None };
-        match &self.counter {
-            Counter::Slots(table, counts) => Ok(Some(self.fold(table, counts, &states, extras, stop)?.deaths)),
-            Counter::InOrder(_) => Ok(None),
-            Counter::Keys(_) if self.counted() < scenario.keys.count() => Ok(None),
-            Counter::Keys(_) => {
-                let mut again = KeyTally::new(scenario, &self.ring, &states, extras);
-                again.advance(scenario, self.level, self.counted(), stop)?;
-                Ok(Some(std::mem::replace(
-                    &mut again.tally(scenario, &states).deaths,
-                    Deaths::new(scenario, Victims::None),
-                )))
+        let states = &States::only(self.states.live.clone());
+        let tally = match &self.counter {
+            Counter::Slots(counts) => Fold { scenario, states, counts, extras }.run(stop)?,
+            Counter::Keys(_) if self.counted() == scenario.keys.count() => {
+                KeyTally::new(scenario, states, extras).of_stretch(scenario, self.level, 0..self.counted(), stop)?
             }
-        }
+            _ => return Ok(None),
+        };
+        Ok(Some(tally.deaths))
     }
 }

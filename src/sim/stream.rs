@@ -33,9 +33,8 @@ pub(super) fn batch_for(cost: u64) -> u64 {
 }
 
 impl<S: Sink> Stream<S> {
-    pub fn new(bytes_each: usize, cost: u64, sink: impl Fn() -> S) -> Self {
-        let sinks = (0..threads_within_memory(bytes_each)).map(|_| sink()).collect();
-        Self { counted: 0, sinks, batch: batch_for(cost) }
+    pub fn new(threads: usize, cost: u64, sink: impl Fn() -> S) -> Self {
+        Self { counted: 0, sinks: (0..threads).map(|_| sink()).collect(), batch: batch_for(cost) }
     }
 
     /// Counts on to `target`. A batch that is begun is finished, so nothing is lost by stopping.

@@ -39,24 +39,17 @@ impl Study {
     }
     /// `built` lends its ring, and `so_far` gets the findings while they are still growing.
     pub fn run(&self, built: &Outcome, stop: Stop, so_far: &dyn Fn(Findings)) -> Result<Findings, Stopped> {
-        match self {
-            Self::Risk(scenario) => risk::curves(scenario, built, stop).map(Findings::Risk),
-            Self::Compare(scenario) => match compare::plan(scenario) {
-                Ok(mut rows) => {
-                    compare::run(&mut rows, stop, &|rows, done| {
-                        so_far(Findings::Compare(rows.to_vec(), done.min(NEARLY)))
-                    })?;
-                    Ok(Findings::Compare(rows, 1.0))
-                }
-                Err(refusal) => Ok(Findings::Refused(refusal)),
-            },
-            Self::Sweep(scenario, setting) => match Sweep::plan(scenario, *setting, None) {
-                Ok(mut sweep) => {
-                    sweep.run(stop, &|sweep, done| so_far(Findings::Sweep(sweep.clone(), done.min(NEARLY))))?;
-                    Ok(Findings::Sweep(sweep, 1.0))
-                }
-                Err(refusal) => Ok(Findings::Refused(refusal)),
-            },
-        }
+        let planned = match self {
+            Self::Risk(scenario) => return risk::curves(scenario, built, stop).map(Findings::Risk),
+            Self::Compare(scenario) => compare::plan(scenario).map(|mut rows| {
+                let show = |rows: &[Row], done: f64| so_far(Findings::Compare(rows.to_vec(), done.min(NEARLY)));
+                compare::run(&mut rows, stop, &show).map(|()| Findings::Compare(rows, 1.0))
+            }),
+            Self::Sweep(scenario, setting) => Sweep::plan(scenario, *setting, None).map(|mut sweep| {
+                let show = |sweep: &Sweep, done: f64| so_far(Findings::Sweep(sweep.clone(), done.min(NEARLY)));
+                sweep.run(stop, &show).map(|()| Findings::Sweep(sweep, 1.0))
+            }),
+        };
+        planned.unwrap_or_else(|refusal| Ok(Findings::Refused(refusal)))
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::Scenario;
 use crate::settings::{SHUFFLE, WEIGHTS};
+use std::sync::Arc;
 
 /// Something that may be to blame.
 pub struct Suspect {
@@ -23,16 +24,18 @@ impl Suspect {
     }
 }
 
-fn zones_matter(scenario: &Scenario) -> bool {
-    scenario.rule.replicas > 1 && scenario.cluster.zones.count() > 1
+impl PartialEq for Suspect {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
 }
 
-pub(super) static LUCK: Suspect = Suspect::new("luck", "Luck", |_| None);
-pub(super) static HOT_KEY: Suspect = Suspect::new("hot-key", "Hot keys", |_| None);
+pub(crate) static LUCK: Suspect = Suspect::new("luck", "Luck", |_| None);
+pub(crate) static HOT_KEY: Suspect = Suspect::new("hot-key", "Hot keys", |_| None);
 pub(super) static GIVEN_PLACEMENT: Suspect = Suspect::new("given-placement", "The given placement", |_| None);
 pub(super) static UNEXPLAINED: Suspect = Suspect::new("unexplained", "No one cause", |_| None);
 
-pub(super) static WEAK_HASH: Suspect = Suspect::new("weak-hash", "A weak hash", |scenario| {
+pub(crate) static WEAK_HASH: Suspect = Suspect::new("weak-hash", "A weak hash", |scenario| {
     scenario.undone("with MD5", |s| s.hash = Some(crate::keys::Hash::Md5))
 });
 
@@ -43,9 +46,8 @@ pub(super) static ANY_ORDER: Suspect = Suspect::new("bound", "The bound sets the
 });
 
 static FAILURE: Suspect = Suspect::new("failure", "The failure", |scenario| {
-    scenario
-        .undone("with no node down", |s| (s.fail_node, s.fail_zone, s.capacity) = (None, None, None))
-        .filter(|_| scenario.has_failure())
+    let undone = scenario.undone("with no node down", |s| (s.fail_node, s.fail_zone, s.capacity) = (None, None, None));
+    undone.filter(|_| scenario.has_failure())
 });
 
 static CHANGE: Suspect = Suspect::new("change", "The change", |scenario| {
@@ -58,11 +60,11 @@ static CHANGE: Suspect = Suspect::new("change", "The change", |scenario| {
 });
 
 static ZONE_RULE: Suspect = Suspect::new("zone-rule", "The zone rule", |scenario| {
-    scenario.undone("with zones off", |s| s.zone_aware = Some(false)).filter(|_| zones_matter(scenario))
+    scenario.undone("with zones off", |s| s.zone_aware = Some(false)).filter(|_| scenario.can_spread())
 });
 
 static ZONE_BLIND: Suspect = Suspect::new("zone-blind", "No zone rule", |scenario| {
-    scenario.undone("with zones on", |s| s.zone_aware = Some(true)).filter(|_| zones_matter(scenario))
+    scenario.undone("with zones on", |s| s.zone_aware = Some(true)).filter(|_| scenario.can_spread())
 });
 
 static NO_SHUFFLE: Suspect = Suspect::new("no-shuffle", "Fixed neighbours", |scenario| {
@@ -70,7 +72,13 @@ static NO_SHUFFLE: Suspect = Suspect::new("no-shuffle", "Fixed neighbours", |sce
 });
 
 static WEIGHTS_IGNORED: Suspect = Suspect::new("weights-ignored", "This model ignores weights", |scenario| {
-    scenario.ignored().contains(&WEIGHTS.name).then(|| (scenario.with_equal_weights(), "with equal weights".into()))
+    scenario.ignored().contains(&WEIGHTS.name).then_some(())?;
+    let equal = scenario.altered(|own| {
+        let cluster = Arc::make_mut(&mut own.cluster);
+        let weights = cluster.weights.iter_mut().chain(cluster.weights_before.iter_mut().flatten());
+        weights.for_each(|weight| *weight = f64::from(*weight > 0.0));
+    });
+    Some((equal, "with equal weights".into()))
 });
 
 static MANY_REPLICAS: Suspect = Suspect {

@@ -34,46 +34,34 @@ type ExpectedSpread = fn(&Outcome, usize, f64) -> f64;
 impl Axis {
     pub const fn new(
         setting: &'static settings::Setting,
-        name: &'static str,
+        tab: &'static str,
         noun: &'static str,
         summary: &'static str,
-        usual_values: fn(&Scenario) -> Vec<f64>,
     ) -> Self {
-        Self {
-            setting,
-            name,
-            summary,
-            noun,
-            tab: "",
-            is_logarithmic: true,
-            more_is_worse: false,
-            model: None,
-            usual_values,
-            theory: ("luck alone", |_, _, luck| luck),
-        }
+        let (name, theory): (_, (_, ExpectedSpread)) = (setting.name, ("luck alone", |_, _, luck| luck));
+        let (is_logarithmic, more_is_worse, usual_values) = (true, false, |_: &Scenario| Vec::new());
+        Self { setting, name, summary, noun, tab, is_logarithmic, more_is_worse, model: None, usual_values, theory }
     }
 }
 
 static OF_KEYS: Axis = Axis {
-    tab: "Keys",
-    ..Axis::new(&KEYS, "keys", "keys", "The number of keys", |scenario| {
+    usual_values: |scenario| {
         let (all, nodes) = (scenario.keys.count(), scenario.cluster.starting_len as u64);
         let rounds = (0..12).flat_map(|zeros| [1, 3].map(|digit| digit * 10u64.pow(zeros)));
         rounds.filter(|&keys| keys < all && keys >= nodes.min(all / 100)).chain([all]).map(|keys| keys as f64).collect()
-    })
+    },
+    ..Axis::new(&KEYS, "Keys", "keys", "The number of keys")
 };
+
 static OF_NODES: Axis = Axis {
-    tab: "Nodes",
-    ..Axis::new(&NODES, "nodes", "nodes", "The number of nodes", |_| {
-        (2..=10).map(|power| f64::from(1 << power)).collect()
-    })
+    usual_values: |_| (2..=10).map(|power| f64::from(1 << power)).collect(),
+    ..Axis::new(&NODES, "Nodes", "nodes", "The number of nodes")
 };
+
 static OF_REPLICAS: Axis = Axis {
-    tab: "Replicas",
     is_logarithmic: false,
-    ..Axis::new(&REPLICAS, "replicas", "replicas", "The number of replicas", |scenario| {
-        (1..=scenario.cluster.starting_len.min(8) as u32).map(f64::from).collect()
-    })
+    usual_values: |scenario| (1..=scenario.cluster.starting_len.min(8) as u32).map(f64::from).collect(),
+    ..Axis::new(&REPLICAS, "Replicas", "replicas", "The number of replicas")
 };
 
 crate::registry::registry! {
@@ -111,7 +99,7 @@ impl Setting {
 }
 
 /// The results for one value.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Point {
     /// The setting's value.
     pub value: f64,
@@ -153,27 +141,18 @@ impl Sweep {
         if let Some(file) = scenario.fixer_of(&MODEL).filter(|_| setting != Setting::Keys) {
             refuse!(file.name => " fixes the placement, so only the keys can be swept");
         }
-        if setting.entry().model.is_some()
-            && scenario.has_system()
-            && scenario.fixer_of(setting.entry().setting).is_some()
-        {
-            refuse!(setting.entry().setting.name, dashes => " is fixed by {}; to try its nodes on a model, give {dashes}model", scenario.about().name);
+        let axis = setting.entry();
+        if axis.model.is_some() && scenario.has_system() && scenario.fixer_of(axis.setting).is_some() {
+            refuse!(axis.name, dashes => " is fixed by {}; to try its nodes on a model, give {dashes}model", scenario.about().name);
         }
         super::cascade::require_survivors(scenario, "a sweep")?;
-        let mut all = values.map_or_else(|| (setting.entry().usual_values)(scenario), <[f64]>::to_vec);
+        let mut all = values.map_or_else(|| (axis.usual_values)(scenario), <[f64]>::to_vec);
         all.sort_by(f64::total_cmp);
         all.dedup();
         if all.len() > MOST_VALUES {
             refuse!("--values has {} values; use at most {MOST_VALUES}", all.len());
         }
-        let point = |value| {
-            setting.applied_to(scenario, value).map(|_| Point {
-                value,
-                price: None,
-                balances: Vec::new(),
-                theory_cv_pct: None,
-            })
-        };
+        let point = |value| setting.applied_to(scenario, value).map(|_| Point { value, ..Point::default() });
         let mut points: Vec<Result<Point>> = all.into_iter().map(point).collect();
         if values.is_none() && points.iter().any(Result::is_ok) {
             points.retain(Result::is_ok);
@@ -203,9 +182,8 @@ impl Sweep {
                     None => Simulation::brief(&seeded, stop)?,
                 };
                 let outcome = running.insert(next).finish(stop, progress)?;
-                let price = outcome.bound.as_ref().map(|bound| {
-                    (crate::text::percent(bound.keys_displaced as f64, outcome.keys as f64), bound.longest_walk)
-                });
+                let price =
+                    outcome.bound.as_ref().map(|bound| (outcome.pct(bound.keys_displaced as f64), bound.longest_walk));
                 self.points[at].price = self.points[at].price.or(price);
                 self.points[at].balances.push(outcome.counted.nodes.balance);
                 self.points[at].theory_cv_pct = self.setting.theory_cv_pct(&outcome);

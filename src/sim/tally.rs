@@ -7,26 +7,17 @@ use super::states::States;
 use crate::Scenario;
 use crate::cluster::{Cluster, NodeId};
 use crate::placement::has;
-use std::ops::AddAssign;
+
 use std::sync::Arc;
 
 /// Some keys, measured in the three ways that figures need.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, derive_more::Add, derive_more::AddAssign)]
 pub(super) struct Mass {
     pub keys: u64,
     /// Their requests, where keys differ in them.
     pub popularity: u64,
     /// The hashes that go their way, which is what infinitely many keys would count.
     pub width: u64,
-}
-
-impl AddAssign for Mass {
-    #[inline]
-    fn add_assign(&mut self, other: Self) {
-        self.keys += other.keys;
-        self.popularity += other.popularity;
-        self.width += other.width;
-    }
 }
 
 pub(super) fn add_each(sums: &mut [Mass], others: &[Mass]) {
@@ -78,7 +69,7 @@ impl Flow {
 }
 
 /// What a tally keeps besides loads, safety, failure and movement.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Extras {
     pub victims: Victims,
     pub copysets: bool,
@@ -88,6 +79,7 @@ pub(super) struct Extras {
 const MOST_FATAL_PARTS: f64 = 35.0;
 
 /// Sums over the replica sets seen so far.
+#[derive(Default)]
 pub(super) struct Tally {
     pub all: Mass,
     pub loads: Vec<Mass>,
@@ -108,7 +100,7 @@ pub(super) struct Tally {
     pub overflow: Vec<Mass>,
     pub longest_walk: usize,
     cluster: Arc<Cluster>,
-    scenario: Scenario,
+    failed: Vec<bool>,
     needs: usize,
     /// The last set in which each zone was seen, which finds a repeated zone without comparing all pairs.
     seen_in: Vec<u64>,
@@ -118,42 +110,42 @@ pub(super) struct Tally {
 impl Tally {
     /// `sets` is about how many replica sets will come.
     pub fn new(scenario: &Scenario, states: &States, extras: Extras, sets: u64) -> Self {
-        let (cluster, needs, copies) = (
-            &scenario.cluster,
-            scenario.needs.unwrap_or(1),
-            states.unbounded.as_ref().unwrap_or(&states.live).copies(),
-        );
+        let (cluster, needs) = (&scenario.cluster, scenario.needs.unwrap_or(1));
+        let copies = states.unbounded.as_ref().unwrap_or(&states.live).pool.copies();
         // The tallies of one run must keep their sets in one way.
         let sets = if scenario.is_in_order() { 0 } else { sets };
         let (nodes, zones) = (cluster.node_count(), cluster.zones.count());
         let flow_if = |needed: bool| Flow::new(if needed { nodes } else { 0 });
         let has_fatal_parts = (2..=copies).contains(&needs) && subsets(copies, needs - 1) <= MOST_FATAL_PARTS;
         Self {
-            all: Mass::default(),
             loads: vec![Mass::default(); nodes],
-            sharing_a_zone: Mass::default(),
-            in_one_zone: Mass::default(),
             lost_with_zone: vec![Mass::default(); zones],
             copysets: extras.copysets.then(|| SeenSets::new(nodes, copies, sets)),
             fatal_sets: (extras.copysets && has_fatal_parts).then(|| SeenSets::new(nodes, copies + 1 - needs, sets)),
             deaths: Deaths::new(scenario, extras.victims),
             failure: flow_if(states.intact.is_some()),
             change: flow_if(states.before.is_some()),
-            displaced: Mass::default(),
-            short: Mass::default(),
+
             overflow: vec![Mass::default(); if states.unbounded.is_some() { nodes } else { 0 }],
-            longest_walk: 0,
             cluster: cluster.clone(),
-            scenario: scenario.clone(),
+            failed: scenario.failed.clone(),
             needs,
             seen_in: vec![0; zones],
-            sets: 0,
+            ..Self::default()
         }
     }
 
-    /// Roughly the memory of a tally, for deciding how many can exist at once.
-    pub fn bytes(cluster: &Cluster) -> usize {
-        8 * size_of::<Mass>() * cluster.node_count()
+    /// How many threads can each have a tally.
+    pub fn threads(cluster: &Cluster) -> usize {
+        super::stream::threads_within_memory(8 * size_of::<Mass>() * cluster.node_count())
+    }
+
+    /// Moves the sums of all into the first, and leaves the others `fresh`.
+    pub fn gather<'a>(all: impl IntoIterator<Item = &'a mut Self>, fresh: impl Fn() -> Self) -> &'a mut Self {
+        let mut all = all.into_iter();
+        let first = all.next().expect("there is a thread");
+        all.for_each(|other| first.absorb(std::mem::replace(other, fresh())));
+        first
     }
 
     /// [`Self::record`] for a batch of keys. `popularity` is empty when all keys are alike.
@@ -198,7 +190,7 @@ impl Tally {
                 .for_each(|nodes| for_each_subset(nodes, nodes.len() + 1 - needs, &mut |part| fatal.note(part)));
         }
         self.deaths.record(rows, live, copies.heirs, needs, &mass);
-        let failed = &self.scenario.failed;
+        let failed = &self.failed;
         if let Some(intact) = copies.intact {
             (0..rows).for_each(|row| self.failure.record(intact.of(row), live.of(row), failed, needs, mass(row)));
         }
@@ -223,10 +215,8 @@ impl Tally {
             [a, b, c] => 1 + usize::from(zone(b) != zone(a)) + usize::from((zone(c) != zone(a)) & (zone(c) != zone(b))),
             _ => {
                 self.sets += 1;
-                nodes
-                    .iter()
-                    .filter(|&&node| std::mem::replace(&mut self.seen_in[zone(node)], self.sets) != self.sets)
-                    .count()
+                let last_seen = nodes.iter().map(|&node| std::mem::replace(&mut self.seen_in[zone(node)], self.sets));
+                last_seen.filter(|&set| set != self.sets).count()
             }
         };
         if zones < nodes.len() {

@@ -2,11 +2,11 @@
 
 use super::in_order::{Placer, Placers};
 use super::locate::{Location, Locator};
-use super::states;
+use super::states::State;
 use crate::cluster::NodeId;
 
-use crate::placement::{Candidate, Placement, Placements};
-use crate::text::{grouped, significant};
+use crate::placement::{Candidate, Placements};
+use crate::text::{clipped, counted, grouped, significant, when};
 use crate::{Scenario, keys};
 use foldhash::HashSet;
 use serde::Serialize;
@@ -117,19 +117,11 @@ impl Trace {
         let is_placed =
             scenario.in_force.key.iter().flatten().any(|named| named.name == key && !named.positions.is_empty());
         let hashed = if is_placed { key.as_bytes().into() } else { space.prepared(key.as_bytes())? };
-        let texts = if is_placed {
-            vec![format!("its hash is given as {}", space.position(point.exact))]
-        } else {
-            space.explain(&hashed)
-        };
+        let given = || vec![format!("its hash is given as {}", space.position(point.exact))];
+        let texts = if is_placed { given() } else { space.explain(&hashed) };
         let kinds = [StepKind::Md5, StepKind::Hash].into_iter().skip(2 - texts.len());
-        let tag = Some(space.tagged(key.as_bytes())).filter(|tag| tag.len() < key.len());
-        let tag = tag.map(|tag| {
-            (
-                StepKind::Hash,
-                format!("only its tag counts: \"{}\"", crate::text::clipped(&String::from_utf8_lossy(tag), 40)),
-            )
-        });
+        let tag = Some(space.tagged(key.as_bytes())).filter(|tag| tag.len() < key.len()).map(String::from_utf8_lossy);
+        let tag = tag.map(|tag| (StepKind::Hash, format!("only its tag counts: \"{}\"", clipped(&tag, 40))));
         let steps = tag.into_iter().chain(kinds.zip(texts)).map(|(kind, text)| Step::plain(kind, text)).collect();
         let md5 = format!("{:032x}", keys::digest(&hashed));
         let mut trace = Self { key: key.into(), md5, point, slot: None, replicas: Vec::new(), before: None, steps };
@@ -138,7 +130,7 @@ impl Trace {
             None => Locator::new(scenario, ring).locate_one(point),
             Some((mut placers, is_its_turn)) => {
                 let as_what = if is_its_turn { "it comes" } else { "as one more key, it comes" };
-                let mut lines = vec![format!("{as_what} after {}", crate::text::counted(placers.placed, "key"))];
+                let mut lines = vec![format!("{as_what} after {}", counted(placers.placed, "key"))];
                 match placers.live() {
                     Placer::Bound(bound) => {
                         is_full = (0..is_full.len() as NodeId).map(|node| bound.is_full(node)).collect()
@@ -155,11 +147,7 @@ impl Trace {
             }
         };
         Location { now: trace.replicas, before: trace.before, .. } = location;
-        let lookup = match &ring.now {
-            Placement::Table(table) => table.slots().explain(point),
-            Placement::Ranking(ranking) => ranking.explain(point),
-        };
-        trace.steps.extend(lookup.into_iter().map(|text| Step::plain(StepKind::Lookup, text)));
+        trace.steps.extend(ring.now.explain(point).into_iter().map(|text| Step::plain(StepKind::Lookup, text)));
         trace.slot = ring.now.first_choices().map(|table| table.slots().slot(point));
         trace.walk(scenario, ring, point, &is_full);
         Ok(trace)
@@ -169,12 +157,11 @@ impl Trace {
     fn walk(&mut self, scenario: &Scenario, ring: &Placements, point: keys::Point, is_full: &[bool]) {
         let (cluster, candidates, table) = (&scenario.cluster, ring.now.order(point), ring.now.first_choices());
         let mut listed = table.zip(self.slot).and_then(|(table, slot)| table.listed_for(slot)).unwrap_or_default();
-        let intact = ring.intact().replicas(&states::whole(scenario, ring.intact()), point);
-        let unbounded = ring.now.replicas(&states::live(scenario, ring), point);
+        let intact = State::whole(scenario, ring.intact()).replicas(point);
+        let unbounded = State::live(scenario, ring).replicas(point);
         // An anchor on a ring that someone has numbered goes by its position.
-        let numbered = table
-            .map(|table| table.slots())
-            .filter(|slots| !slots.is_table() && scenario.space.span <= keys::SMALL_RING);
+        let is_small = scenario.space.span <= keys::SMALL_RING;
+        let numbered = table.map(|table| table.slots()).filter(|slots| is_small && !slots.is_table());
         let slot_name =
             |slot: usize| numbered.and_then(|slots| slots.end(slot)).map_or(grouped(slot), |end| format!("at {end}"));
         let (mut seen, mut wanted, mut skipped) = (HashSet::default(), self.replicas.len(), 0);
@@ -197,10 +184,8 @@ impl Trace {
             if kind == StepKind::Taken {
                 wanted -= 1;
                 if let unlisted @ 1.. = std::mem::take(&mut skipped).max(MOST_SKIPS_LISTED) - MOST_SKIPS_LISTED {
-                    self.steps.push(Step::plain(
-                        StepKind::MoreSkipped,
-                        format!("and {} more skipped", grouped(unlisted as u64)),
-                    ));
+                    self.steps
+                        .push(Step::plain(StepKind::MoreSkipped, format!("and {} more skipped", grouped(unlisted))));
                 }
             } else {
                 skipped += 1;
@@ -208,8 +193,8 @@ impl Trace {
             if skipped <= MOST_SKIPS_LISTED {
                 let place =
                     slot.map(slot_name).or(score.map(|score| significant(score, 3))).unwrap_or("in turn".into());
-                let (name, zone) =
-                    (cluster.nodes.label(node as usize), cluster.zones.label(cluster.zone_of[node as usize] as usize));
+                let zone = format!(", zone {}", cluster.zones.label(cluster.zone(node as usize)));
+                let name = cluster.nodes.label(node as usize) + &when(cluster.has_zones(), zone);
                 let number =
                     copy.filter(|_| kind == StepKind::Taken).map(|copy| (copy + 1).to_string()).unwrap_or_default();
                 let stands_in = kind == StepKind::Taken && !intact.contains(&node);
@@ -218,15 +203,9 @@ impl Trace {
                     true => "take: overflow".into(),
                     false => format!("{reason}{number}"),
                 };
-                let zone = if cluster.zones.count() > 1 { format!(", zone {zone}") } else { String::new() };
-                self.steps.push(Step {
-                    kind,
-                    text: format!("{verdict:<15} {place}: node {name}{zone}"),
-                    brief: Some(format!("{}: node {name}{zone}", &verdict["take: ".len()..])),
-                    node: Some(node),
-                    slot,
-                    stands_in,
-                });
+                let text = format!("{verdict:<15} {place}: node {name}");
+                let brief = Some(format!("{}: node {name}", &verdict["take: ".len()..]));
+                self.steps.push(Step { kind, text, brief, node: Some(node), slot, stands_in });
             }
         }
     }

@@ -1,14 +1,9 @@
 //! Kafka's default partitioner for records with a key. Its partitions are the nodes.
 
 use super::Entry;
-use crate::cluster::Cluster;
-use crate::error::refuse;
-use crate::keys::{Hash, HashFunction, Point, Space, hash_function};
-use crate::models::modulo::{self, Modulo};
-use crate::placement::{Placement, Placements};
-use crate::source::{About, Source, Worked};
-use crate::{Result, Scenario, Settings, Stopped, Watch};
-use std::sync::Arc;
+use crate::keys::{Hash, HashFunction, hash_function};
+use crate::placement::remainder;
+use crate::source::prelude::*;
 
 static ABOUT: About = About {
     weakness: "One partition more sends nearly every key to another.",
@@ -17,6 +12,9 @@ static ABOUT: About = About {
     no_takeover: Some("An offline partition keeps its keys, so nothing takes over."),
     needless_moves: Some("a new count gives new remainders"),
     example_key: "user-42",
+    space: |_, _| Ok(Space::of(&HASH)),
+    worked: crate::models::modulo::ABOUT.worked,
+    describe: |_| "hash mod N".into(),
     ..About::new("kafka", "Kafka's partitioner for keyed records; the nodes are its partitions", "partition")
 };
 
@@ -33,35 +31,17 @@ impl Source for Kafka {
         &ABOUT
     }
 
-    fn describe(&self, _: &Scenario) -> String {
-        "hash mod N".into()
-    }
-
     fn implied(&self) -> Settings {
         super::points::implied(Hash::Murmur2)
     }
 
-    fn space(&self, _: Space, _: &Settings) -> Result<Space> {
-        Ok(Space::of(&HASH))
-    }
-
     fn check(&self, cluster: &Cluster, _: &Settings) -> Result<()> {
-        match cluster.weights.iter().position(|&weight| weight == 0.0) {
-            Some(node) => refuse!(
-                "Kafka cannot leave out or remove partition {}; it can only add some",
-                cluster.nodes.label(node)
-            ),
-            None => Ok(()),
-        }
+        let Some(node) = cluster.weights.iter().position(|&weight| weight == 0.0) else { return Ok(()) };
+        refuse!("Kafka cannot leave out or remove partition {}; it can only add some", cluster.nodes.label(node))
     }
 
     fn build(&self, scenario: &Scenario, _: Watch) -> Result<Placements, Stopped> {
-        Placements::rebuilt(&scenario.cluster, |weights| {
-            Ok(modulo::table(weights, scenario.space.span).without_takeover())
-        })
-    }
-
-    fn worked(&self, scenario: &Scenario, placement: &Placement, point: Point) -> Vec<Worked> {
-        Modulo.worked(scenario, placement, point)
+        let span = scenario.space.span;
+        Placements::rebuilt(&scenario.cluster, |weights| Ok(remainder::table(weights, span).without_takeover()))
     }
 }

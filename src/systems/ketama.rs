@@ -2,21 +2,18 @@
 
 use super::points::{self, Servers};
 use super::{Entry, File, Reading};
-use crate::cluster::{Cluster, members};
-use crate::keys::{Hash, HashFunction, MD5, Points, Space};
-use crate::placement::Placements;
-use crate::settings::WEIGHTS;
-use crate::source::{About, Source};
-use crate::{Result, Scenario, Settings, Stopped, Watch};
-use std::sync::Arc;
+use crate::cluster::members;
+use crate::error::Located;
+use crate::keys::{Hash, HashFunction, MD5, Points};
+use crate::source::prelude::*;
 
 static ABOUT: About = About {
     weakness: "About 160 points a server leave loads uneven, and a dead server goes unnoticed.",
     no_takeover: Some("libketama does not notice a dead server, so nothing takes over."),
     needless_moves: Some("every server's points are counted anew"),
-    ..points::about("ketama", "libketama, the ring of memcached clients", &[&WEIGHTS], &FEW_POINTS)
+    space: |_, _| Ok(Space::of(&HASH)),
+    ..points::about("ketama", "libketama, the ring of memcached clients")
 };
-pub static FEW_POINTS: crate::sim::Suspect = points::few_points!(|weights| counts(weights, 1, digests));
 
 pub(super) static ENTRY: Entry = Entry { about: &ABOUT, recognises: |_| false, read, for_nodes: |_| Arc::new(Ketama) };
 
@@ -33,24 +30,14 @@ pub static HASH: HashFunction = HashFunction {
 };
 
 /// Each server's points, four to a digest. `digests` finds those from its share and the number of servers.
-pub fn counts(weights: &[f64], times: u64, digests: fn(f32, usize) -> f32) -> Vec<u64> {
+pub fn counts(weights: &[f64], digests: fn(f32, usize) -> f32) -> Vec<u64> {
     let (total, servers) = (weights.iter().sum::<f64>() as f32, members(weights).len());
-    weights.iter().map(|&weight| 4 * times * digests(weight as f32 / total, servers) as u64).collect()
+    weights.iter().map(|&weight| 4 * digests(weight as f32 / total, servers) as u64).collect()
 }
 
 pub fn points_of(label: &str, count: usize) -> Vec<u32> {
-    let words = |number| {
-        [96, 64, 32, 0].map({
-            let digest = crate::keys::digest(format!("{label}-{number}").as_bytes());
-            move |shift| ((digest >> shift) as u32).swap_bytes()
-        })
-    };
-    (0..count / 4).flat_map(words).collect()
-}
-
-/// The widths of its floats decide: 61 equal servers get 39 digests, not 40.
-fn digests(share: f32, servers: usize) -> f32 {
-    (f64::from(share) * 40.0 * servers as f64) as f32
+    let digests = (0..count / 4).map(|number| crate::keys::digest(format!("{label}-{number}").as_bytes()));
+    digests.flat_map(|digest| [96, 64, 32, 0].map(|shift| ((digest >> shift) as u32).swap_bytes())).collect()
 }
 
 fn read(file: &File) -> Reading {
@@ -64,12 +51,10 @@ fn read(file: &File) -> Reading {
         let [address, weight] = words[..] else {
             return file.fault_at(line, "a line holds an address and a whole weight");
         };
-        servers.add(address, weight).or_else(|cause| file.fault_at(line, cause))?;
+        servers.add(address, weight).at_line(file.path, line)?;
         if file.text.ends_with(weight) && line == file.text.lines().count() {
-            return file.fault_at(
-                line,
-                "the last line has no newline, so libketama would lose its weight's last digit; end the line",
-            );
+            let cause = "the last line has no newline, so libketama would lose its weight's last digit";
+            refuse!(in file.path, line => "{cause}; end the line");
         }
     }
     Ok(Some((Arc::new(Ketama), servers.into_cluster())))
@@ -82,29 +67,23 @@ impl Source for Ketama {
         &ABOUT
     }
 
-    fn describe(&self, scenario: &Scenario) -> String {
-        points::describe(&counts(&scenario.cluster.weights, 1, digests))
-    }
-
     fn implied(&self) -> Settings {
         points::implied(Hash::Md5)
     }
 
-    fn space(&self, _: Space, _: &Settings) -> Result<Space> {
-        Ok(Space::of(&HASH))
+    /// The widths of its floats decide: 61 equal servers get 39 digests, not 40.
+    fn points(&self, weights: &[f64]) -> Vec<u64> {
+        counts(weights, |share, servers| (f64::from(share) * 40.0 * servers as f64) as f32)
     }
 
     fn check(&self, cluster: &Cluster, _: &Settings) -> Result<()> {
-        points::check(cluster, |weights| counts(weights, 1, digests))
+        points::check(self, cluster)
     }
 
     fn build(&self, scenario: &Scenario, watch: Watch) -> Result<Placements, Stopped> {
-        let (cluster, counts) =
-            (&scenario.cluster, |weights: &[f64]| counts(weights, scenario.times_the_points, digests));
-        let states = [&cluster.weights[..], cluster.starting_weights()].map(counts);
-        let circle = points::circle(scenario, &states, 1 << 32, watch, |node, count| {
-            points_of(&cluster.nodes.name(node), count)
-        })?;
-        Placements::rebuilt(cluster, |weights| Ok(circle.table(&counts(weights)).without_takeover()))
+        let cluster = &scenario.cluster;
+        let circle =
+            points::circle(scenario, &[], 1 << 32, watch, |node, count| points_of(&cluster.nodes.name(node), count))?;
+        Placements::rebuilt(cluster, |weights| Ok(circle.table(&points::counts(scenario, weights)).without_takeover()))
     }
 }

@@ -10,14 +10,13 @@ mod slot_table;
 pub(crate) mod swift;
 mod twemproxy;
 
-use crate::cluster::Cluster;
-use crate::error::{Error, refuse};
-use crate::settings::{MODEL, NEEDS, PLACEMENT, SEED, SHAPE, Setting};
-use crate::source::{About, Source};
+use crate::error::Error;
+use crate::files;
+use crate::settings::{MODEL, NEEDS, PLACEMENT, SEED, SHAPE};
+use crate::source::prelude::*;
 use crate::text::clipped;
-use crate::{Result, Settings, files};
 use camino::Utf8Path;
-use std::sync::Arc;
+use itertools::Itertools;
 
 crate::registry::registry! {
     /// A real system.
@@ -30,18 +29,11 @@ crate::registry::registry! {
     Kafka => &kafka::ENTRY,
 }
 
-impl crate::settings::Choice for System {}
-
-pub static SYSTEM: Setting = Setting {
-    replaces: &[&MODEL],
-    ..Setting::new(
-        PLACEMENT,
-        "system",
-        "SYSTEM",
-        "Place keys exactly as a real system does; most of their files imply it",
-    )
-};
-pub static POOL: Setting = Setting::new(SHAPE, "pool", "NAME", "The pool or upstream to open, if the file has several");
+pub static SYSTEM: Setting = Setting::new(PLACEMENT, "system", "SYSTEM")
+    .help("Place keys exactly as a real system does; most of their files imply it")
+    .replacing(&[&MODEL]);
+pub static POOL: Setting =
+    Setting::new(SHAPE, "pool", "NAME").help("The pool or upstream to open, if the file has several");
 
 /// A system as its file sets it up, and its nodes. There are none if the text is better read as a table.
 type Reading = Result<Option<(Arc<dyn Source>, Cluster)>>;
@@ -81,21 +73,17 @@ impl File<'_> {
 
     /// Its lines that are not blank, each with its number and split into words.
     fn rows(&self) -> impl Iterator<Item = (usize, Vec<&str>)> {
-        let words = |line| {
-            let mut words = Vec::with_capacity(8);
-            if str::is_ascii(line) {
-                words.extend(str::split_ascii_whitespace(line))
-            } else {
-                words.extend(str::split_whitespace(line))
-            }
-            words
+        // Splitting ASCII is much the faster.
+        let words = |line| match str::is_ascii(line) {
+            true => str::split_ascii_whitespace(line).collect_vec(),
+            false => str::split_whitespace(line).collect(),
         };
         (1..).zip(self.text.lines().map(words)).filter(|(_, words)| !words.is_empty())
     }
 
     /// The pool that was asked for, or else the only one.
     fn pick<T>(&self, noun: &str, mut pools: Vec<(String, T)>) -> Result<T> {
-        let names = clipped(&pools.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", "), 300);
+        let names = clipped(&pools.iter().map(|(name, _)| name).join(", "), 300);
         match self.pool.map(|wanted| (wanted, pools.iter().position(|(name, _)| name == wanted))) {
             _ if pools.is_empty() => self.fault(format!("it has no {noun}")),
             Some((_, Some(at))) => Ok(pools.swap_remove(at).1),
@@ -106,10 +94,8 @@ impl File<'_> {
     }
 
     fn has_no_pools(&self) -> Result<()> {
-        self.pool.map_or(
-            Ok(()),
-            |_| refuse!(POOL.name => " has no use here; only the files of nginx and twemproxy have pools"),
-        )
+        let Some(_) = self.pool else { return Ok(()) };
+        refuse!(POOL.name => " has no use here; only the files of nginx and twemproxy have pools")
     }
 }
 
@@ -137,12 +123,8 @@ pub(crate) fn open(settings: &Settings) -> Result<Opened> {
     }
     let text = settings.cluster.as_deref().map(files::read_text).transpose()?.unwrap_or_default();
     let text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
-    let mut file = File {
-        path: settings.cluster.as_deref().unwrap_or("".into()),
-        text: &text,
-        pool: settings.pool.as_deref(),
-        is_recognised: false,
-    };
+    let (path, pool) = (settings.cluster.as_deref().unwrap_or("".into()), settings.pool.as_deref());
+    let mut file = File { path, text: &text, pool, is_recognised: false };
     let recognised = System::ALL.iter().copied().find(|system| (system.entry().recognises)(file.head()));
     file.is_recognised = recognised.is_some();
     let system = match (settings.system, recognised) {

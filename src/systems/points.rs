@@ -1,45 +1,28 @@
 //! What the caches share: servers with whole weights, one copy of a key, and a circle of 32-bit points.
 
-use crate::cluster::{Cluster, Names};
-use crate::error::{Result, refuse};
+use crate::cluster::{Names, check_room};
 use crate::keys::{Hash, Points};
 use crate::placement::anchors::{Anchors, numbered};
-use crate::settings::{Setting, WEIGHTS};
-use crate::sim::Suspect;
-use crate::source::About;
-use crate::text::{clipped, counted, grouped};
-use crate::{Scenario, Settings, Stopped, Watch, limits};
+use crate::settings::WEIGHTS;
+use crate::source::prelude::*;
+use crate::text::clipped;
 use rayon::prelude::*;
 
 /// A trial has about this many points.
 const QUICK: u64 = 1 << 20;
 
-/// The suspect that a system has too few points, given the way to count them.
-macro_rules! few_points {
-    ($counts:expr) => {
-        $crate::sim::Suspect::new("few-anchors", "Too few points", |scenario| {
-            $crate::systems::points::with_more(scenario, &$counts(&scenario.cluster.weights))
-        })
-    };
-}
-pub(super) use few_points;
-
-pub fn with_more(scenario: &Scenario, counts: &[u64]) -> Option<(Scenario, String)> {
-    let points = counts.iter().sum::<u64>().max(1);
+static FEW_POINTS: Suspect = Suspect::new("few-anchors", "Too few points", |scenario| {
+    let points = all(scenario).max(1);
     let times = Some((QUICK / points).clamp(4, 100)).filter(|times| times * points <= limits::ANCHORS)?;
-    Some((scenario.with_times_the_points(times), format!("with {times} times as many")))
-}
+    Some((scenario.altered(|own| own.times_the_points = times), format!("with {times} times as many")))
+});
 
-pub const fn about(
-    name: &'static str,
-    summary: &'static str,
-    uses: &'static [&'static Setting],
-    too_few: &'static Suspect,
-) -> About {
+pub const fn about(name: &'static str, summary: &'static str) -> About {
     About {
         node_noun: "server",
-        uses,
-        finer: Some((&crate::models::anchor::VNODES, too_few)),
+        uses: const { &[&WEIGHTS] },
+        finer: Some((&crate::models::anchor::VNODES, &FEW_POINTS)),
+        describe: |scenario| counted(all(scenario), "point"),
         ..About::new(name, summary, "point")
     }
 }
@@ -48,42 +31,46 @@ pub fn implied(hash: Hash) -> Settings {
     Settings { replicas: Some(1), needs: Some(1), zones: Some(1), hash: Some(hash), ..Settings::default() }
 }
 
-pub fn describe(counts: &[u64]) -> String {
-    counted(counts.iter().sum::<u64>(), "point")
+fn all(scenario: &Scenario) -> u64 {
+    scenario.source.points(&scenario.cluster.weights).iter().sum()
+}
+
+/// Each server's points at these weights, with any that a trial adds.
+pub fn counts(scenario: &Scenario, weights: &[f64]) -> Vec<u64> {
+    scenario.source.points(weights).into_iter().map(|count| count * scenario.times_the_points).collect()
 }
 
 /// Refuses weights that are not whole, and more points than the limit.
-pub fn check(cluster: &Cluster, counts: impl Fn(&[f64]) -> Vec<u64>) -> Result<()> {
+pub fn check(system: &dyn Source, cluster: &Cluster) -> Result<()> {
     for (option, weights) in [(WEIGHTS.name, cluster.starting_weights()), ("reweight", &cluster.weights)] {
         if let Some(node) = weights.iter().position(|weight| weight.fract() > 0.0) {
-            refuse!(option => ": this system takes whole weights, and {} has {}", cluster.nodes.label(node), weights[node]);
+            let name = cluster.nodes.label(node);
+            refuse!(option => ": this system takes whole weights, and {name} has {}", weights[node]);
         }
-        if counts(weights).into_iter().fold(0, u64::saturating_add) > limits::ANCHORS {
-            refuse!(
-                "these servers and weights pass the limit of {} points; use fewer or smaller ones",
-                grouped(limits::ANCHORS)
-            );
+        if system.points(weights).into_iter().fold(0, u64::saturating_add) > limits::ANCHORS {
+            let limit = grouped(limits::ANCHORS);
+            refuse!("these servers and weights pass the limit of {limit} points; use fewer or smaller ones");
         }
     }
     Ok(())
 }
 
-/// The circle that has each server's points in all of `states`. `points_of` gives a server's first few. Keys
-/// land only below `reach`.
+/// The circle that has each server's points before and after the changes, and in each of `other_states`. `points_of`
+/// gives a server's first few. Keys land only below `reach`.
 pub fn circle(
     scenario: &Scenario,
-    states: &[Vec<u64>],
+    other_states: &[Vec<u64>],
     reach: u128,
     watch: Watch,
     points_of: impl Fn(usize, usize) -> Vec<u32> + Sync,
 ) -> Result<Anchors, Stopped> {
-    let most: Vec<u64> = (0..scenario.cluster.node_count())
-        .map(|node| states.iter().map(|counts| counts[node]).max().unwrap_or(0))
-        .collect();
-    let points =
-        most.par_iter().enumerate().map(|(node, &count)| watch.stop.check().map(|()| points_of(node, count as usize)));
-    let points = Points { top: points.collect::<Result<Vec<_>, _>>()?.concat(), exact: Vec::new() };
-    Ok(Anchors::new(&numbered(&most), &points, &scenario.space, reach))
+    let mut most = counts(scenario, &scenario.cluster.weights);
+    for state in other_states.iter().chain([&counts(scenario, scenario.cluster.starting_weights())]) {
+        most.iter_mut().zip(state).for_each(|(most, &count)| *most = count.max(*most));
+    }
+    let of_server = |(node, &count): (usize, &u64)| watch.stop.check().map(|()| points_of(node, count as usize));
+    let top = most.par_iter().enumerate().map(of_server).collect::<Result<Vec<_>, _>>()?.concat();
+    Ok(Anchors::new(&numbered(&most), &Points { top, exact: Vec::new() }, &scenario.space, reach))
 }
 
 /// A list of servers in the making.
@@ -99,9 +86,7 @@ impl Servers {
         let Ok(weight @ 1..) = weight.parse::<u32>() else {
             refuse!("a server's weight must be a whole number, 1 or more")
         };
-        if self.weights.len() as u64 == limits::NODES {
-            refuse!("this passes the limit of {} nodes", grouped(limits::NODES));
-        }
+        check_room(self.weights.len())?;
         if self.names.insert(name) < self.weights.len() {
             refuse!("\"{}\" is listed twice; keep one", clipped(name, 60));
         }
@@ -109,7 +94,8 @@ impl Servers {
         Ok(())
     }
 
+    /// They are one zone.
     pub fn into_cluster(self) -> Cluster {
-        Cluster::of_servers(self.names, self.weights)
+        Cluster::new(self.names, Names::Numbered(1), vec![0; self.weights.len()], self.weights).with_whole_weights()
     }
 }

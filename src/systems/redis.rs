@@ -1,17 +1,14 @@
 //! Redis Cluster: 16,384 slots, each with a master and its replicas.
 
 use super::{Entry, File, Reading, has_line, slot_table};
-use crate::cluster::{Cluster, Names, NodeId, SlotList};
-use crate::error::refuse;
-use crate::keys::{HashFunction, Point, Space, hash_function};
-use crate::placement::{NOBODY, Placement, Placements, Rows};
-use crate::settings::{NODES, REPLICAS, Setting};
-use crate::source::{About, Source, Worked};
-use crate::text::counted;
-use crate::{Outcome, Result, Scenario, Settings, Stopped, Watch};
+use crate::cluster::{Names, SlotList};
+use crate::error::Located;
+use crate::keys::{HashFunction, hash_function};
+use crate::placement::{NOBODY, Rows};
+use crate::settings::{NODES, REPLICAS};
+use crate::source::prelude::*;
 use crc::{Crc, Table};
 use itertools::Itertools;
-use std::sync::Arc;
 
 static ABOUT: About = About {
     name: "redis",
@@ -19,6 +16,8 @@ static ABOUT: About = About {
     uses: &[&REPLICAS],
     no_takeover: Some("A replica takes a dead master's place, but no new copy is made."),
     example_key: "{user1000}.followers",
+    describe: |_| counted(SLOTS, "slot"),
+    space: |_, _| Ok(Space { tag: Some(*b"{}"), ..Space::of(&HASH) }),
     ..slot_table::ABOUT
 };
 
@@ -45,19 +44,15 @@ fn is_configuration(text: &str) -> bool {
 }
 
 fn recognises(text: &str) -> bool {
-    let is_row = |line: &str| {
-        line.split_whitespace()
-            .tuple_windows()
-            .any(|(id, address)| is_id(id.trim_start_matches('"')) && address.contains(':'))
-    };
-    text.lines().take(100).any(is_row) || is_configuration(text)
+    let starts_a_row = |(id, address): (&str, &str)| is_id(id.trim_start_matches('"')) && address.contains(':');
+    text.lines().take(100).any(|line| line.split_whitespace().tuple_windows().any(starts_a_row))
+        || is_configuration(text)
 }
 
 fn read(file: &File) -> Reading {
     if is_configuration(file.head()) {
-        return file.fault(
-            "this is Redis's configuration or state, which lists no slots; use the output of redis-cli cluster nodes",
-        );
+        let advice = "use the output of redis-cli cluster nodes";
+        refuse!(in file.path => "this is Redis's configuration or state, which lists no slots; {advice}");
     } else if !file.is_recognised {
         return Ok(None);
     }
@@ -75,10 +70,8 @@ fn read(file: &File) -> Reading {
         else {
             return file.fault_at(line, "this is not a whole line of CLUSTER NODES; is it cut off or wrapped?");
         };
-        let (has, name) = (
-            |wanted: &str| flags.split(',').any(|flag| flag == wanted),
-            address.split(['@', ',']).next().unwrap_or(""),
-        );
+        let has = |wanted: &str| flags.split(',').any(|flag| flag == wanted);
+        let name = address.split(['@', ',']).next().unwrap_or("");
         let slots = slots.iter().filter(|range| !range.starts_with('[')).join(" ");
         if (has("handshake") || has("noaddr")) && slots.is_empty() {
             continue;
@@ -99,12 +92,11 @@ fn read(file: &File) -> Reading {
             Some(Some((_, _, slots, _))) => slots,
             Some(None) => return file.fault_at(*line, "this replica's master is not listed; is the text cut off?"),
         };
-        list.add(node, slots, *line).or_else(|cause| file.fault_at(*line, cause))?;
+        list.add(node, slots, *line).at_line(file.path, *line)?;
     }
     let rows = list.rows(file.path, Some(SLOTS))?;
-    if let Some(&second) =
-        rows.iter().skip(1).flatten().find(|&&node| node != NOBODY && nodes[node as usize].1.is_none())
-    {
+    let is_master = |&&node: &&NodeId| node != NOBODY && nodes[node as usize].1.is_none();
+    if let Some(&second) = rows.iter().skip(1).flatten().find(is_master) {
         return file.fault_at(nodes[second as usize].3, "this master claims a slot of an earlier one");
     }
     // A master that has been replaced is only still listed.
@@ -123,35 +115,26 @@ impl Redis {
     /// Generated nodes get equal ranges as from `redis-cli --cluster create`. The first are the masters, and the
     /// others follow them in turn.
     fn rows(&self, cluster: &Cluster, settings: &Settings) -> Rows {
-        let generated = || {
-            let (nodes, replicas) = (cluster.starting_len, settings.replicas.unwrap_or(1) as usize);
-            let masters = (nodes / replicas).max(1);
-            let (mut rows, each, mut cursor, mut first) =
-                (vec![vec![NOBODY; SLOTS]; replicas], SLOTS as f32 / masters as f32, 0.0, 0);
-            for master in 0..masters {
-                let end = if master + 1 == masters {
-                    SLOTS
-                } else {
-                    ((cursor + each).round() as usize).clamp(first + 1, SLOTS)
-                };
-                rows.iter_mut()
-                    .zip((master..nodes).step_by(masters))
-                    .for_each(|(row, node)| row[first..end].fill(node as NodeId));
-                (first, cursor) = (end, cursor + each);
-            }
-            Arc::new(rows)
-        };
-        self.0.clone().unwrap_or_else(generated)
+        if let Some(given) = &self.0 {
+            return given.clone();
+        }
+        let (nodes, replicas) = (cluster.starting_len, settings.replicas.unwrap_or(1) as usize);
+        let (masters, mut rows) = ((nodes / replicas).max(1), vec![vec![NOBODY; SLOTS]; replicas]);
+        let (mut cursor, mut first) = (0.0, 0);
+        for master in 0..masters {
+            cursor += SLOTS as f32 / masters as f32;
+            let end = if master + 1 == masters { SLOTS } else { (cursor.round() as usize).clamp(first + 1, SLOTS) };
+            let followers = (master as NodeId..nodes as NodeId).step_by(masters);
+            rows.iter_mut().zip(followers).for_each(|(row, node)| row[first..end].fill(node));
+            first = end;
+        }
+        Arc::new(rows)
     }
 }
 
 impl Source for Redis {
     fn about(&self) -> &'static About {
         &ABOUT
-    }
-
-    fn describe(&self, _: &Scenario) -> String {
-        counted(SLOTS, "slot")
     }
 
     fn describe_replicas(&self, _: &Scenario) -> Option<String> {
@@ -183,10 +166,6 @@ impl Source for Redis {
         }
     }
 
-    fn space(&self, _: Space, _: &Settings) -> Result<Space> {
-        Ok(Space { tag: Some(*b"{}"), ..Space::of(&HASH) })
-    }
-
     fn build(&self, scenario: &Scenario, _: Watch) -> Result<Placements, Stopped> {
         Ok(slot_table::placements(scenario, &self.rows(&scenario.cluster, &scenario.in_force)))
     }
@@ -195,28 +174,12 @@ impl Source for Redis {
         self.0.is_some()
     }
 
-    fn has_uneven_replicas(&self) -> bool {
-        true
-    }
-
     fn on_failure(&self, outcome: &Outcome) -> Option<String> {
         let masters: Vec<NodeId> = outcome.ring.now.slot_owners().iter().copied().dedup().unique().collect();
         let dead = masters.iter().filter(|&&node| outcome.scenario.failed[node as usize]).count();
-        match outcome.exact.as_ref()?.failure.as_ref()?.keys_lost > 0.0 {
-            true => Some(
-                "Some slots have no node left and nothing takes over, so by default the whole cluster stops.".into(),
-            ),
-            false => (2 * dead >= masters.len()).then(|| {
-                "With half of the masters down at once, no replica can be elected and the cluster stops.".into()
-            }),
-        }
-    }
-
-    fn on_change(&self, outcome: &Outcome) -> Option<String> {
-        slot_table::on_change(outcome)
-    }
-
-    fn worked(&self, _: &Scenario, placement: &Placement, point: Point) -> Vec<Worked> {
-        slot_table::worked(placement, point)
+        let has_orphans = outcome.exact.as_ref()?.failure.as_ref()?.keys_lost > 0.0;
+        let orphans = "Some slots have no node left and nothing takes over, so by default the whole cluster stops.";
+        let no_majority = "With half of the masters down at once, no replica can be elected and the cluster stops.";
+        has_orphans.then_some(orphans).or((2 * dead >= masters.len()).then_some(no_majority)).map(String::from)
     }
 }

@@ -1,21 +1,26 @@
 //! A fixed table of slots: a key's slot is its hash modulo their number.
 
-use crate::cluster::{Cluster, NodeId};
-use crate::error::refuse;
-use crate::keys::{Point, Space};
-use crate::models::modulo::Remainder;
-use crate::placement::{NOBODY, Placement, Placements, Rows, Table};
+use crate::placement::remainder::Remainder;
+use crate::placement::{NOBODY, Rows, Table};
 use crate::settings::HASH;
-use crate::source::{About, Source, Worked};
-use crate::text::{counted, grouped, significant};
-use crate::{Outcome, Result, Scenario, Settings, Stopped, Watch};
-use std::sync::Arc;
+use crate::source::prelude::*;
+use crate::text::significant;
 
 pub static ABOUT: About = About {
     weakness: "Slots move only when someone moves them.",
     picture: "Slots",
     uses: &[&HASH],
     no_takeover: Some("The table is fixed, so nothing takes over."),
+    describe: |scenario| counted(scenario.cluster.slots.as_ref().map_or(0, |rows| rows[0].len()), "slot"),
+    has_uneven_replicas: true,
+    space: crate::models::unscaled,
+    worked,
+    on_change: |outcome| {
+        Some(match outcome.scenario.cluster.node_count() > outcome.scenario.cluster.starting_len {
+            true => "A new node holds nothing until someone moves slots to it.".into(),
+            false => "Its copies are gone, and nothing makes new ones.".into(),
+        })
+    },
     ..About::new("slot table", "", "slot")
 };
 
@@ -38,37 +43,19 @@ pub fn placements(scenario: &Scenario, rows: &Rows) -> Placements {
 
 /// Refuses a change that would need slots to be moved.
 pub fn check(cluster: &Cluster, rows: &Rows) -> Result<()> {
-    let was_there = |node: usize| node < cluster.starting_len && !cluster.removed[node];
-    if (0..cluster.node_count())
-        .any(|node| was_there(node) && cluster.weights[node] != cluster.starting_weights()[node])
-    {
+    if cluster.reweighted() > 0 {
         refuse!("reweight" => " has no meaning here: only its slots decide what a node holds");
     }
-    match rows[0].iter().find(|&&node| cluster.removed[node as usize]) {
-        Some(&node) => {
-            refuse!("remove-node" => ": {} still has slots, which must be moved first; fail it instead", cluster.nodes.label(node as usize))
-        }
-        None => Ok(()),
-    }
+    let Some(&node) = rows[0].iter().find(|&&node| cluster.removed[node as usize]) else { return Ok(()) };
+    let name = cluster.nodes.label(node as usize);
+    refuse!("remove-node" => ": {name} still has slots, which must be moved first; fail it instead")
 }
 
-pub fn on_change(outcome: &Outcome) -> Option<String> {
-    let cluster = &outcome.scenario.cluster;
-    Some(match cluster.node_count() > cluster.starting_len {
-        true => "A new node holds nothing until someone moves slots to it.".into(),
-        false => "Its copies are gone, and nothing makes new ones.".into(),
-    })
-}
-
-pub fn worked(placement: &Placement, point: Point) -> Vec<Worked> {
+fn worked(_: &Scenario, placement: &Placement, point: Point) -> Vec<Worked> {
     let slots = placement.slot_owners().len() as u128;
-    let words = format!(
-        "Its hash, {}, mod the {} is slot {}. The table says who has that.",
-        grouped(point.exact),
-        counted(slots, "slot"),
-        point.exact % slots
-    );
-    vec![Worked::Words(words), Worked::Slots((point.exact % slots) as usize)]
+    let (hash, all, slot) = (grouped(point.exact), counted(slots, "slot"), (point.exact % slots) as usize);
+    let words = format!("Its hash, {hash}, mod the {all} is slot {slot}. The table says who has that.");
+    vec![Worked::Words(words), Worked::Slots(slot)]
 }
 
 pub fn describe_replicas(rows: &Rows) -> Option<String> {
@@ -83,10 +70,6 @@ impl Source for SlotTable {
         &ABOUT
     }
 
-    fn describe(&self, _: &Scenario) -> String {
-        counted(self.0[0].len(), "slot")
-    }
-
     fn describe_replicas(&self, _: &Scenario) -> Option<String> {
         describe_replicas(&self.0)
     }
@@ -99,27 +82,11 @@ impl Source for SlotTable {
         check(cluster, &self.0)
     }
 
-    fn space(&self, usual: Space, settings: &Settings) -> Result<Space> {
-        crate::models::unscaled(usual, settings)
-    }
-
     fn build(&self, scenario: &Scenario, _: Watch) -> Result<Placements, Stopped> {
         Ok(placements(scenario, &self.0))
     }
 
     fn is_given(&self, _: &Scenario) -> bool {
         true
-    }
-
-    fn has_uneven_replicas(&self) -> bool {
-        true
-    }
-
-    fn on_change(&self, outcome: &Outcome) -> Option<String> {
-        on_change(outcome)
-    }
-
-    fn worked(&self, _: &Scenario, placement: &Placement, point: Point) -> Vec<Worked> {
-        worked(placement, point)
     }
 }

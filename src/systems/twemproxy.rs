@@ -2,28 +2,23 @@
 
 use super::points::{self, Servers};
 use super::{Entry, File, Reading, has_line, ketama};
-use crate::cluster::{Cluster, NodeId};
-use crate::error::refuse;
-use crate::keys::{CRC_32, Hash, HashFunction, Space, hash_function};
-use crate::placement::{Ejection, Placement, Placements};
+use crate::cluster::has_weight;
+use crate::error::Located;
+use crate::keys::{CRC_32, Hash, HashFunction, hash_function};
+use crate::placement::Ejection;
 use crate::settings::{FAIL_NODE, HASH, WEIGHTS};
-use crate::source::{About, Source};
-use crate::{Result, Scenario, Settings, Stopped, Watch};
+use crate::source::prelude::*;
+use itertools::Itertools;
 use serde::Deserialize;
 use serde_saphyr::Spanned;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 static ABOUT: About = About {
     weakness: "About 160 points a server leave loads uneven, and some of its hashes are weak.",
     no_takeover: Some("Without auto_eject_hosts nothing takes over: a dead server's keys fail."),
     needless_moves: Some("every server's points are counted anew"),
-    ..points::about(
-        "twemproxy",
-        "twemproxy (nutcracker), the proxy for Redis and memcached",
-        &[&WEIGHTS, &HASH],
-        &ketama::FEW_POINTS,
-    )
+    uses: &[&WEIGHTS, &HASH],
+    ..points::about("twemproxy", "twemproxy (nutcracker), the proxy for Redis and memcached")
 };
 static ABOUT_EJECTING: About = About { no_takeover: None, uses: &[&WEIGHTS, &HASH, &FAIL_NODE], ..ABOUT };
 
@@ -60,11 +55,6 @@ fn function(hash: Hash) -> Option<&'static HashFunction> {
 }
 const HASHES: &str = "md5, crc32, crc32a, fnv1a_32, fnv1a_64 and murmur";
 
-/// Every step is rounded to 32 bits, so that 25 equal servers get 39 digests.
-fn digests(share: f32, servers: usize) -> f32 {
-    share * 160.0 / 4.0 * servers as f32
-}
-
 /// Any of its words will do, so that a damaged file is never read as a list of names, passwords and all.
 fn recognises(text: &str) -> bool {
     let starts = ["servers:", "servers :", "listen:", "redis_auth:", "distribution:", "auto_eject_hosts:", "hash_tag:"];
@@ -89,11 +79,8 @@ fn read(file: &File) -> Reading {
         return Ok(None);
     }
     let pools: BTreeMap<String, Spanned<Pool>> = serde_saphyr::from_str(file.text).or_else(|error| {
-        let line = error.location().map_or(1, |location| location.line() as usize);
-        file.fault_at(
-            line,
-            "this is not the YAML of twemproxy's pools, each a name with its servers indented under it; is it cut off?",
-        )
+        let cause = "this is not the YAML of twemproxy's pools, each a name with its servers indented under it";
+        refuse!(in file.path, error.location().map_or(1, |at| at.line() as usize) => "{cause}; is it cut off?")
     })?;
     let pool = file.pick("pool", pools.into_iter().collect())?;
     let line_of = |text: &Spanned<String>| text.defined.line() as usize;
@@ -123,20 +110,14 @@ fn read(file: &File) -> Reading {
         if address.starts_with('/') && name.is_empty() {
             return file.fault_at(line_of(&entry), "a socket without a name is not modelled");
         }
-        servers
-            .add(if name.is_empty() { address } else { name.trim() }, weight)
-            .or_else(|cause| file.fault_at(line_of(&entry), cause))?;
+        servers.add(if name.is_empty() { address } else { name.trim() }, weight).at_line(file.path, line_of(&entry))?;
         is_named.push(!name.is_empty());
     }
     if is_named.is_empty() {
         return file.fault_at(line, "this pool has no servers; is it cut off?");
     }
-    let twemproxy = Twemproxy {
-        hash: hash.transpose()?.flatten(),
-        tag: tag.transpose()?,
-        ejects: auto_eject_hosts.unwrap_or(false),
-        is_named,
-    };
+    let (hash, tag) = (hash.transpose()?.flatten(), tag.transpose()?);
+    let twemproxy = Twemproxy { hash, tag, ejects: auto_eject_hosts.unwrap_or(false), is_named };
     Ok(Some((Arc::new(twemproxy), servers.into_cluster())))
 }
 
@@ -153,10 +134,6 @@ impl Source for Twemproxy {
         if self.ejects { &ABOUT_EJECTING } else { &ABOUT }
     }
 
-    fn describe(&self, scenario: &Scenario) -> String {
-        points::describe(&ketama::counts(&scenario.cluster.weights, 1, digests))
-    }
-
     fn implied(&self) -> Settings {
         points::implied(self.hash.unwrap_or(Hash::Fnv1a64))
     }
@@ -169,41 +146,31 @@ impl Source for Twemproxy {
     }
 
     fn check(&self, cluster: &Cluster, _: &Settings) -> Result<()> {
-        points::check(cluster, |weights| ketama::counts(weights, 1, digests))
+        points::check(self, cluster)
+    }
+
+    /// Every step is rounded to 32 bits, so that 25 equal servers get 39 digests.
+    fn points(&self, weights: &[f64]) -> Vec<u64> {
+        ketama::counts(weights, |share, servers| share * 160.0 / 4.0 * servers as f32)
     }
 
     fn build(&self, scenario: &Scenario, watch: Watch) -> Result<Placements, Stopped> {
-        let (cluster, times) = (&scenario.cluster, scenario.times_the_points);
-        let counts = move |weights: &[f64]| ketama::counts(weights, times, digests);
-        let live: Vec<f64> = cluster
-            .weights
-            .iter()
-            .zip(&scenario.failed)
-            .map(|(&weight, &failed)| if failed { 0.0 } else { weight })
-            .collect();
+        let (cluster, live, owned) = (&scenario.cluster, scenario.live_weights(), scenario.clone());
+        let counts = move |weights: &[f64]| points::counts(&owned, weights);
         let without = |weights: &[f64], victim: usize| {
             let mut weights = weights.to_vec();
             weights[victim] = 0.0;
-            Some(weights).filter(|weights| weights.iter().any(|&weight| weight > 0.0))
+            Some(weights).filter(|weights| has_weight(weights))
         };
-        let mut states = vec![counts(&cluster.weights), counts(cluster.starting_weights())];
-        if self.ejects {
-            // The others gain most when the heaviest dies, and that one when the next does. Rounding may add a digest.
-            let mut by_weight: Vec<usize> = (0..live.len()).collect();
-            by_weight.sort_by(|&a, &b| live[b].total_cmp(&live[a]));
-            let after_deaths = by_weight.into_iter().take(2).filter_map(|victim| without(&live, victim));
-            states.extend(
-                after_deaths
-                    .chain([live.clone()])
-                    .map(|weights| counts(&weights).into_iter().map(|count| count + 4 * times).collect()),
-            );
-        }
+        // The others gain most when the heaviest dies, and that one when the next does. Rounding may add a digest.
+        let heaviest = (0..live.len()).sorted_by(|&a, &b| live[b].total_cmp(&live[a])).take(2);
+        let ejected =
+            heaviest.filter_map(|victim| without(&live, victim)).chain([live.clone()]).filter(|_| self.ejects);
+        let digest = 4 * scenario.times_the_points;
+        let states = ejected.map(|weights| counts(&weights).iter().map(|count| count + digest).collect()).collect_vec();
         let points_of = |node: usize, count: usize| {
-            let name = cluster.nodes.name(node);
-            ketama::points_of(
-                name.strip_suffix(":11211").filter(|_| self.is_named.get(node) != Some(&true)).unwrap_or(&name),
-                count,
-            )
+            let (name, is_named) = (cluster.nodes.name(node), self.is_named.get(node) == Some(&true));
+            ketama::points_of(name.strip_suffix(":11211").filter(|_| !is_named).unwrap_or(&name), count)
         };
         let reach = if std::ptr::eq(scenario.space.function, &CRC32) { CRC32_REACH } else { 1 << 32 };
         let circle = points::circle(scenario, &states, reach, watch, points_of)?;
@@ -211,11 +178,7 @@ impl Source for Twemproxy {
             return Placements::rebuilt(cluster, |weights| Ok(circle.table(&counts(weights)).without_takeover()));
         }
         let whole = Placements::rebuilt(cluster, |weights| Ok(circle.table(&counts(weights))))?;
-        let now: Placement = if live.iter().any(|&weight| weight > 0.0) {
-            circle.table(&counts(&live)).into()
-        } else {
-            whole.now.clone()
-        };
+        let now = if has_weight(&live) { circle.table(&counts(&live)).into() } else { whole.now.clone() };
         let without = Arc::new(move |victim: NodeId| Some(circle.table(&counts(&without(&live, victim as usize)?))));
         Ok(Placements { now, before: whole.before, ejection: Some(Ejection { intact: whole.now, without }) })
     }

@@ -7,7 +7,8 @@ use super::views::View;
 use super::{App, TerminalTask, Theme, to_svg};
 use crate::keys::Hash;
 use crate::registry::name_of;
-use crate::settings::{HASH, MODEL, REPLICAS, SEED, SHUFFLE, ZONE_AWARE};
+use crate::settings::{HASH, MODEL, REPLICAS, SEED, SHUFFLE, Setting, ZONE_AWARE};
+use crate::sim::{cascade::CAPACITY, in_order::bound};
 use crate::{Preset, Scenario, Settings, files};
 use clap::ValueEnum;
 use ratatui::buffer::Buffer;
@@ -38,6 +39,7 @@ pub const HOT_KEYS: AppKey = Key("h", |app| {
 });
 pub const OVERLOAD: AppKey = Key("O", |app| toggle_capacity(&mut app.session));
 pub const BOUND: AppKey = Key("L", |app| toggle_bound(&mut app.session));
+pub static OVERLOAD_KEYS: [(&Setting, AppKey); 2] = [(&CAPACITY, OVERLOAD), (&bound::BOUND, BOUND)];
 pub const SETTINGS: AppKey = Key("c", |app| app.open(Editor::default()));
 pub const PIN: AppKey = Key("p", |app| app.session.toggle_pin());
 pub const EXACT: AppKey = Key("i", |app| toggle_exact(&mut app.session));

@@ -6,32 +6,28 @@ use crate::cluster::NodeId;
 use crate::error::refuse;
 use crate::keys::{Batch, Point};
 use crate::limits;
-use crate::placement::{Chooser, Picks, Placement, Pool, ShrinkingPool, Table, draws, has};
+use crate::placement::{Chooser, Picks, Placement, ShrinkingPool, Table, draws, has};
 use crate::settings::{OVERLOAD, Setting, Steps};
-use crate::sim::shares;
-use crate::sim::sweep::Axis;
+use crate::sim::{shares, states::State, sweep::Axis};
 use fearless_simd::Level;
 use itertools::Itertools;
 
-pub static BOUND: Setting = Setting {
-    row: Some(("Bound", Steps::Words(|| ["none", "1", "1.05", "1.1", "1.25", "1.5", "2"].map(String::from).into()))),
-    settle: |draft| match draft.all.bound {
+pub static BOUND: Setting = Setting::new(OVERLOAD, "bound", "C")
+    .help("No node takes more than C times its fair share; further keys pass it")
+    .row("Bound", Steps::Words(&["none", "1", "1.05", "1.1", "1.25", "1.5", "2"]))
+    .settled_by(|draft| match draft.all.bound {
         Some(factor) if !(1.0..=limits::FACTOR).contains(&factor) => {
             refuse!(BOUND.name => " {factor} is out of range; the keys fit only from 1 on, so use one such as 1.25")
         }
         Some(_) => draft.needs_a_model(&BOUND),
         None => Ok(()),
-    },
-    ..Setting::new(OVERLOAD, "bound", "C", "No node takes more than C times its fair share; further keys pass it")
-};
+    });
 
 pub static SWEEP: Axis = Axis {
-    tab: "Bound",
     is_logarithmic: false,
     more_is_worse: true,
-    ..Axis::new(&BOUND, "bound", "bound", "The bound on a node's load", |_| {
-        vec![1.0, 1.01, 1.02, 1.05, 1.1, 1.15, 1.25, 1.5, 2.0]
-    })
+    usual_values: |_| vec![1.0, 1.01, 1.02, 1.05, 1.1, 1.15, 1.25, 1.5, 2.0],
+    ..Axis::new(&BOUND, "Bound", "bound", "The bound on a node's load")
 };
 
 /// What a bound did.
@@ -58,17 +54,14 @@ pub struct Bounded {
 /// The requests of the whole run, in the units of [`Mass`](crate::sim::tally::Mass).
 pub fn all_requests(scenario: &Scenario) -> u64 {
     let (keys, counted) = (scenario.keys.count(), scenario.keys.requests());
-    scenario.zipf.map_or_else(
-        || counted.get(..keys as usize).map_or(keys, |counts| counts.iter().sum()),
-        |zipf| zipf.total(keys),
-    )
+    let as_listed = || counted.get(..keys as usize).map_or(keys, |counts| counts.iter().sum());
+    scenario.zipf.map_or_else(as_listed, |zipf| zipf.total(keys))
 }
 
 #[derive(Clone)]
-pub struct Bound {
-    placement: Placement,
+pub(in crate::sim) struct Bound {
     /// With the full nodes, and without them.
-    pub own: Pool,
+    pub own: State,
     pub open: ShrinkingPool,
     pub ceilings: Vec<u64>,
     pub room: Vec<u64>,
@@ -82,30 +75,18 @@ pub struct Bound {
 }
 
 impl Bound {
-    pub fn new(scenario: &Scenario, placement: &Placement, own: Pool, weights: &[f64], all_requests: u64) -> Self {
+    pub fn new(scenario: &Scenario, own: State, weights: &[f64], all_requests: u64) -> Self {
         // The loads under a Zipf law are scaled so that the average key draws one request.
         let requests = if scenario.zipf.is_some() { scenario.keys.count() } else { all_requests };
         let ceilings =
-            shares::times_fair(scenario.in_force.bound.unwrap_or(1.0), requests * own.copies() as u64, weights);
+            shares::times_fair(scenario.in_force.bound.unwrap_or(1.0), requests * own.pool.copies() as u64, weights);
         let scaled = |[_, up]: [u64; 2]| {
             (u128::from(up) * u128::from(all_requests) / u128::from(requests.max(1))).min(u64::MAX.into()) as u64
         };
         let ceilings: Vec<u64> = ceilings.into_iter().map(scaled).collect();
-        let (room, filled_by, own_chooser) =
-            (ceilings.clone(), vec![u64::MAX; weights.len()], placement.chooser(&own, false));
-        let open = ShrinkingPool::new(own.clone());
-        Self {
-            placement: placement.clone(),
-            own,
-            open,
-            ceilings,
-            room,
-            filled_by,
-            all_requests,
-            own_chooser,
-            chooser: None,
-            misses: 0,
-        }
+        let (room, filled_by) = (ceilings.clone(), vec![u64::MAX; weights.len()]);
+        let (open, own_chooser) = (ShrinkingPool::new(own.pool.clone()), own.chooser(false));
+        Self { own, open, ceilings, room, filled_by, all_requests, own_chooser, chooser: None, misses: 0 }
     }
 
     pub fn is_full(&self, node: NodeId) -> bool {
@@ -134,23 +115,23 @@ impl Bound {
     fn adds_if_there_is_room(&mut self, nodes: &[NodeId]) -> bool {
         let mut gains = vec![0; self.room.len()];
         nodes.iter().for_each(|&node| gains.get_mut(node as usize).into_iter().for_each(|gain| *gain += 1));
-        let fits = gains.iter().zip(&self.room).all(|(&gain, &room)| gain == 0 || gain < room);
-        self.room.iter_mut().zip(gains).filter(|_| fits).for_each(|(room, gain)| *room -= gain);
-        fits
+        self.has_room_for(&gains).then(|| self.add_all(&gains)).is_some()
     }
 
-    pub(super) fn decide(
-        &mut self,
-        first: u64,
-        points: Batch,
-        popularity: &[u64],
-        Offers { picks, spills }: &mut Offers,
-    ) {
+    /// Whether no node would fill. One that just fills could still have been asked for a key without requests.
+    pub fn has_room_for(&self, gains: &[u64]) -> bool {
+        gains.iter().zip(&self.room).all(|(&gain, &room)| gain == 0 || gain < room)
+    }
+
+    pub fn add_all(&mut self, gains: &[u64]) {
+        self.room.iter_mut().zip(gains).for_each(|(room, gain)| *room -= gain);
+    }
+
+    pub(super) fn decide(&mut self, first: u64, points: Batch, popularity: &[u64], offers: &mut Offers) {
+        let Offers { picks, spills } = offers;
         // Where no node can fill, the order does not matter.
-        if popularity.is_empty()
-            && picks[0].nodes.len() > self.room.len()
-            && self.adds_if_there_is_room(&picks[0].nodes)
-        {
+        let is_worth_a_try = popularity.is_empty() && picks[0].nodes.len() > self.room.len();
+        if is_worth_a_try && self.adds_if_there_is_room(&picks[0].nodes) {
             return;
         }
         for (key, position) in (0..points.top.len()).zip(first..) {
@@ -165,20 +146,20 @@ impl Bound {
                     break;
                 }
                 spills.extend((part > 0).then(|| Spill { key, nodes: nodes.to_vec(), up_to: placed }));
-                let open = self.placement.replicas(&self.open.pool, points.point(key));
+                let open = self.own.placement.replicas(&self.open.pool, points.point(key));
                 picks[0].set(key, (&open, &[]));
                 self.misses += 1;
             }
         }
         // A new chooser pays once the misses have cost as much as it will.
-        if 16 * self.misses > self.room.len() + self.placement.table().map_or(0, |table| table.owners().len()) {
-            (self.chooser, self.misses) = (Some(self.placement.chooser(&self.open.pool, false)), 0);
+        if 16 * self.misses > self.room.len() + self.own.placement.table().map_or(0, |table| table.owners().len()) {
+            (self.chooser, self.misses) = (Some(self.own.placement.chooser(&self.open.pool, false)), 0);
         }
     }
 
     /// The greater of `record` and the number of full nodes that the key at `position` passed on the way to `picks`.
     pub fn walk(&self, point: Point, position: u64, picks: &[NodeId], record: usize) -> usize {
-        walk_of(&self.placement, point, picks, |node| self.filled_by[node as usize] <= position, record)
+        walk_of(&self.own.placement, point, picks, |node| self.filled_by[node as usize] <= position, record)
     }
 }
 

@@ -3,34 +3,35 @@
 use super::bound::BOUND;
 use crate::Scenario;
 use crate::error::refuse;
+use crate::extremes::greatest_by;
 use crate::keys::{Batch, Point, Points, Space};
 use crate::limits;
-use crate::placement::{Chooser, Picks, Placement, Pool, draws};
+use crate::placement::{Chooser, Picks, draws};
 use crate::settings::{OVERLOAD, Setting, Steps};
-use crate::text::whole;
+use crate::sim::states::State;
+use crate::text::{when, whole};
 use fearless_simd::Level;
 
-pub static CHOICES: Setting = Setting {
-    row: Some(("Choices", Steps::Ones)),
-    settle: |draft| {
+pub static CHOICES: Setting = Setting::new(OVERLOAD, "choices", "D")
+    .help("Give each key D places, of which it takes the least full (default 1)")
+    .row("Choices", Steps::Ones)
+    .settled_by(|draft| {
         draft.all.choices.take_if(|choices| *choices == 1);
         let Some(choices) = draft.all.choices else { return Ok(()) };
         if draft.all.bound.is_some() {
             refuse!(CHOICES.name, dashes => " and {dashes}{} are two ways to pick a key's nodes; use one", BOUND.name);
         }
         CHOICES.within(choices, 1..=limits::CHOICES).and_then(|()| draft.needs_a_model(&CHOICES))
-    },
-    ..Setting::new(OVERLOAD, "choices", "D", "Give each key D places, of which it takes the least full (default 1)")
-};
+    });
 
 /// The draws before this one are those of a key's own order.
 const FIRST_DRAW: usize = 1 << 10;
 
 #[derive(Clone)]
-pub struct Choices {
+pub(in crate::sim) struct Choices {
     count: usize,
     space: Space,
-    pub pool: Pool,
+    pub state: State,
     chooser: Chooser,
     weights: Vec<f64>,
     loads: Vec<u64>,
@@ -39,18 +40,10 @@ pub struct Choices {
 }
 
 impl Choices {
-    pub fn new(scenario: &Scenario, placement: &Placement, pool: Pool, weights: &[f64]) -> Self {
-        let (count, space, chooser) =
-            (scenario.in_force.choices.unwrap_or(1) as usize, scenario.space.clone(), placement.chooser(&pool, false));
-        Self {
-            count,
-            space,
-            pool,
-            chooser,
-            weights: weights.into(),
-            loads: vec![0; weights.len()],
-            fullness: vec![0.0; weights.len()],
-        }
+    pub fn new(scenario: &Scenario, state: State, weights: &[f64]) -> Self {
+        let (count, space) = (scenario.in_force.choices.unwrap_or(1) as usize, scenario.space.clone());
+        let (loads, fullness) = (vec![0; weights.len()], vec![0.0; weights.len()]);
+        Self { count, space, chooser: state.chooser(false), state, weights: weights.into(), loads, fullness }
     }
 
     /// Where keys land in a further choice.
@@ -88,7 +81,7 @@ impl Choices {
 
     pub(super) fn decide(&mut self, keys: usize, popularity: &[u64], offers: &mut [Picks]) {
         // The usual sizes get a copy without inner loops.
-        match (self.pool.copies(), &mut *offers) {
+        match (self.state.pool.copies(), &mut *offers) {
             (1, [_, _]) => self.decide_for(1, keys, popularity, &mut offers[..2]),
             (3, [_, _]) => self.decide_for(3, keys, popularity, &mut offers[..2]),
             (copies, _) => self.decide_for(copies, keys, popularity, offers),
@@ -114,28 +107,15 @@ impl Choices {
         let mut points = Points::default();
         self.space.push(point, &mut points);
         let offers = self.offers(Level::new(), points.all());
-        let (best, unit) = (
-            self.best(&offers, 0..self.pool.copies()),
-            scenario.zipf.map(|_| super::bound::all_requests(scenario) as f64 / scenario.keys.count() as f64),
-        );
+        let best = self.best(&offers, 0..self.state.pool.copies());
+        let unit =
+            scenario.zipf.map_or(1.0, |_| super::bound::all_requests(scenario) as f64 / scenario.keys.count() as f64);
         let line = |(choice, picks): (usize, &Picks)| {
-            let fullest = *picks
-                .of(0)
-                .iter()
-                .rev()
-                .max_by(|&&a, &&b| self.fullness[a as usize].total_cmp(&self.fullness[b as usize]))?
-                as usize;
-            let (name, load) =
-                (scenario.cluster.nodes.label(fullest), whole(self.loads[fullest] as f64 / unit.unwrap_or(1.0)));
-            Some(format!(
-                "choice {}: node {name} holds {load}{}",
-                choice + 1,
-                if choice == best { ", the least" } else { "" }
-            ))
+            let fullest = greatest_by(picks.of(0).iter().map(|&node| node as usize), |&node| self.fullness[node])?;
+            let (name, load) = (scenario.cluster.nodes.label(fullest), whole(self.loads[fullest] as f64 / unit));
+            Some(format!("choice {}: node {name} holds {load}{}", choice + 1, when(choice == best, ", the least")))
         };
-        (
-            offers.iter().enumerate().filter_map(line).collect(),
-            if best == 0 { point } else { self.drawn(points.all(), best).all().point(0) },
-        )
+        let chosen = if best == 0 { point } else { self.drawn(points.all(), best).all().point(0) };
+        (offers.iter().enumerate().filter_map(line).collect(), chosen)
     }
 }

@@ -12,8 +12,8 @@ use crate::sim::counts::SlotCounts;
 use crate::sim::deaths::Victims;
 use crate::sim::fold::Fold;
 use crate::sim::per_key::KeyTally;
-use crate::sim::states::States;
-use crate::sim::stream::threads_within_memory;
+use crate::sim::states::{State, States};
+
 use crate::sim::tally::{Extras, Flow, Mass, Tally};
 use crate::{Scenario, Stop, Stopped};
 use fearless_simd::Level;
@@ -51,19 +51,10 @@ impl InOrder {
         let (placers, mut states) = (Placers::new(scenario, ring)?, States::new(scenario, ring));
         states.unbounded = scenario.in_force.bound.map(|_| states.live.clone());
         let extras = Extras { victims: Victims::None, copysets };
-        let tallies = (0..threads_within_memory(Tally::bytes(&scenario.cluster)))
-            .map(|_| Tally::new(scenario, &states, extras, 0))
-            .collect();
-        let mut counter = Self {
-            placers,
-            ring: ring.clone(),
-            states,
-            extras,
-            tallies,
-            unrecorded: Vec::new(),
-            since: (0, Vec::new()),
-            too_long: u64::MAX,
-        };
+        let tallies =
+            (0..Tally::threads(&scenario.cluster)).map(|_| Tally::new(scenario, &states, extras, 0)).collect();
+        let (ring, unrecorded, since) = (ring.clone(), Vec::new(), (0, Vec::new()));
+        let mut counter = Self { placers, ring, states, extras, tallies, unrecorded, since, too_long: u64::MAX };
         counter.measure_from_here();
         Some(counter)
     }
@@ -86,14 +77,8 @@ impl InOrder {
     fn safe_stretch(&self) -> u64 {
         let keys = (self.placers.placed - self.since.0) as f64;
         let of_state = |(bound, earlier): (&Bound, &Vec<u64>)| {
-            let gains = || {
-                earlier
-                    .iter()
-                    .zip(&bound.room)
-                    .zip(0..)
-                    .filter(|&(_, node)| bound.open.pool.has(node))
-                    .map(|((was, now), _)| ((was - now) as f64, *now as f64))
-            };
+            let open = || (0..earlier.len()).filter(|&node| bound.open.pool.has(node as u32));
+            let gains = || open().map(|node| ((earlier[node] - bound.room[node]) as f64, bound.room[node] as f64));
             let unit = (gains().map(|(gain, _)| gain).sum::<f64>() / (keys * bound.open.pool.copies() as f64)).max(1.0);
             let lasts = |(gain, room): (f64, f64)| {
                 keys * (room - 3.0 * (room * unit).sqrt()) / (gain + 3.0 * (gain * unit).sqrt() + 3.0 * unit)
@@ -118,11 +103,8 @@ impl InOrder {
             if stretch >= self.shortest_stretch() {
                 self.too_long = if self.try_stretch(level, first..first + stretch, stop)? { u64::MAX } else { stretch };
             } else {
-                let round = if self.states.unbounded.is_some() {
-                    (self.shortest_stretch() / 8).clamp(2 * CHUNK, 100 * CHUNK)
-                } else {
-                    CHUNKS_A_ROUND * CHUNK
-                };
+                let under_a_bound = (self.shortest_stretch() / 8).clamp(2 * CHUNK, 100 * CHUNK);
+                let round = if self.states.unbounded.is_some() { under_a_bound } else { CHUNKS_A_ROUND * CHUNK };
                 self.place_each(level, first..target.min(first + round));
                 self.too_long = self.too_long.saturating_add(round);
             }
@@ -135,51 +117,37 @@ impl InOrder {
 
     /// Counts keys as if no node filled meanwhile, and says whether that was so.
     fn try_stretch(&mut self, level: Level, keys: Range<u64>, stop: Stop) -> Result<bool, Stopped> {
-        let [live, intact, before] =
-            self.placers.states.each_ref().map(|placer| Some(placer.as_ref()?.bound()?.open.pool.clone()));
-        let states = &States {
-            live: live.expect("only a bound has stretches"),
-            intact,
-            before,
-            unbounded: self.states.unbounded.clone(),
-        };
-        let (scenario, extras) = (&self.placers.scenario, self.extras);
+        let open = |bound: &Bound| State { placement: bound.own.placement.clone(), pool: bound.open.pool.clone() };
+        let [live, intact, before] = self.placers.states.each_ref().map(|placer| placer.as_ref()?.bound().map(open));
+        let (live, unbounded) = (live.expect("only a bound has stretches"), self.states.unbounded.clone());
+        let (scenario, states, extras) =
+            (&self.placers.scenario, &States { live, intact, before, unbounded }, self.extras);
         let tally = match self.ring.one_table() {
             Some(table) => {
-                let mut counts =
-                    SlotCounts::new(table.slots(), scenario.counts_requests(), scenario.cost()).starting_at(keys.start);
+                let mut counts = SlotCounts::new(scenario, table.slots(), keys.start);
                 counts.advance(scenario, level, keys.end, stop)?;
-                let before = self.ring.before.as_ref().and_then(|before| before.table()).map(|table| &**table);
-                Fold { scenario, states, table, intact: table, before, counts: &counts, extras }.run(stop)?
+                Fold { scenario, states, counts: &counts, extras }.run(stop)?
             }
-            None => {
-                KeyTally::new(scenario, &self.ring, states, extras).of_stretch(scenario, level, keys.clone(), stop)?
-            }
+            None => KeyTally::new(scenario, states, extras).of_stretch(scenario, level, keys.clone(), stop)?,
         };
         let load = |mass: &Mass| if scenario.counts_requests() { mass.popularity } else { mass.keys };
         let undone = |loads: &[u64], flow: &Flow| -> Vec<u64> {
-            loads
-                .iter()
-                .enumerate()
-                .map(|(node, now)| now + flow.shed.get(node).map_or(0, load) - flow.gained.get(node).map_or(0, load))
-                .collect()
+            let of = |masses: &[Mass], node: usize| masses.get(node).map_or(0, load);
+            (0..loads.len()).map(|node| loads[node] + of(&flow.shed, node) - of(&flow.gained, node)).collect()
         };
         let live: Vec<u64> = tally.loads.iter().map(load).collect();
         let intact = undone(&live, &tally.failure);
         let gains = [live, intact.clone(), undone(&intact, &tally.change)];
-        // A node that just fills could still have been asked for a key without requests.
+
         let fits = |(placer, gains): (&Option<Placer>, &Vec<u64>)| {
-            placer
-                .iter()
-                .filter_map(Placer::bound)
-                .all(|bound| gains.iter().zip(&bound.room).all(|(&gain, &room)| gain == 0 || gain < room))
+            placer.iter().filter_map(Placer::bound).all(|bound| bound.has_room_for(gains))
         };
         if !self.placers.states.iter().zip(&gains).all(fits) {
             return Ok(false);
         }
         for (placer, gains) in self.placers.states.iter_mut().zip(gains) {
             if let Some(Placer::Bound(bound)) = placer {
-                bound.room.iter_mut().zip(gains).for_each(|(room, gain)| *room -= gain);
+                bound.add_all(&gains);
             }
         }
         self.tallies[0].absorb(tally);
@@ -219,10 +187,8 @@ impl InOrder {
     /// Gathers every thread's sums into the first one's.
     pub fn tally(&mut self) -> &mut Tally {
         record_all(&std::mem::take(&mut self.unrecorded), &mut self.tallies, None, 1);
-        let (first, others) = self.tallies.split_first_mut().expect("there is a thread");
-        others.iter_mut().for_each(|other| {
-            first.absorb(std::mem::replace(other, Tally::new(&self.placers.scenario, &self.states, self.extras, 0)))
-        });
+        let fresh = || Tally::new(&self.placers.scenario, &self.states, self.extras, 0);
+        let first = Tally::gather(&mut self.tallies, fresh);
         first.settle();
         first
     }
@@ -239,11 +205,7 @@ impl InOrder {
             keys_short: tally.short.keys,
             ceilings: bound.ceilings.iter().copied().map(of_units).collect(),
             overflow: tally.overflow.iter().map(load).collect(),
-            whole_run: if scenario.zipf.is_some() {
-                of_units(bound.all_requests)
-            } else {
-                scenario.keys.count() as f64
-            },
+            whole_run: scenario.zipf.map_or(scenario.keys.count() as f64, |_| of_units(bound.all_requests)),
         })
     }
 }

@@ -7,11 +7,11 @@ mod counter;
 pub(super) use counter::InOrder;
 
 use super::locate::Location;
-use super::states::States;
+use super::states::{State, States};
 use crate::Scenario;
 use crate::cluster::NodeId;
 use crate::keys::{Batch, Points};
-use crate::placement::{Picks, Placement, Placements, Pool};
+use crate::placement::{Picks, Placements};
 use bound::Bound;
 use choices::Choices;
 use fearless_simd::Level;
@@ -68,10 +68,10 @@ impl Placer {
         if let Self::Bound(bound) = self { Some(bound) } else { None }
     }
 
-    fn pool(&self) -> &Pool {
+    fn state(&self) -> &State {
         match self {
             Self::Bound(bound) => &bound.own,
-            Self::Choices(choices) => &choices.pool,
+            Self::Choices(choices) => &choices.state,
         }
     }
 }
@@ -91,20 +91,14 @@ impl Placers {
         let (States { live, intact, before, .. }, cluster) =
             (States::new(scenario.is_in_order().then_some(scenario)?, ring), &scenario.cluster);
         let requests = scenario.in_force.bound.map(|_| bound::all_requests(scenario));
-        let placer = |placement: &Placement, pool, weights: &[f64]| match requests {
-            Some(requests) => Placer::Bound(Bound::new(scenario, placement, pool, weights, requests).into()),
-            None => Placer::Choices(Choices::new(scenario, placement, pool, weights).into()),
+        let placer = |state, weights: &[f64]| match requests {
+            Some(requests) => Placer::Bound(Bound::new(scenario, state, weights, requests).into()),
+            None => Placer::Choices(Choices::new(scenario, state, weights).into()),
         };
-        let live_weights: Vec<f64> = cluster
-            .weights
-            .iter()
-            .zip(&scenario.failed)
-            .map(|(&weight, &failed)| if failed { 0.0 } else { weight })
-            .collect();
         let states = [
-            Some(placer(&ring.now, live, &live_weights)),
-            intact.map(|pool| placer(ring.intact(), pool, &cluster.weights)),
-            before.zip(ring.before.as_ref()).map(|(pool, before)| placer(before, pool, cluster.starting_weights())),
+            Some(placer(live, &scenario.live_weights())),
+            intact.map(|intact| placer(intact, &cluster.weights)),
+            before.map(|before| placer(before, cluster.starting_weights())),
         ];
         Some(Self { scenario: scenario.clone(), states, placed: 0 })
     }
@@ -122,15 +116,10 @@ impl Placers {
 
     /// The points and requests of the scenario's keys at these positions.
     fn keys(&self, level: Level, positions: std::ops::Range<u64>) -> (Points, Vec<u64>) {
-        let mut points = Points::default();
-        self.scenario.keys.points(&self.scenario.space, level, positions.clone(), &mut points);
-        let mut popularity = self
-            .scenario
-            .keys
-            .requests()
-            .get(positions.start as usize..positions.end as usize)
-            .unwrap_or_default()
-            .to_vec();
+        let (keys, mut points) = (&self.scenario.keys, Points::default());
+        keys.points(&self.scenario.space, level, positions.clone(), &mut points);
+        let counted = keys.requests().get(positions.start as usize..positions.end as usize);
+        let mut popularity = counted.unwrap_or_default().to_vec();
         self.scenario.zipf.inspect(|zipf| zipf.popularity(positions, &mut popularity));
         (points, popularity)
     }
@@ -154,7 +143,7 @@ impl Placers {
         });
         let nodes = |(offers, placer): &(Offers, &mut Placer), key: usize| {
             let mut last = offers.picks[0].of(key).to_vec();
-            placer.pool().sort_by_rank(&mut last);
+            placer.state().pool.sort_by_rank(&mut last);
             offers.spills_of(key).iter().flat_map(|spill| spill.nodes.clone()).chain(last).unique().collect()
         };
         let location = |key: usize| Location {

@@ -4,18 +4,11 @@ mod nodetool;
 mod strategy;
 
 use super::Entry;
-use crate::cluster::{Cluster, NodeId};
-use crate::error::refuse;
 use crate::keys::Hash;
 use crate::models::anchor::{self, VNODES};
-use crate::placement::Placements;
 use crate::settings::by_hand::PLACE;
-use crate::settings::{CLUSTER, REPLICAS, SEED, Setting, WEIGHTS, ZONE_AWARE};
-use crate::sim::Suspect;
-use crate::source::{About, Source};
-use crate::text::{counted, grouped};
-use crate::{Result, Scenario, Settings, Stopped, Watch, limits};
-use std::sync::Arc;
+use crate::settings::{CLUSTER, REPLICAS, SEED, WEIGHTS, ZONE_AWARE};
+use crate::source::prelude::*;
 use strategy::Strategy;
 
 static ABOUT: About = About {
@@ -24,6 +17,7 @@ static ABOUT: About = About {
     finer: Some((&VNODES, &FEW_TOKENS)),
     no_takeover: Some("A node that is down keeps its ranges, so nothing takes over."),
     example_key: "user-42",
+    describe: |scenario| anchor::describe(scenario, scenario.is_given()),
     ..About::new("cassandra", "Cassandra with Murmur3Partitioner", "token")
 };
 
@@ -79,25 +73,14 @@ impl Source for Cassandra {
         &ABOUT
     }
 
-    fn describe(&self, scenario: &Scenario) -> String {
-        match self.is_given(scenario) {
-            true => counted(self.counts(scenario, &scenario.cluster.weights).iter().sum::<u64>(), "token"),
-            false => format!("{} a node", counted(anchor::vnodes(scenario), "token")),
-        }
-    }
-
     fn describe_replicas(&self, scenario: &Scenario) -> Option<String> {
         let each = scenario.in_force.replicas.filter(|_| scenario.rule.zone_aware && !self.datacenter_of.is_empty())?;
         Some(format!("{} a DC", counted(each, "replica")))
     }
 
     fn implied(&self) -> Settings {
-        Settings {
-            replicas: Some(3),
-            hash: Some(Hash::Murmur3),
-            vnodes: self.tokens.or(Some(USUAL_TOKENS)),
-            ..Settings::default()
-        }
+        let vnodes = self.tokens.or(Some(USUAL_TOKENS));
+        Settings { replicas: Some(3), hash: Some(Hash::Murmur3), vnodes, ..Settings::default() }
     }
 
     fn honours(&self, setting: &Setting, scenario: &Scenario) -> bool {
@@ -117,11 +100,10 @@ impl Source for Cassandra {
     fn check(&self, cluster: &Cluster, settings: &Settings) -> Result<()> {
         let (copies, vnodes) = (self.copies(cluster, settings).unwrap_or(1), settings.vnodes.unwrap_or(1));
         let tokens = vnodes as f64 * cluster.greatest_weights().iter().sum::<f64>() / cluster.unit_weight();
-        let is_reweighted =
-            |node: usize| !cluster.removed[node] && cluster.weights[node] != cluster.starting_weights()[node];
+
         if cluster.columns.as_ref().is_some_and(|columns| columns.region.is_some()) {
             refuse!(CLUSTER.name => ": for Cassandra a table is one datacenter; use the output of nodetool ring for several");
-        } else if self.tokens == Some(vnodes) && (0..cluster.starting_len).any(is_reweighted) {
+        } else if self.tokens == Some(vnodes) && cluster.reweighted() > 0 {
             refuse!("reweight" => " has no meaning here: a node's tokens are its only weight");
         } else if copies as u64 > limits::REPLICAS {
             refuse!(REPLICAS.name => " gives {copies} copies in all datacenters, and the limit is {}; use fewer", limits::REPLICAS);
@@ -132,13 +114,8 @@ impl Source for Cassandra {
     }
 
     fn build(&self, scenario: &Scenario, watch: Watch) -> Result<Placements, Stopped> {
-        let cluster = &scenario.cluster;
-        let tokens = anchor::lay_out(
-            scenario,
-            &self.counts(scenario, &cluster.greatest_weights()),
-            self.is_given(scenario),
-            watch,
-        )?;
+        let (cluster, is_given) = (&scenario.cluster, self.is_given(scenario));
+        let tokens = anchor::lay_out(scenario, &self.counts(scenario, &cluster.greatest_weights()), is_given, watch)?;
         Placements::rebuilt(cluster, |weights| {
             let ring = tokens.table(&self.counts(scenario, weights));
             let rows = self.strategy(cluster, weights, &scenario.in_force).rows(ring.owners(), watch.stop)?;

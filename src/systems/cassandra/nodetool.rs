@@ -2,6 +2,7 @@
 
 use super::{Cassandra, given_tokens};
 use crate::cluster::{Cluster, Names, Position};
+use crate::error::refuse;
 use crate::systems::{File, Reading, has_line};
 use itertools::Itertools;
 use std::sync::Arc;
@@ -64,10 +65,7 @@ pub fn read(file: &File) -> Reading {
                 return file
                     .fault_at(line, "no line \"Datacenter: NAME\" stands above this; is the beginning cut off?");
             }
-            ([token], None, Some(datacenter))
-                if datacenter.last.is_none()
-                    && let Ok(token) = token.parse() =>
-            {
+            ([token], None, Some(datacenter @ Datacenter { last: None, .. })) if let Ok(token) = token.parse() => {
                 datacenter.announced = Some(token);
                 continue;
             }
@@ -75,10 +73,8 @@ pub fn read(file: &File) -> Reading {
             _ => return file.fault_at(line, "this is not a whole row of nodetool ring; is it cut off or wrapped?"),
         };
         let Ok(token) = words[words.len() - 1].parse::<i64>() else {
-            return file.fault_at(
-                line,
-                "this row does not end in a 64-bit token; it is cut off, or the partitioner is not Murmur3Partitioner",
-            );
+            let reasons = "it is cut off, or the partitioner is not Murmur3Partitioner";
+            refuse!(in file.path, line => "this row does not end in a 64-bit token; {reasons}")
         };
         let rack = datacenter.racks.iter().position(|&rack| rack == words[1]).unwrap_or(datacenter.racks.len());
         datacenter.racks.extend((rack == datacenter.racks.len()).then_some(words[1]));
@@ -104,10 +100,8 @@ pub fn read(file: &File) -> Reading {
         match (announced, last) {
             (_, None) => return file.fault_at(*line, "this datacenter has no rows; is the text cut off?"),
             (Some(highest), Some((token, line))) if token != highest => {
-                return file.fault_at(
-                    *line,
-                    format!("the rows stop here, short of the datacenter's last token, {highest}; the text is cut off"),
-                );
+                let cause = format!("the rows stop here, short of the datacenter's last token, {highest}");
+                refuse!(in file.path, *line => "{cause}; the text is cut off")
             }
             _ => {}
         }

@@ -31,10 +31,8 @@ impl Strategy {
     }
 
     fn new(places: Vec<(u32, u32)>, weights: &[f64], replicas: usize) -> Self {
-        let mut quotas = vec![
-            Quota { copies: 0, repeats: replicas };
-            places.iter().map(|place| place.0 as usize + 1).max().unwrap_or(0)
-        ];
+        let datacenters = places.iter().map(|place| place.0 as usize + 1).max().unwrap_or(0);
+        let mut quotas = vec![Quota { copies: 0, repeats: replicas }; datacenters];
         for ((datacenter, _), nodes) in members(weights).into_iter().map(|node| places[node as usize]).counts() {
             let Quota { copies, repeats } = &mut quotas[datacenter as usize];
             (*copies, *repeats) = (replicas.min(*copies + nodes), repeats.saturating_sub(1));
@@ -61,10 +59,8 @@ impl Strategy {
                 left.copy_from_slice(&self.quotas);
                 for node in [first].into_iter().chain(later.iter().copied().filter(|&node| node != first)) {
                     let place = self.places[node as usize];
-                    let (quota, repeats) = (
-                        &mut left[place.0 as usize],
-                        usize::from(taken.iter().any(|&other: &NodeId| self.places[other as usize] == place)),
-                    );
+                    let quota = &mut left[place.0 as usize];
+                    let repeats = usize::from(taken.iter().any(|&other: &NodeId| self.places[other as usize] == place));
                     if quota.copies > 0 && quota.repeats >= repeats {
                         (quota.copies, quota.repeats) = (quota.copies - 1, quota.repeats - repeats);
                         taken.push(node);

@@ -2,6 +2,7 @@
 
 use super::Nginx;
 use crate::Result;
+use crate::error::Located;
 use crate::systems::points::Servers;
 use crate::systems::{File, Reading, has_line};
 use std::sync::Arc;
@@ -115,7 +116,7 @@ pub fn read(file: &File) -> Reading {
             [_, address, parameters @ ..] => {
                 let (node, weight) =
                     (servers.weights.len(), parameters.iter().rev().find_map(|word| word.strip_prefix("weight=")));
-                servers.add(address, weight.unwrap_or("1")).or_else(|cause| file.fault_at(*line, cause))?;
+                servers.add(address, weight.unwrap_or("1")).at_line(file.path, *line)?;
                 down.extend(has("down").then_some(node as u32));
                 if has("backup") {
                     servers.weights[node] = 0.0;

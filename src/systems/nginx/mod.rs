@@ -3,21 +3,17 @@
 mod config;
 
 use super::{Entry, points};
-use crate::cluster::{Cluster, NodeId};
 use crate::keys::{CRC_32, Hash};
-use crate::placement::{NOBODY, Placements};
-use crate::settings::WEIGHTS;
-use crate::source::{About, Source};
+use crate::placement::NOBODY;
+use crate::source::prelude::*;
+
 use crate::text::share;
-use crate::{Outcome, Result, Scenario, Settings, Stopped, Watch};
-use std::sync::Arc;
 
 static ABOUT: About = About {
     weakness: "160 points a unit of weight leave loads uneven.",
     example_key: "/images/mom.png",
-    ..points::about("nginx", "nginx's upstream with hash KEY consistent", &[&WEIGHTS], &FEW_POINTS)
+    ..points::about("nginx", "nginx's upstream with hash KEY consistent")
 };
-static FEW_POINTS: crate::sim::Suspect = points::few_points!(|weights| counts(weights, 1));
 
 pub(super) static ENTRY: Entry = Entry {
     about: &ABOUT,
@@ -33,10 +29,6 @@ const MOST_SKIPPED: usize = 20;
 struct Nginx {
     /// They have no weight here, since they have no points.
     backups: Vec<NodeId>,
-}
-
-fn counts(weights: &[f64], times: u64) -> Vec<u64> {
-    weights.iter().map(|&weight| (weight as u64).saturating_mul(160 * times)).collect()
 }
 
 /// Each is the CRC of the host, the port and the point before.
@@ -61,24 +53,23 @@ impl Source for Nginx {
         &ABOUT
     }
 
-    fn describe(&self, scenario: &Scenario) -> String {
-        points::describe(&counts(&scenario.cluster.weights, 1))
-    }
-
     fn implied(&self) -> Settings {
         points::implied(Hash::Crc32)
     }
 
+    fn points(&self, weights: &[f64]) -> Vec<u64> {
+        weights.iter().map(|&weight| (weight as u64).saturating_mul(160)).collect()
+    }
+
     fn check(&self, cluster: &Cluster, _: &Settings) -> Result<()> {
-        points::check(cluster, |weights| counts(weights, 1))
+        points::check(self, cluster)
     }
 
     fn build(&self, scenario: &Scenario, watch: Watch) -> Result<Placements, Stopped> {
-        let (cluster, counts) = (&scenario.cluster, |weights: &[f64]| counts(weights, scenario.times_the_points));
-        let all = [counts(&cluster.greatest_weights())];
+        let cluster = &scenario.cluster;
         let circle =
-            points::circle(scenario, &all, 1 << 32, watch, |node, count| points_of(&cluster.nodes.name(node), count))?;
-        Placements::rebuilt(cluster, |weights| Ok(circle.table(&counts(weights))))
+            points::circle(scenario, &[], 1 << 32, watch, |node, count| points_of(&cluster.nodes.name(node), count))?;
+        Placements::rebuilt(cluster, |weights| Ok(circle.table(&points::counts(scenario, weights))))
     }
 
     fn remark(&self, node: NodeId) -> Option<&str> {
@@ -94,19 +85,14 @@ impl Source for Nginx {
         }
         let (owners, mut dead, mut astray) = (table.owners(), 0, 0);
         // The first lap only finds the dead points after the wrap.
-        for (lap, slot) in (0..2).flat_map(|lap| (0..owners.len()).rev().map(move |slot| (lap, slot))) {
-            dead = if owners[slot] == NOBODY {
-                dead
-            } else if failed[owners[slot] as usize] {
-                dead + 1
-            } else {
-                0
-            };
+        for (lap, slot) in itertools::iproduct!(0..2, (0..owners.len()).rev()) {
+            if owners[slot] != NOBODY {
+                dead = if failed[owners[slot] as usize] { dead + 1 } else { 0 };
+            }
             astray += if dead > MOST_SKIPPED { lap * table.slots().width(slot) } else { 0 };
         }
-        let astray = Some(astray).filter(|&astray| astray > 0).map(|astray| share(astray as f64, 2f64.powi(32)))?;
-        Some(format!(
-            "{astray} of the ring is over {MOST_SKIPPED} dead points from a live one. nginx serves those keys in turn, unlike these figures."
-        ))
+        let part = share((astray > 0).then_some(astray as f64)?, 2f64.powi(32));
+        let far = format!("{part} of the ring is over {MOST_SKIPPED} dead points from a live one.");
+        Some(far + " nginx serves those keys in turn, unlike these figures.")
     }
 }

@@ -2,6 +2,7 @@
 
 use super::file::{Device, RingFile};
 use crate::text::percent;
+use itertools::Itertools;
 use std::collections::BTreeMap;
 
 /// What Swift prints for a device that has no weight and still holds something.
@@ -10,7 +11,6 @@ const WEIGHTLESS_BALANCE: f64 = 999.99;
 /// One device's line in Swift's listing.
 #[derive(Clone, Debug)]
 pub struct DeviceBalance {
-    /// The device.
     pub device: Device,
     /// The part-replicas that it holds.
     pub parts: u64,
@@ -58,16 +58,15 @@ impl Audit {
         ring.rows.iter().flatten().for_each(|&device| parts[device as usize] += 1);
         let cells = parts.iter().sum::<u64>() as f64;
         let unit = cells / ring.devices.iter().map(|device| device.weight).sum::<f64>();
-        let balance = |device: &Device, parts: u64| match () {
-            _ if device.weight > 0.0 => 100.0 * parts as f64 / (device.weight * unit) - 100.0,
-            _ if parts > 0 && unit.is_finite() => WEIGHTLESS_BALANCE,
-            _ => 0.0,
+        let balance = |(device, parts): (&Device, u64)| {
+            let balance = match () {
+                _ if device.weight > 0.0 => 100.0 * parts as f64 / (device.weight * unit) - 100.0,
+                _ if parts > 0 && unit.is_finite() => WEIGHTLESS_BALANCE,
+                _ => 0.0,
+            };
+            DeviceBalance { device: device.clone(), parts, balance }
         };
-        let devices = ring.devices.iter().zip(parts).map(|(device, parts)| DeviceBalance {
-            device: device.clone(),
-            parts,
-            balance: balance(device, parts),
-        });
+        let devices = ring.devices.iter().zip(parts).map(balance);
         let replicas = cells / f64::from(1u32 << ring.power);
         let (mut tiers, tiers_of) = tier_tree(&ring.devices, replicas);
         let dispersion = percent(score(ring, &mut tiers, &tiers_of) as f64, cells);
@@ -75,23 +74,20 @@ impl Audit {
         Self { replicas, devices: devices.collect(), dispersion, tiers }
     }
 
-    /// The devices from the furthest off their share on. The first decides the ring's balance.
-    pub fn worst_devices(&self) -> Vec<&DeviceBalance> {
-        let mut devices: Vec<_> = self.devices.iter().collect();
-        devices.sort_by(|a, b| b.balance.abs().total_cmp(&a.balance.abs()));
-        devices
+    /// The devices that are off their share, the furthest first.
+    pub fn worst_devices(&self) -> impl Iterator<Item = &DeviceBalance> {
+        let off = self.devices.iter().filter(|device| device.balance != 0.0);
+        off.sorted_by(|a, b| b.balance.abs().total_cmp(&a.balance.abs()))
     }
 
     /// The ring's balance.
     pub fn balance(&self) -> f64 {
-        self.devices.iter().map(|device| device.balance.abs()).fold(0.0, f64::max)
+        self.worst_devices().next().map_or(0.0, |worst| worst.balance.abs())
     }
 
     /// The tiers that are crowded, the worst first.
-    pub fn worst_tiers(&self) -> Vec<&Tier> {
-        let mut tiers: Vec<_> = self.tiers.iter().filter(|tier| tier.excess > 0).collect();
-        tiers.sort_by(|a, b| b.dispersion().total_cmp(&a.dispersion()));
-        tiers
+    pub fn worst_tiers(&self) -> impl Iterator<Item = &Tier> {
+        self.tiers.iter().filter(|tier| tier.excess > 0).sorted_by(|a, b| b.dispersion().total_cmp(&a.dispersion()))
     }
 }
 
@@ -107,25 +103,15 @@ impl Device {
 
     /// The names of its region, zone, server and itself.
     pub(super) fn tier_names(&self) -> [String; 4] {
-        let Self { region, zone, ip, device, .. } = self;
-        [
-            format!("r{region}"),
-            format!("r{region}z{zone}"),
-            format!("r{region}z{zone}-{ip}"),
-            format!("r{region}z{zone}-{ip}/{device}"),
-        ]
+        let zone = format!("r{}z{}", self.region, self.zone);
+        let server = format!("{zone}-{}", self.ip);
+        [format!("r{}", self.region), zone, server.clone(), format!("{server}/{}", self.device)]
     }
 
     /// Keys for the same four, which sort as Swift's tiers do.
-    fn tier_keys(&self) -> [TierKey<'_>; 4] {
-        [0, 1, 2, 3].map(|level| {
-            (
-                self.region,
-                (level > 0).then_some(self.zone),
-                (level > 1).then_some(&*self.ip),
-                (level > 2).then_some(self.id),
-            )
-        })
+    pub(super) fn tier_keys(&self) -> [TierKey<'_>; 4] {
+        let (region, zone, ip, id) = (self.region, Some(self.zone), Some(&*self.ip), Some(self.id));
+        [(region, None, None, None), (region, zone, None, None), (region, zone, ip, None), (region, zone, ip, id)]
     }
 }
 

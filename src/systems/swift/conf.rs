@@ -1,7 +1,7 @@
 //! `swift.conf`: the storage policies, and the hash prefix and suffix. Nothing here can print those two,
 //! not even an error.
 
-use crate::error::{Error, Result, refuse};
+use crate::error::{Error, Located, Result, refuse};
 use crate::files;
 use camino::Utf8Path;
 use foldhash::HashMap;
@@ -44,24 +44,16 @@ fn settings(text: &str) -> Result<Values<'_>, (usize, &'static str)> {
 
 /// A setting with `%%` and `%(name)s` filled in, as Python's `configparser` does.
 fn value(all: &Values, section: &str, name: &str, depth: usize) -> Result<Option<String>> {
-    let Some(mut rest) =
-        [section, "DEFAULT"].into_iter().find_map(|section| all.get(&(section, name.to_owned()))).map(String::as_str)
-    else {
-        return Ok(None);
-    };
-    let mut filled = String::new();
+    let text = [section, "DEFAULT"].into_iter().find_map(|section| all.get(&(section, name.to_owned())));
+    let (Some(mut rest), mut filled) = (text.map(String::as_str), String::new()) else { return Ok(None) };
     while let Some((before, after)) = rest.split_once('%') {
         filled += before;
         rest = match after.strip_prefix('(').and_then(|inside| inside.split_once(")s")) {
             Some((other, rest)) => {
-                let found = if depth < 10 && filled.len() < 1 << 12 {
-                    value(all, section, &other.to_lowercase(), depth + 1)?
-                } else {
-                    None
-                };
-                filled += &found
-                    .filter(|text| !text.is_empty() || depth == 0)
-                    .ok_or(Error::new("a %(name)s names a setting that is missing, or itself"))?;
+                let goes_on = depth < 10 && filled.len() < 1 << 12;
+                let found = if goes_on { value(all, section, &other.to_lowercase(), depth + 1)? } else { None };
+                let found = found.filter(|text| !text.is_empty() || depth == 0);
+                filled += &found.ok_or(Error::new("a %(name)s names a setting that is missing, or itself"))?;
                 rest
             }
             None => {
@@ -99,7 +91,7 @@ fn needs(all: &Values, ring: &Utf8Path) -> Result<Option<usize>> {
 impl Secrets {
     /// It also gives what a key of `ring` needs, if the file says.
     pub(super) fn read(path: &Utf8Path, ring: &Utf8Path) -> Result<(Self, Option<usize>)> {
-        let bytes = files::read_within_limit(files::open_text(path)?).map_err(|cause| Error::in_file(path, cause))?;
+        let bytes = files::read_within_limit(files::decoded(files::open(path)?)).in_file(path)?;
         // Like Swift, take each byte for a character, so that the values come out as the bytes that they were.
         let text: String = bytes.into_iter().map(char::from).collect();
         let settings = settings(&text).map_err(|(line, cause)| Error::at_line(path, line, cause))?;
@@ -109,12 +101,9 @@ impl Secrets {
         };
         let (prefix, suffix) = (secret("swift_hash_path_prefix")?, secret("swift_hash_path_suffix")?);
         if prefix.is_empty() && suffix.is_empty() {
-            return Err(Error::in_file(
-                path,
-                "its [swift-hash] section needs a swift_hash_path_prefix or a swift_hash_path_suffix",
-            ));
+            refuse!(in path => "its [swift-hash] section needs a swift_hash_path_prefix or a swift_hash_path_suffix");
         }
-        Ok((Self { prefix, suffix }, needs(&settings, ring).map_err(|cause| Error::in_file(path, cause))?))
+        Ok((Self { prefix, suffix }, needs(&settings, ring).in_file(path)?))
     }
 
     /// The bytes that Swift hashes for `/account`, `/account/container` or `/account/container/object`.

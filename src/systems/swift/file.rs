@@ -1,6 +1,6 @@
 //! Swift's `*.ring.gz`, formats v1 and v2.
 
-use crate::error::{Error, Result, refuse};
+use crate::error::{Error, Located, Result, refuse};
 use crate::text::grouped;
 use crate::{files, limits};
 use camino::Utf8Path;
@@ -19,16 +19,13 @@ pub struct Device {
     /// Its number in the ring, which is also its name in ringlab.
     #[serde(skip)]
     pub id: u32,
-    /// Its region.
     #[serde(default = "first_region")]
     pub region: i64,
-    /// Its zone within the region.
+    /// Within its region.
     pub zone: i64,
-    /// Its server.
+    /// Its server, and its name there.
     pub ip: String,
-    /// Its name on the server.
     pub device: String,
-    /// Its weight.
     pub weight: f64,
 }
 
@@ -60,8 +57,8 @@ struct Contents<'a> {
 
 impl RingFile {
     pub fn read(path: &Utf8Path) -> Result<Self> {
-        let packed = files::read_within_limit(files::open(path)?).map_err(|cause| Error::in_file(path, cause))?;
-        inflate(&packed).and_then(|bytes| contents(&bytes)?.check()).map_err(|cause| Error::in_file(path, cause))
+        let packed = files::read_within_limit(files::open(path)?).in_file(path)?;
+        inflate(&packed).and_then(|bytes| contents(&bytes)?.check()).in_file(path)
     }
 }
 
@@ -130,14 +127,8 @@ fn version_1(bytes: &[u8]) -> Result<Contents<'_>> {
     }
     let (header, table) = blob(bytes, 6, 4)?;
     let Header { part_shift, replica_count, devs, byteorder } = json(header, "header")?;
-    Ok(Contents {
-        part_shift,
-        devices: devs,
-        table,
-        rows: Some(replica_count),
-        cell_bytes: 2,
-        big_endian: byteorder == Some(ByteOrder::Big),
-    })
+    let big_endian = byteorder == Some(ByteOrder::Big);
+    Ok(Contents { part_shift, devices: devs, table, rows: Some(replica_count), cell_bytes: 2, big_endian })
 }
 
 fn version_2(bytes: &[u8]) -> Result<Contents<'_>> {
@@ -158,15 +149,8 @@ fn version_2(bytes: &[u8]) -> Result<Contents<'_>> {
     if ![2, 4].contains(&dev_id_bytes) {
         refuse!("device ids of {dev_id_bytes} bytes cannot be read; Swift writes 2 or 4");
     }
-    let devices = json(section("devices")?, "device list")?;
-    Ok(Contents {
-        part_shift,
-        devices,
-        table: section("assignments")?,
-        rows: None,
-        cell_bytes: dev_id_bytes,
-        big_endian: true,
-    })
+    let (devices, table) = (json(section("devices")?, "device list")?, section("assignments")?);
+    Ok(Contents { part_shift, devices, table, rows: None, cell_bytes: dev_id_bytes, big_endian: true })
 }
 
 impl Contents<'_> {
@@ -203,12 +187,9 @@ impl Contents<'_> {
             let cells = table[replica * row_bytes..].chunks_exact(self.cell_bytes).take(1 << power);
             let position = |(partition, cell): (usize, &[u8])| {
                 let id = if self.big_endian { number(cell) } else { number(&[cell[1], cell[0]]) };
-                match position_of.get(id as usize) {
-                    Some(&Some(position)) => Ok(position),
-                    _ => refuse!(
-                        "replica {replica} of partition {partition} names device {id}, but the ring has no such device"
-                    ),
-                }
+                let cell = || format!("replica {replica} of partition {partition}");
+                let missing = || Error::new(format!("{} names device {id}, but the ring has no such device", cell()));
+                position_of.get(id as usize).copied().flatten().ok_or_else(missing)
             };
             cells.enumerate().map(position).collect()
         };

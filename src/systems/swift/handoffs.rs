@@ -36,27 +36,18 @@ impl Handoffs {
         rows.iter().flatten().for_each(|&node| is_in_table[node as usize] = true);
         let level = |depth: usize| {
             let mut numbers = foldhash::HashMap::default();
-            let tier = |(node, device): (usize, &Device)| {
-                let name = (
-                    device.region,
-                    (depth > 0).then_some(device.zone),
-                    (depth > 1).then(|| device.ip.clone()),
-                    (depth > 2).then_some(node),
-                );
-                let next = numbers.len() as u32;
-                *numbers.entry(name).or_insert(next)
+            let tier = |(node, device): (usize, _)| {
+                // A disk of an earlier ring can have the id of a later one.
+                let (key, next) =
+                    ((Device::tier_keys(device)[depth], (depth > 2).then_some(node)), numbers.len() as u32);
+                *numbers.entry(key).or_insert(next)
             };
             let tier_of: Vec<u32> = devices.iter().enumerate().map(tier).collect();
             let in_table = tier_of.iter().zip(&is_in_table).filter(|(_, is_in)| **is_in).unique().count();
             Level { tier_of, in_table, columns: OnceLock::new() }
         };
-        Self {
-            step: (1usize << power >> 16).max(1),
-            starts: OnceLock::new(),
-            power,
-            levels: std::array::from_fn(level),
-            rows,
-        }
+        let step = (1usize << power >> 16).max(1);
+        Self { step, starts: OnceLock::new(), power, levels: std::array::from_fn(level), rows }
     }
 
     fn cells(&self, column: usize) -> impl Iterator<Item = NodeId> {
@@ -78,17 +69,10 @@ impl Handoffs {
             }
             all
         });
-        let next = |columns: &Vec<u32>| {
-            columns
-                .get(columns.partition_point(|&column| (column as usize % step, column as usize) < (from % step, from)))
-                .copied()
-        };
+        let is_passed = |&column: &u32| (column as usize % step, column as usize) < (from % step, from);
         let others = all.iter().zip(0..).filter(|(_, tier)| !chosen.contains(tier));
-        others
-            .filter_map(|(columns, _)| next(columns))
-            .map(|column| column as usize)
-            .filter(|column| column % step == from % step)
-            .min()
+        let next = others.filter_map(|(columns, _)| columns.get(columns.partition_point(is_passed)));
+        next.map(|&column| column as usize).filter(|column| column % step == from % step).min()
     }
 }
 

@@ -7,52 +7,38 @@ mod handoffs;
 mod report;
 
 use super::Opened;
-use crate::cluster::{Cluster, Names, NodeId, ZoneId};
-use crate::error::{Error, Result, refuse};
-use crate::keys::{Preparation, Space};
+use crate::cluster::{Names, ZoneId};
+use crate::source::prelude::*;
+
+use crate::Model;
+use crate::keys::Preparation;
 use crate::models::partition::EqualArcs;
-use crate::placement::{Placements, Rows, Slots, Table};
-use crate::settings::{CHANGES, NEEDS, PLACEMENT, SHAPE, Setting};
+use crate::placement::{Rows, Slots, Table};
+use crate::settings::{CHANGES, NEEDS, PLACEMENT, SHAPE};
 use crate::sim::trace::Trace;
-use crate::source::{About, Extension, OwnFigure, Source};
-use crate::text::counted;
-use crate::{Model, Scenario, Settings, Stopped, Watch};
+use crate::source::{Extension, OwnFigure};
 use audit::Audit;
 use camino::Utf8Path;
 use conf::Secrets;
-use file::Device;
-use file::RingFile;
+use file::{Device, RingFile};
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 static ABOUT: About = About {
     node_noun: "device",
     judges_every_slot: true,
+    has_uneven_replicas: true,
     example_key: "/AUTH_demo/photos/mom.png",
+    describe: |scenario| counted(1u64 << scenario.source.implied().partition_power.unwrap_or(0), "partition"),
     ..About::new("Swift ring", "", "partition")
 };
 
-pub static SWIFT_RING: Setting = Setting {
-    decides: |other| ([SHAPE, PLACEMENT].contains(&other.heading) && other != &NEEDS) || other == &CHANGES,
-    ..Setting::new(
-        "Swift",
-        "swift-ring",
-        "FILE",
-        "Take the cluster and its placement from an OpenStack Swift ring (try sample:object.ring.gz)",
-    )
-};
-pub static PREVIOUS_RING: Setting = Setting::new(
-    "Swift",
-    "previous-ring",
-    "FILE",
-    "Show what moved since this earlier ring (try sample:previous.ring.gz)",
-);
-pub static SWIFT_CONF: Setting = Setting::new(
-    "Swift",
-    "swift-conf",
-    "FILE",
-    "Hash paths as the cluster with this swift.conf does (try sample:swift.conf)",
-);
+pub static SWIFT_RING: Setting = Setting::new("Swift", "swift-ring", "FILE")
+    .help("Take the cluster and its placement from an OpenStack Swift ring (try sample:object.ring.gz)")
+    .deciding(|other| ([SHAPE, PLACEMENT].contains(&other.heading) && other != &NEEDS) || other == &CHANGES);
+pub static PREVIOUS_RING: Setting = Setting::new("Swift", "previous-ring", "FILE")
+    .help("Show what moved since this earlier ring (try sample:previous.ring.gz)");
+pub static SWIFT_CONF: Setting = Setting::new("Swift", "swift-conf", "FILE")
+    .help("Hash paths as the cluster with this swift.conf does (try sample:swift.conf)");
 
 pub(super) fn open(settings: &Settings) -> Result<Option<Opened>> {
     match (&settings.swift_ring, settings.previous_ring.as_deref(), settings.swift_conf.as_deref()) {
@@ -92,10 +78,6 @@ impl Source for Swift {
         Ok(self.ring.clone())
     }
 
-    fn describe(&self, _: &Scenario) -> String {
-        counted(1u64 << self.power, "partition")
-    }
-
     fn is_given(&self, _: &Scenario) -> bool {
         true
     }
@@ -116,10 +98,6 @@ impl Source for Swift {
             refuse!(SWIFT_CONF.name => " is needed to find a path on a Swift ring: the hash prefix and suffix are in swift.conf");
         }
         Ok(())
-    }
-
-    fn has_uneven_replicas(&self) -> bool {
-        true
     }
 
     fn describe_replicas(&self, _: &Scenario) -> Option<String> {
@@ -163,13 +141,8 @@ impl Swift {
         let (now, before) = rayon::join(|| RingFile::read(ring), || previous.map(RingFile::read).transpose());
         let (now, before) = (now?, before?);
         if let Some((path, before)) = previous.zip(before.as_ref()).filter(|(_, before)| before.power != now.power) {
-            return Err(Error::in_file(
-                path,
-                format!(
-                    "its partition power is {}, not {}; only rings of one power can be compared",
-                    before.power, now.power
-                ),
-            ));
+            let (own, wanted) = (before.power, now.power);
+            refuse!(in path => "its partition power is {own}, not {wanted}; only rings of one power can be compared");
         }
         let (secrets, needs) = conf.map(|conf| Secrets::read(conf, ring)).transpose()?.unzip();
         let (audit, power) = (Audit::of(&now), now.power);
@@ -183,11 +156,9 @@ impl Swift {
         };
         let (rows, rows_before) = (as_nodes(now), before.map(as_nodes));
         let part_replicas_moved = rows_before.as_ref().map(|before| {
-            let moved_in = |(replica, row): (usize, &Vec<NodeId>)| {
-                row.len()
-                    - before.get(replica).map_or(0, |old| row.iter().zip(old).filter(|(new, old)| new == old).count())
-            };
-            rows.iter().enumerate().map(moved_in).sum::<usize>() as u64
+            let stayed =
+                rows.iter().zip(&**before).flat_map(|(row, old)| row.iter().zip(old)).filter(|(new, old)| new == old);
+            (rows.iter().map(Vec::len).sum::<usize>() - stayed.count()) as u64
         });
         let slots: Arc<dyn Slots> = Arc::new(EqualArcs { power, span: 1 << 32 });
         let table = |rows: &Rows| {

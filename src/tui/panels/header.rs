@@ -6,7 +6,7 @@ use crate::text::{counted, on_off};
 use crate::tui::App;
 use crate::tui::canvas::{Canvas, Click, after, row};
 use crate::tui::commands::{
-    AppKey, BLACKBOARD, BOUND, FLIP_MODEL, LESSONS, MORE_REPLICAS, NEXT_HASH, OVERLOAD, SETTINGS, TOGGLE_SHUFFLE,
+    AppKey, BLACKBOARD, FLIP_MODEL, LESSONS, MORE_REPLICAS, NEXT_HASH, OVERLOAD_KEYS, SETTINGS, TOGGLE_SHUFFLE,
     TOGGLE_ZONES,
 };
 use crate::tui::views::View;
@@ -62,10 +62,7 @@ fn switches(scenario: &Scenario) -> Vec<Switch> {
             (&HASH, NEXT_HASH, scenario.hash_to_name().map_or("", |hash| hash.name()).into(), None),
         ),
         (scenario.honours(&SHUFFLE), (&SHUFFLE, TOGGLE_SHUFFLE, "shuffle".into(), Some(scenario.is_shuffled()))),
-        (
-            scenario.cluster.zones.count() > 1,
-            (&ZONE_AWARE, TOGGLE_ZONES, "zones".into(), Some(scenario.rule.zone_aware)),
-        ),
+        (scenario.cluster.has_zones(), (&ZONE_AWARE, TOGGLE_ZONES, "zones".into(), Some(scenario.rule.zone_aware))),
         (true, (&REPLICAS, MORE_REPLICAS, scenario.describe_replicas(), None)),
     ];
     all.into_iter()
@@ -99,18 +96,15 @@ pub fn draw_switches(canvas: &mut Canvas, line: Rect, app: &App, is_wanted: impl
         }));
         rest = after(canvas.button(rest, spans, Click::Key(key.0)), if line.width < 90 { 2 } else { 4 });
     }
-    for (setting, words) in scenario.describe_overload().into_iter().filter(|(setting, _)| is_wanted(setting)) {
-        let key = [("capacity", OVERLOAD), ("bound", BOUND)]
-            .into_iter()
-            .find(|(name, _)| *name == setting.name)
-            .map_or(SETTINGS, |(_, key)| key);
+    for (setting, words) in scenario.describe_overload().filter(|(setting, _)| is_wanted(setting)) {
+        let key = OVERLOAD_KEYS.iter().find(|(own, _)| *own == setting).map_or(SETTINGS, |(_, key)| *key);
         let spans = vec![hint(canvas, key), Span::styled(&words, bold)];
         // The chart names its limit too.
         if words.len() + 4 <= rest.width.into() {
             rest = after(canvas.button(rest, spans, Click::Key(key.0)), 2);
         }
     }
-    let ignored = if canvas.is_calm { Vec::new() } else { scenario.ignored() };
-    let notes = ignored.into_iter().filter(|name| *name != SHUFFLE.name).map(|name| format!("{name} ignored"));
-    notes.fold(rest, |rest, note| after(canvas.text(rest, canvas.muted(note)), 2))
+    let notes = scenario.ignored_inputs().filter(|_| !canvas.is_calm).map(|name| format!("{name} ignored"));
+    let notes: Vec<_> = notes.collect();
+    notes.into_iter().fold(rest, |rest, note| after(canvas.text(rest, canvas.muted(note)), 2))
 }

@@ -112,7 +112,7 @@ fn describe_node(charted: &Charted, node: usize) -> Vec<String> {
     parts.extend(scenario.source.remark(node as u32).map(String::from));
     parts.push(match scenario.source.address(node as u32) {
         Some(address) => printable(&address).into_owned(),
-        None => format!("zone {}", cluster.zones.label(cluster.zone_of[node] as usize)),
+        None => format!("zone {}", cluster.zones.label(cluster.zone(node))),
     });
     parts.push(format!("fair {}", whole(nodes.fair[node])));
     parts.push(format!("weight {}", significant(cluster.weights[node], 4)));

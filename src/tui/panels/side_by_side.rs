@@ -47,8 +47,7 @@ pub fn usual_figures(charted: &Charted) -> [Figure; 4] {
 
 pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, page: &dyn Page, both: [&Charted; 2]) {
     let halves: [Rect; 2] = Layout::horizontal([Fill(1); 2]).spacing(2).areas(area);
-    let spreads =
-        both.iter().any(|charted| charted.outcome.copies > 1 && charted.outcome.scenario.cluster.zones.count() > 1);
+    let spreads = both.iter().any(|charted| charted.outcome.copies > 1 && charted.outcome.scenario.cluster.has_zones());
     let has_copies = both.iter().any(|charted| charted.outcome.copies > 1);
     let is_wanted = |figure: &Figure| match (canvas.pointed, figure.spot) {
         (Some(pointed), spot) => spot == Some(pointed),

@@ -2,6 +2,7 @@
 
 use super::{Notice, Session, Way, cycled};
 use crate::settings::{MODEL, PRESET, Setting, Steps, typed};
+use crate::systems::SYSTEM;
 use crate::text::grouped;
 use crate::tui::views::View;
 use crate::{Result, Scenario, Settings};
@@ -26,33 +27,25 @@ impl Session {
     /// Whether no file decides `setting`. If one does, it says so.
     pub fn may_change(&mut self, setting: &Setting) -> bool {
         let (about, Some(file)) = (self.scenario.about(), self.scenario.fixer_of(setting)) else { return true };
+        let (name, noun, key) = (about.name, about.node_noun, View::Failure.key());
         self.refuse(match self.scenario.fixer_of(&MODEL) == Some(file) {
-            true => format!(
-                "The {}'s file fixes that. You can still fail {}s: press {}.",
-                about.name,
-                about.node_noun,
-                View::Failure.key()
-            ),
-            false if file == &crate::systems::SYSTEM => {
-                format!("Not changed: {} leaves no choice about {}.", about.name, setting.name)
-            }
+            true => format!("The {name}'s file fixes that. You can still fail {noun}s: press {key}."),
+            false if file == &SYSTEM => format!("Not changed: {name} leaves no choice about {}.", setting.name),
             false => format!("Not changed: {} fixes that.", file.as_fixer("")),
         });
         false
     }
 
-    fn value(&self, setting: &Setting) -> Option<serde_json::Value> {
-        setting.of(&Settings { preset: self.scenario.given.preset, ..self.scenario.all_settings() }).json()
-    }
-
     /// The value of a setting, as it would be typed.
     pub fn value_of(&self, setting: &Setting) -> String {
-        match (self.value(setting).map(|value| value.as_u64().map_or_else(|| typed(&value), grouped)), &setting.row) {
+        let value = setting.of(&Settings { preset: self.scenario.given.preset, ..self.scenario.all_settings() }).json();
+        match (value.map(|value| value.as_u64().map_or_else(|| typed(&value), grouped)), &setting.row) {
             (value, _) if self.scenario.fixer_of(setting).is_some() => {
                 format!("{} fixed", value.unwrap_or_default()).trim().into()
             }
             (None, _) if setting == &MODEL => self.scenario.about().name.into(),
-            (None, Some((_, Steps::Words(words)))) => words().remove(0),
+            (None, Some((_, Steps::Words(words)))) => words[0].into(),
+            (None, Some((_, Steps::Names(names)))) => names().remove(0),
             (value, _) => value.unwrap_or("0".into()),
         }
     }
@@ -70,28 +63,26 @@ impl Session {
     }
 
     pub fn toggle(&mut self, switch: &Setting) {
-        self.set(switch, &(self.value(switch) != Some(true.into())).to_string());
+        self.set(switch, &(switch.value_in(&self.scenario.all_settings()) != Some(true)).to_string());
     }
 
     /// Goes to the next value this way. Past the last it tries one that is refused with the limit.
     pub fn turn(&mut self, setting: &Setting, way: Way) {
-        let (Some((label, steps)), value) = (&setting.row, self.value(setting).unwrap_or_default()) else { return };
-        let now = value.as_u64().unwrap_or(1);
+        let (Some((label, steps)), all) = (&setting.row, self.scenario.all_settings()) else { return };
+        let (now, shown): (u64, _) = (setting.value_in(&all).unwrap_or(1), self.value_of(setting));
         let among = |counts: &[u64]| {
-            let listed = if way > 0 {
-                counts.iter().find(|&&count| count > now)
-            } else {
-                counts.iter().rfind(|&&count| count < now)
-            };
-            listed.copied().or(now.checked_add_signed(way.into())).map(|count| count.to_string())
+            let (below, above) =
+                (counts.iter().rfind(|&&count| count < now), counts.iter().find(|&&count| count > now));
+            if way > 0 { above } else { below }
+                .copied()
+                .or(now.checked_add_signed(way.into()))
+                .map(|count| count.to_string())
         };
+        let tenths = (10.0 * setting.value_in::<f64>(&all).unwrap_or(0.0)).round();
         let next = match steps {
-            Steps::Words(words) => {
-                Some(cycled(&words().iter().collect::<Vec<_>>(), &self.value_of(setting), way).clone())
-            }
-            Steps::Tenths => {
-                Some((((10.0 * value.as_f64().unwrap_or(0.0)).round() + f64::from(way)) / 10.0).to_string())
-            }
+            Steps::Words(words) => Some(cycled(words, &shown, way).into()),
+            Steps::Names(names) => Some(cycled(&names(), shown, way)),
+            Steps::Tenths => Some(((tenths + f64::from(way)) / 10.0).to_string()),
             Steps::Ones => among(&[]),
             Steps::Tens => among(&std::array::from_fn::<_, 13, _>(|zeros| 10u64.pow(zeros as u32))),
             Steps::Counts(counts) => among(counts),
@@ -129,11 +120,9 @@ impl Session {
         let wanted = typed.over(fitted);
         match self.scenario.with(|settings| *settings = wanted.clone()) {
             Err(_) if reshapes => {
-                let fits = self.edit(|settings| {
-                    *settings = Settings { fail_node: None, fail_zone: None, changes: None, ..wanted }
-                });
-                fits.then(|| self.refuse("The failures and changes did not fit this cluster, and were dropped."))
-                    .is_some()
+                let calm = Settings { fail_node: None, fail_zone: None, changes: None, ..wanted };
+                let note = "The failures and changes did not fit this cluster, and were dropped.";
+                self.edit(|settings| *settings = calm).then(|| self.refuse(note)).is_some()
             }
             scenario => self.adopt(scenario),
         }

@@ -147,6 +147,6 @@ pub fn stepped(at: usize, way: Way, distance: usize, count: usize) -> usize {
     (at as i64 + i64::from(way) * distance as i64).rem_euclid(count as i64) as usize
 }
 
-pub fn cycled<T: Copy + PartialEq>(all: &[T], now: T, way: Way) -> T {
-    all[all.iter().position(|&each| each == now).map_or(0, |at| stepped(at, way, 1, all.len()))]
+pub fn cycled<T: Clone + PartialEq>(all: &[T], now: T, way: Way) -> T {
+    all[all.iter().position(|each| *each == now).map_or(0, |at| stepped(at, way, 1, all.len()))].clone()
 }

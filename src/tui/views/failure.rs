@@ -60,7 +60,7 @@ impl Keyed for Failure {
 fn set_failed(session: &mut Session, is_failed: impl Fn(usize) -> bool) {
     let cluster = session.scenario.cluster.clone();
     let present = || (0..cluster.node_count()).filter(|&node| !cluster.removed[node]);
-    let zone_of = |node: usize| cluster.zone_of[node] as usize;
+    let zone_of = |node: usize| cluster.zone(node);
     let (mut down, mut up) = (vec![0; cluster.zones.count()], vec![0; cluster.zones.count()]);
     present().for_each(|node| (if is_failed(node) { &mut down } else { &mut up })[zone_of(node)] += 1);
     let whole = |zone: usize| down[zone] > 1 && up[zone] == 0;

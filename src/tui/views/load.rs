@@ -22,7 +22,7 @@ use ratatui::text::Span;
 pub static TAB: Tab = Tab {
     spots: |_, scenario, pinned| {
         let (spreads, has_own) =
-            (scenario.rule.replicas > 1 && scenario.cluster.zones.count() > 1, scenario.source.own_figures().is_some());
+            (scenario.rule.replicas > 1 && scenario.cluster.has_zones(), scenario.source.own_figures().is_some());
         spots_if(&[
             (Spot::Zones, !pinned),
             (Spot::Swift, has_own && !pinned),
@@ -61,8 +61,7 @@ fn next_order(_: &mut Load, session: &mut Session) {
 impl Page for Load {
     fn draw(&self, canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charted) {
         let [has_zones, has_own, has_headline] = [
-            canvas.shows(Spot::Zones)
-                && (charted.outcome.scenario.cluster.zones.count() > 1 || canvas.pointed.is_some()),
+            canvas.shows(Spot::Zones) && (charted.outcome.scenario.cluster.has_zones() || canvas.pointed.is_some()),
             canvas.shows(Spot::Swift),
             canvas.shows(Spot::Sharing) || canvas.shows(Spot::Balance),
         ];
@@ -169,7 +168,7 @@ fn draw_headline(canvas: &mut Canvas, area: Rect, charted: &Charted) {
     let (outcome, figures) = (&charted.outcome, charted.figures());
     let (safety, balance, keys) = (outcome.for_safety(figures).safety, figures.nodes.balance, outcome.keys as f64);
     let [even, safe, _] = answers(outcome, figures);
-    let spreads = outcome.copies > 1 && outcome.scenario.cluster.zones.count() > 1;
+    let spreads = outcome.copies > 1 && outcome.scenario.cluster.has_zones();
     let (spot, title, figure, verdict, note) = if spreads && canvas.shows(Spot::Sharing) {
         let note = format!("one zone only: {}", share(safety.keys_in_one_zone, keys));
         (Spot::Sharing, "Keys sharing a zone", share(safety.keys_sharing_a_zone, keys), safe.verdict, note)

@@ -135,7 +135,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, stage: &Stage) {
     let has_zones = (2..cluster.node_count()).contains(&cluster.zones.count());
     let zone = |node: usize| {
         if has_zones {
-            let name = cluster.zones.brief(cluster.zone_of[node] as usize, 6);
+            let name = cluster.zones.brief(cluster.zone(node), 6);
             if name.parse::<u32>().is_ok() { format!(" zone {name}") } else { format!(" {name}") }
         } else {
             String::new()

@@ -368,7 +368,7 @@ impl Ring {
             .filter(|title| title.chars().count() <= area.width.into())
             .unwrap_or_else(|| format!("Key \"{key}\""));
         let inside = canvas.heading_of(Spot::Chart, area, &title, &[]);
-        let parts = outcome.scenario.source.worked(&outcome.scenario, &outcome.ring.now, trace.point);
+        let parts = (outcome.scenario.about().worked)(&outcome.scenario, &outcome.ring.now, trace.point);
         worked::draw(canvas, below(inside, u16::from(inside.height > 12)), stage, &parts);
     }
 }

@@ -16,8 +16,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, stage: &Stage) {
         let mut anchors = scene.slots.iter().filter(|slot| slot.node as usize == node && !scene.is_table()).peekable();
         let at =
             anchors.peek().is_some().then(|| format!("at {}", anchors.map(|slot| space.position(slot.end)).join(", ")));
-        let zone = (cluster.zones.count() > 1)
-            .then(|| format!("zone {}", cluster.zones.brief(cluster.zone_of[node] as usize, 10)));
+        let zone = (cluster.has_zones()).then(|| format!("zone {}", cluster.zones.brief(cluster.zone(node), 10)));
         let state = (!scenario.is_up(node)).then(|| scenario.state_of(node).to_owned());
         let plate = stage.fill_of(canvas, Some(node as u32)).style().bold().reversed();
         let plate = Span::styled(format!(" {} ", cluster.nodes.brief(node, 10)), plate);
