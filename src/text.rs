@@ -1,6 +1,5 @@
 //! Numbers and users' text as people should read them.
 
-use itertools::Itertools;
 use std::borrow::Cow;
 use unicode_truncate::UnicodeTruncateStr;
 

@@ -31,7 +31,7 @@ pub struct Cli {
 #[derive(Args)]
 pub struct Picture {
     #[command(flatten)]
-    look: ViewSettings,
+    view_settings: ViewSettings,
     /// The key that the Ring view follows
     #[arg(long, value_name = "KEY", hide_short_help = true, help_heading = "Screen")]
     follow: Option<String>,
@@ -40,8 +40,8 @@ pub struct Picture {
 impl Picture {
     /// Unless a view was named, a ring that was laid out by hand opens on its drawing.
     pub fn shown_in(self, start: Start, names_a_view: bool) -> Start {
-        let view = if names_a_view { self.look.view } else { start.look.view };
-        Start { look: ViewSettings { view, ..self.look }, follow: self.follow, ..start }
+        let view = if names_a_view { self.view_settings.view } else { start.view_settings.view };
+        Start { view_settings: ViewSettings { view, ..self.view_settings }, follow: self.follow, ..start }
     }
 }
 

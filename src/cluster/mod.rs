@@ -125,6 +125,11 @@ impl Cluster {
         self.zones.count() > 1
     }
 
+    /// Whether its zones are groups, and not just its nodes over again.
+    pub(crate) fn has_shared_zones(&self) -> bool {
+        (2..self.node_count()).contains(&self.zones.count())
+    }
+
     pub(crate) fn zone(&self, node: usize) -> usize {
         self.zone_of[node] as usize
     }

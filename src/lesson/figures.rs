@@ -36,7 +36,7 @@ impl Results {
     pub(super) fn rehearsed(step: &Step) -> Result<Option<Self>> {
         let few = |scenario: &Scenario| scenario.with_key_count(scenario.keys.count().min(1_000));
         let (scenario, pinned) = (few(&step.scenario)?, step.pinned.as_ref().map(few).transpose()?);
-        let is_quick = !step.look.shows_study() || scenario.cluster.node_count() <= 10_000;
+        let is_quick = !step.view_settings.shows_study() || scenario.cluster.node_count() <= 10_000;
         Ok(is_quick.then(|| Stop::never(|stop| Self::run(step, &scenario, pinned.as_ref(), stop, &|_| ()))))
     }
 
@@ -54,18 +54,18 @@ impl Results {
             crate::sim::causes::explain(&mut outcome, &simulation, stop).map(|()| Arc::new(outcome))
         };
         let (pinned, outcome) = (pinned.map(run).transpose()?, run(scenario)?);
-        let study = step.look.study(scenario).filter(|_| step.look.shows_study());
+        let study = step.view_settings.study(scenario).filter(|_| step.view_settings.shows_study());
         let trace = Trace::of(&outcome, &step.key.clone().unwrap_or_else(|| scenario.example_key())).ok();
         let findings = study.map(|study| study.run(&outcome, stop, &|_| ())).transpose()?;
         Ok(Self { findings, trace, outcome, pinned })
     }
 
-    pub(super) fn figures(&self, look: ViewSettings) -> Value {
+    pub(super) fn figures(&self, view_settings: ViewSettings) -> Value {
         let (mut all, scenario) = (of_a_run(&self.outcome), &self.outcome.scenario);
         if let Some(pinned) = &self.pinned {
             all["pinned"] = of_a_run(pinned);
         }
-        if let (true, Some(trace)) = (look.view.entry().follows_a_key, &self.trace) {
+        if let (true, Some(trace)) = (view_settings.view.entry().follows_a_key, &self.trace) {
             all["trace"] = with_units(&report::trace::to_json(scenario, trace));
         }
         match &self.findings {
@@ -74,12 +74,12 @@ impl Results {
                     rows.iter().map(|row| (row.name(), with_units(&report::compare::to_json(row, scenario)))).collect();
             }
             Some(Findings::Sweep(sweep, 1.0..)) => {
-                let within = look.within_pct();
+                let within = view_settings.within_pct();
                 let [first, last] = [0, sweep.points.len() - 1]
                     .map(|at| with_units(&report::sweep::to_json(sweep, &sweep.points[at], within)));
                 all["sweep"] = json!({ "within": within, "smallest_within": sweep.cheapest_within(within).map(report::sweep::as_json), "first": first, "last": last });
             }
-            Some(Findings::Risk(curves)) if look.risk => {
+            Some(Findings::Risk(curves)) if view_settings.risk => {
                 let even_odds =
                     |curve: &Curve| json!({ "even_odds_at": curve.chance.iter().position(|&chance| chance >= 0.5) });
                 all["risk"] = curves.iter().map(|curve| (curve.name().replace(' ', "_"), even_odds(curve))).collect();

@@ -114,9 +114,9 @@ fn read_step(document: &Document, step: Spanned<StepFile>, earlier: &[Step], car
     // In version 1 a key held for one step, and a step could point at something that its view lacks.
     let is_current = carried.version == Version::Current;
     carried.key = step.key.or(carried.key.take().filter(|_| is_current));
-    let look = step.look.or(last.map(|last| last.look)).unwrap_or(ViewSettings::usual_for(&scenario));
+    let view_settings = step.look.or(last.map(|last| last.view_settings)).unwrap_or(ViewSettings::usual_for(&scenario));
     let shows_a_journey = step.point.as_ref().is_some_and(|point| *point.get_ref() == Spot::Journey);
-    let spots = look.spots(&scenario, step.pin.is_some());
+    let spots = view_settings.spots(&scenario, step.pin.is_some());
     if let Some(point) = step.point.as_ref().filter(|point| is_current && !spots.contains(point.get_ref())) {
         let names: Vec<String> = spots.iter().map(|spot| crate::settings::typed(&serde_json::json!(spot))).collect();
         let cause = format!("this step's screen has no such part; point at {}", names.join(", "));
@@ -125,7 +125,7 @@ fn read_step(document: &Document, step: Spanned<StepFile>, earlier: &[Step], car
     let key = carried.key.clone().filter(|key| !key.is_empty());
     let claim = |claim: Spanned<Claim>| written_at(document, claim.span().start, claim.into_inner());
     Ok(Step {
-        look,
+        view_settings,
         pinned: step.pin.map(pinned).transpose()?,
         key: key.or_else(|| shows_a_journey.then(|| scenario.example_key())),
         point: step.point.map(Spanned::into_inner),

@@ -14,7 +14,7 @@ pub fn handout(lesson: &Arc<Lesson>, answers: bool, progress: &dyn Fn(f64)) -> R
         let (narration, mut own) = (step.narrate(&Stop::never(|stop| Results::of(step, stop, progress)))?, Vec::new());
         if answers || !lesson.is_answer(at) {
             own.push(narration.say.text);
-            own.extend(if step.look.quiz { vec![picture(lesson, at)] } else { commands(step) });
+            own.extend(if step.view_settings.quiz { vec![picture(lesson, at)] } else { commands(step) });
         }
         own.extend(narration.ask.map(|ask| format!("> **{}:** {}", step.question_word(), ask.text)));
         own.extend(step.task.as_ref().filter(|_| !own.is_empty()).map(|task| format!("> **Try:** {task}")));
@@ -26,7 +26,9 @@ pub fn handout(lesson: &Arc<Lesson>, answers: bool, progress: &dyn Fn(f64)) -> R
 
 fn commands(step: &Step) -> Vec<String> {
     let command = |scenario| {
-        format!("    ringlab {}", step.look.options_with(scenario, step.key.as_deref()).join(" ")).trim_end().to_owned()
+        format!("    ringlab {}", step.view_settings.options_with(scenario, step.key.as_deref()).join(" "))
+            .trim_end()
+            .to_owned()
     };
     match &step.pinned {
         Some(pinned) => vec!["On the left:".into(), command(pinned), "On the right:".into(), command(&step.scenario)],

@@ -47,7 +47,7 @@ pub struct Step {
     /// What is run.
     pub scenario: Scenario,
     /// How it is shown.
-    pub look: ViewSettings,
+    pub view_settings: ViewSettings,
     /// The scenario of an earlier step, to stand beside this one.
     pub pinned: Option<Scenario>,
     /// The key that the Ring view follows.
@@ -133,12 +133,12 @@ impl Step {
     fn is_small(&self) -> bool {
         let is_small =
             |scenario: &Scenario| scenario.keys.count() <= 100_000 && scenario.cluster.node_count() <= by_name::MOST;
-        !self.look.shows_study() && self.pinned.iter().chain([&self.scenario]).all(is_small)
+        !self.view_settings.shows_study() && self.pinned.iter().chain([&self.scenario]).all(is_small)
     }
 
     /// What its question is called: one that can be worked out is no prediction.
     pub fn question_word(&self) -> &'static str {
-        if self.look.quiz { "Question" } else { "Predict" }
+        if self.view_settings.quiz { "Question" } else { "Predict" }
     }
     /// Its words for these results. It fails if a figure is not among them, or if a claim does not hold once
     /// every key is counted.
@@ -152,7 +152,7 @@ impl Step {
     }
 
     fn figures(&self, results: &Results) -> serde_json::Value {
-        let mut all = results.figures(self.look);
+        let mut all = results.figures(self.view_settings);
         all["seed"] = self.seed.unwrap_or(self.scenario.seed()).to_string().into();
         all
     }

@@ -3,7 +3,7 @@
 use crate::cluster::{all_equal, members};
 use crate::keys::{self};
 use crate::placement::remainder::Remainder;
-use crate::placement::{NOBODY, Slots, Table, draws};
+use crate::placement::{NOBODY, Table, draws};
 use crate::settings::{SHUFFLE, WEIGHTS};
 use crate::source::prelude::*;
 use std::cmp::Reverse;

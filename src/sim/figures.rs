@@ -81,7 +81,7 @@ pub struct Safety {
 }
 
 /// What the loss of some nodes does.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Takeover {
     /// Keys that had a copy on a lost node.
     pub keys_hit: f64,

@@ -243,6 +243,11 @@ impl Outcome {
         self.exact.as_ref().filter(|_| self.scenario.about().judges_every_slot).unwrap_or(figures)
     }
 
+    /// Whether every key is counted.
+    pub fn is_whole(&self) -> bool {
+        self.keys == self.scenario.keys.count()
+    }
+
     /// Whether keys have fewer copies than were asked for.
     pub fn is_short(&self) -> bool {
         self.copies < self.scenario.rule.replicas

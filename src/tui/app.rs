@@ -1,16 +1,14 @@
 //! The dashboard as a whole: it hands input to whatever is open, and keeps in step with the worker.
 
-use super::canvas::Click;
 use super::commands::{BLACKBOARD, HELP, LESSONS, TOGGLE_SHUFFLE, TOGGLE_ZONES};
 use super::lesson_player::LessonPlayer;
 use super::overlays::Overlay;
-use super::session::Session;
-use super::views::{Input, Page, View};
-use super::worker::{Request, Worker};
-use super::{Opening, Start, Theme, key_names, keymap};
-use crate::text::printable;
-use crossterm::event::{Event, KeyEvent, KeyEventKind, MouseButton, MouseEventKind};
-use ratatui::layout::Rect;
+use super::screen::Display;
+use super::views::Page;
+use super::worker::Worker;
+use super::{Opening, Start, key_names, keymap};
+use crate::tui::prelude::*;
+use crossterm::event::{Event, KeyEvent, KeyEventKind, MouseButton::Left, MouseEventKind};
 
 /// What only the owner of the terminal can do.
 pub enum TerminalTask {
@@ -27,35 +25,18 @@ pub struct App {
     pub(super) overlay: Option<Box<dyn Overlay>>,
     pub lesson: Option<LessonPlayer>,
     /// What the blackboard has taken the place of.
-    pub put_aside: Option<(crate::Scenario, View)>,
-    pub theme: Theme,
-    pub ascii: bool,
-    /// Whether a lesson's picture is drawn alone, without its words and keys.
-    pub is_slide: bool,
-    pub clicks: Vec<(Rect, Click)>,
+    pub put_aside: Option<(Scenario, View)>,
+    pub display: Display,
     pub task: Option<TerminalTask>,
-    asked: Option<Request>,
     worker: Worker,
 }
 
 impl App {
     pub fn new(start: Start, wake: impl Fn() + Send + Sync + 'static) -> Self {
         let (session, Start { theme, ascii, opening, .. }) = (Session::new(&start), start);
-        let (pages, clicks, worker) = (Vec::new(), Vec::new(), Worker::spawn(wake));
-        let mut app = Self {
-            session,
-            pages,
-            overlay: None,
-            lesson: None,
-            put_aside: None,
-            theme,
-            ascii,
-            is_slide: false,
-            clicks,
-            task: None,
-            asked: None,
-            worker,
-        };
+        let (display, worker) = (Display { theme, ascii, ..Display::default() }, Worker::spawn(wake));
+        let (overlay, lesson, put_aside, task) = Default::default();
+        let mut app = Self { session, pages: Vec::new(), overlay, lesson, put_aside, display, task, worker };
         app.reopen_pages();
         match (opening, app.session.scenario.cluster.columns.clone()) {
             (Opening::Plain, columns) => columns.into_iter().for_each(|columns| app.session.say(format!("Columns: {columns}."))),
@@ -108,10 +89,10 @@ impl App {
     /// Tells the worker what is wanted now, if that has changed, and fits the picture to the view's settings.
     pub(super) fn sync(&mut self) {
         let request = self.session.request();
-        if self.asked.as_ref() != Some(&request) {
-            let keeps_study = self.asked.as_ref().is_none_or(|asked| asked.study == request.study);
+        if self.worker.asked.as_ref() != Some(&request) {
+            let keeps_study = self.worker.asked.as_ref().is_none_or(|asked| asked.study == request.study);
             self.session.results.expect_new(keeps_study);
-            self.worker.ask(self.asked.insert(request).clone());
+            self.worker.ask(request);
         }
         self.session.rearrange();
         self.update_page();
@@ -131,20 +112,12 @@ impl App {
     pub fn handle(&mut self, event: Event) -> bool {
         match event {
             Event::Key(key) if key.kind == KeyEventKind::Press => self.press(key),
-            Event::Mouse(mouse) if mouse.kind == MouseEventKind::Down(MouseButton::Left) => {
-                let hit = self.clicks.iter().rfind(|(area, _)| area.contains((mouse.column, mouse.row).into()));
-                let Some(&(_, click)) = hit else { return false };
-                self.click(click);
-            }
-            Event::Mouse(mouse) if self.overlay.is_none() => {
-                let hit = self.clicks.iter().rfind(|(area, _)| area.contains((mouse.column, mouse.row).into()));
-                let input = match (mouse.kind, hit) {
-                    (MouseEventKind::Drag(MouseButton::Left), Some(&(_, Click::Item(item)))) => Input::Drag(item),
-                    (MouseEventKind::Up(MouseButton::Left), _) => Input::Release,
-                    _ => return false,
-                };
-                self.offer(input);
-            }
+            Event::Mouse(mouse) => match (mouse.kind, self.display.click_at(mouse.column, mouse.row), &self.overlay) {
+                (MouseEventKind::Down(Left), Some(click), _) => self.click(click),
+                (MouseEventKind::Drag(Left), Some(Click::Item(item)), None) => _ = self.offer(Input::Drag(item)),
+                (MouseEventKind::Up(Left), _, None) => _ = self.offer(Input::Release),
+                _ => return false,
+            },
             Event::Paste(text) if self.offer(Input::Text(text.lines().next().unwrap_or(""))) => {}
             Event::Paste(_) => self.session.refuse("There is nothing to paste into here."),
             Event::Resize(..) => {}
@@ -165,11 +138,8 @@ impl App {
 
     fn press(&mut self, key: KeyEvent) {
         self.session.begin_answer();
-        if let (false, Some(name)) =
-            (!key_names::with_control(key) && self.offer(Input::Key(key.code)), key_names::name_of(key))
-        {
-            self.run(&name);
-        }
+        let is_taken = !key_names::with_control(key) && self.offer(Input::Key(key.code));
+        key_names::name_of(key).filter(|_| !is_taken).inspect(|name| self.run(name));
     }
 
     fn run(&mut self, name: &str) {

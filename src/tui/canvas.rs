@@ -1,12 +1,7 @@
 //! Drawing that cannot leave the screen, and that remembers what a click on each part means.
 
 use super::theme::Theme;
-use crate::tui::view_settings::Spot;
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
-use ratatui::style::{Modifier, Style};
-use ratatui::text::{Line, Span};
-use ratatui::widgets::Widget;
+use crate::tui::prelude::*;
 
 /// What a click on a part of the screen means.
 #[derive(Clone, Copy)]
@@ -46,6 +41,21 @@ pub fn below(area: Rect, rows: u16) -> Rect {
     Rect { y: area.y + rows.min(area.height), height: area.height.saturating_sub(rows), ..area }
 }
 
+/// At most the first `rows` rows of `area`.
+pub fn top(area: Rect, rows: u16) -> Rect {
+    Rect { height: area.height.min(rows), ..area }
+}
+
+/// `area` without its last `rows` rows.
+pub fn above(area: Rect, rows: u16) -> Rect {
+    top(area, area.height.saturating_sub(rows))
+}
+
+/// At most the first `columns` columns of `area`.
+pub fn left(area: Rect, columns: u16) -> Rect {
+    Rect { width: area.width.min(columns), ..area }
+}
+
 /// `area` without its first `columns` columns.
 pub fn after(area: Rect, columns: u16) -> Rect {
     Rect { x: area.x + columns.min(area.width), width: area.width.saturating_sub(columns), ..area }
@@ -53,24 +63,14 @@ pub fn after(area: Rect, columns: u16) -> Rect {
 
 /// Breaks lines at spaces only, so that names and commands stay whole.
 pub fn wrap(text: &str, width: u16) -> Vec<std::borrow::Cow<'_, str>> {
-    textwrap::wrap(
-        text,
-        textwrap::Options::new(width.max(1).into()).word_splitter(textwrap::WordSplitter::NoHyphenation),
-    )
+    let options = textwrap::Options::new(width.max(1).into()).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(text, options)
 }
 
 impl<'a> Canvas<'a> {
     pub fn new(buffer: &'a mut Buffer, theme: Theme, ascii: bool) -> Self {
-        Self {
-            buffer,
-            theme,
-            ascii,
-            seconds: f64::INFINITY,
-            clicks: Vec::new(),
-            pointed: None,
-            pointed_rows: Vec::new(),
-            is_calm: false,
-        }
+        let (clicks, pointed_rows) = (Vec::new(), Vec::new());
+        Self { buffer, theme, ascii, seconds: f64::INFINITY, clicks, pointed: None, pointed_rows, is_calm: false }
     }
 
     /// Whether to draw a part beside the main picture. A step that points at one part shows no other.
@@ -91,6 +91,15 @@ impl<'a> Canvas<'a> {
         after(row(area, 0), line.width().min(u16::MAX.into()) as u16)
     }
 
+    pub fn styled<'t>(&mut self, area: Rect, text: impl Into<std::borrow::Cow<'t, str>>, style: Style) -> Rect {
+        self.text(area, Span::styled(text, style))
+    }
+
+    /// Writes a line a row.
+    pub fn lines<'t>(&mut self, area: Rect, lines: impl IntoIterator<Item = impl Into<Line<'t>>>) {
+        (0..area.height).zip(lines).for_each(|(at, line)| _ = self.text(row(area, at), line));
+    }
+
     /// Writes at the right end of `area` if it fits, and says whether it did.
     pub fn text_right<'t>(&mut self, area: Rect, line: impl Into<Line<'t>>) -> bool {
         let line = line.into();
@@ -108,15 +117,18 @@ impl<'a> Canvas<'a> {
         rest
     }
 
+    /// A button for a key, with its word. It leaves a gap after it.
+    pub fn hint(&mut self, area: Rect, key: &'static str, word: &str) -> Rect {
+        after(self.button(area, vec![self.key(key), self.muted(format!(" {word}"))], Click::Key(key)), 2)
+    }
+
     /// A panel's title on a rule, with the first of `notes` that fits. Returns the area under it.
     pub fn heading(&mut self, area: Rect, title: &str, notes: &[String]) -> Rect {
         let rest = self.text(area, vec![Span::styled(title, Style::new().bold()), " ".into()]);
         let notes = notes.iter().filter(|note| !note.is_empty()).map(|note| Span::raw(format!(" {note}")));
         let note = notes.into_iter().find(|note| note.width() <= rest.width.into()).unwrap_or_default();
-        self.text(
-            rest,
-            vec![Span::styled("─".repeat(usize::from(rest.width) - note.width()), self.theme.rule()), note],
-        );
+        let rule = Span::styled("─".repeat(usize::from(rest.width) - note.width()), self.theme.rule());
+        self.text(rest, vec![rule, note]);
         below(area, 1)
     }
 
@@ -153,8 +165,6 @@ impl<'a> Canvas<'a> {
 
     /// Wraps `text` into `area`.
     pub fn paragraph(&mut self, area: Rect, text: &str, style: Style) {
-        for (line, text) in (0..area.height).zip(wrap(text, area.width)) {
-            self.text(row(area, line), Span::styled(text, style));
-        }
+        self.lines(area, wrap(text, area.width).into_iter().map(|line| Span::styled(line, style)));
     }
 }

@@ -1,17 +1,14 @@
 //! The keys that work in every view, and what they do.
 
-use super::keymap::{Binding, Key};
 use super::overlays::{command_line::CommandLine, help::Help, picker::Picker, settings::Editor};
-use super::session::{Session, Way, cycled};
-use super::views::View;
-use super::{App, TerminalTask, Theme, to_svg};
+use super::{TerminalTask, Theme, to_svg};
 use crate::keys::Hash;
 use crate::registry::name_of;
 use crate::settings::{HASH, MODEL, REPLICAS, SEED, SHUFFLE, Setting, ZONE_AWARE};
 use crate::sim::{cascade::CAPACITY, in_order::bound};
-use crate::{Preset, Scenario, Settings, files};
+use crate::tui::prelude::*;
+use crate::{Preset, Settings, files};
 use clap::ValueEnum;
-use ratatui::buffer::Buffer;
 
 pub type AppKey = Key<fn(&mut App)>;
 type Bindings = &'static [Binding<fn(&mut App)>];
@@ -53,6 +50,9 @@ pub const REPLAY: AppKey = Key("b", |app| {
 pub const SAVE: AppKey = Key("S", |app| save_scenario(&mut app.session));
 pub const HELP: AppKey = Key("?", |app| app.open(Help));
 pub const QUIT: AppKey = Key("q", |app| app.task = Some(TerminalTask::Quit));
+
+pub const FIRST_KEYS: Bindings =
+    &[Binding(&[LESSONS], "pick a guided lesson", ""), Binding(&[BLACKBOARD], "the blackboard, and back", "")];
 
 #[rustfmt::skip]
 pub const LESSON_KEYS: Bindings = &[
@@ -97,7 +97,7 @@ pub const LAST_GROUPS: &[(&str, Bindings)] = &[
         Binding(&[Key("C", |app| app.open(CommandLine))], "this screen's command line", ""),
     ]),
     ("App", &[
-        Binding(&[Key("t", next_theme), Key("T", |app| app.ascii ^= true)], "next theme, ASCII mode", ""),
+        Binding(&[Key("t", next_theme), Key("T", |app| app.display.ascii ^= true)], "next theme, ASCII mode", ""),
         Binding(&[DISMISS], "close, leave a lesson", ""),
         #[cfg(unix)]
         Binding(&[Key("Ctrl-Z", |app| app.task = Some(TerminalTask::Suspend))], "suspend", ""),
@@ -122,13 +122,8 @@ fn dismiss(app: &mut App) {
 
 /// Opens a fresh blackboard, or goes back to what it replaced.
 fn toggle_blackboard(app: &mut App) {
-    let fresh = || {
-        (
-            Scenario::new(Settings { preset: Some(Preset::Blackboard), ..Settings::default() })
-                .expect("presets are tested"),
-            View::Ring,
-        )
-    };
+    let blackboard = Settings { preset: Some(Preset::Blackboard), ..Settings::default() };
+    let fresh = || (Scenario::new(blackboard).expect("presets are tested"), View::Ring);
     let (session, is_open) = (&mut app.session, app.put_aside.is_some());
     let (scenario, view) = app.put_aside.take().unwrap_or_else(fresh);
     app.put_aside =
@@ -144,12 +139,12 @@ fn toggle_blackboard(app: &mut App) {
 }
 
 fn toggle_shuffle(session: &mut Session) {
-    match session.scenario.honours(&SHUFFLE) || session.scenario.fixer_of(&SHUFFLE).is_some() {
-        true => session.toggle(&SHUFFLE),
-        false => session.refuse(format!(
-            "The {} model has no table to shuffle. Press {FLIP_MODEL} for the partition table.",
-            session.scenario.about().name
-        )),
+    if session.scenario.honours(&SHUFFLE) {
+        session.toggle(&SHUFFLE);
+    } else if session.may_change(&SHUFFLE) {
+        let name = session.scenario.about().name;
+        session
+            .refuse(format!("The {name} model has no table to shuffle. Press {FLIP_MODEL} for the partition table."));
     }
 }
 
@@ -220,7 +215,7 @@ fn toggle_exact(session: &mut Session) {
         _ if session.scenario.is_in_order() => {
             session.refuse("A key's nodes depend on the keys before it here, so there are no exact shares.")
         }
-        Some(live) if live.outcome.exact.is_none() => {
+        Some(live) if live.exact.is_none() => {
             session.refuse("Each key has an order of its own here, so shares can only be counted.")
         }
         _ if session.scenario.counts_requests() => {
@@ -256,8 +251,8 @@ fn full_speed(session: &mut Session) {
 }
 
 fn next_theme(app: &mut App) {
-    app.theme = cycled(Theme::value_variants(), app.theme, 1);
-    app.session.say(format!("Theme: {}.", name_of(&app.theme)));
+    app.display.theme = cycled(Theme::value_variants(), app.display.theme, 1);
+    app.session.say(format!("Theme: {}.", name_of(&app.display.theme)));
 }
 
 fn save(session: &mut Session, extension: &str, contents: &str, advice: impl Fn(&str) -> String) {
@@ -268,7 +263,9 @@ fn save(session: &mut Session, extension: &str, contents: &str, advice: impl Fn(
 }
 
 pub fn save_picture(app: &mut App, screen: Buffer) {
-    save(&mut app.session, "svg", &to_svg(&[screen], app.theme), |_| "It is this screen, ready for a slide.".into());
+    save(&mut app.session, "svg", &to_svg(&[screen], app.display.theme), |_| {
+        "It is this screen, ready for a slide.".into()
+    });
 }
 
 fn save_scenario(session: &mut Session) {

@@ -7,10 +7,8 @@ use super::lesson_player::Voice;
 use super::motion::FRAMES_A_SECOND;
 use super::svg::AT_REST;
 use crate::error::{Result, refuse};
-use crate::{Outcome, Scenario};
+use crate::tui::prelude::*;
 use crossterm::event::Event;
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
 use std::sync::mpsc::{Receiver, channel};
 
 /// The real app and its real worker, at full speed.
@@ -45,36 +43,32 @@ impl Headless {
         Ok(self.settle())
     }
 
-    /// Waits until the worker has done all that was asked.
-    pub fn settle(&mut self) -> &mut Self {
-        while !self.app.session.results.is_settled {
+    fn wait_until(&mut self, is_enough: fn(&Session) -> bool) -> &mut Self {
+        while !self.app.session.results.is_settled && !is_enough(&self.app.session) {
             self.woken.recv().expect("the worker lives as long as the app");
             self.app.receive();
         }
         self
+    }
+
+    /// Waits until the worker has done all that was asked.
+    pub fn settle(&mut self) -> &mut Self {
+        self.wait_until(|_| false)
     }
 
     /// Waits only until the figures of every key are on screen. Their causes may come later.
     pub fn await_figures(&mut self) -> &mut Self {
-        while !self.app.session.is_finished() && !self.app.session.results.is_settled {
-            self.woken.recv().expect("the worker lives as long as the app");
-            self.app.receive();
-        }
-        self
+        self.wait_until(Session::is_finished)
     }
 
     /// Waits only until the figures of some keys are on screen.
     pub fn await_first_figures(&mut self) -> &mut Self {
-        while self.app.session.is_behind() && !self.app.session.results.is_settled {
-            self.woken.recv().expect("the worker lives as long as the app");
-            self.app.receive();
-        }
-        self
+        self.wait_until(|session| !session.is_behind())
     }
 
     /// Goes to a lesson's step, of which only the picture is drawn.
     pub(crate) fn show_slide(&mut self, lesson: &std::sync::Arc<crate::lesson::Lesson>, at: usize) -> &mut Self {
-        self.app.is_slide = true;
+        self.app.display.is_slide = true;
         self.app.go_to(lesson.clone(), at);
         self.app.sync();
         self.settle().app.session.clock.start();
@@ -104,16 +98,10 @@ impl Headless {
 
     /// The frames of the last change's motion and then the screen at rest, each with its seconds.
     pub fn film(&mut self, columns: u16, rows: u16) -> Vec<(Buffer, f64)> {
-        let moving = if self.app.session.clock.is_running() {
-            (self.app.motion_seconds() * FRAMES_A_SECOND) as usize
-        } else {
-            0
-        };
+        let moving = if self.app.session.clock.is_running() { self.app.motion_seconds() } else { 0.0 };
+        let starts = (0..(moving * FRAMES_A_SECOND) as usize).map(|frame| frame as f64 / FRAMES_A_SECOND);
         let mut frames: Vec<(Buffer, f64)> = Vec::new();
-        for (seconds, lasts) in (0..moving)
-            .map(|frame| (frame as f64 / FRAMES_A_SECOND, 1.0 / FRAMES_A_SECOND))
-            .chain([(f64::INFINITY, AT_REST)])
-        {
+        for (seconds, lasts) in starts.map(|start| (start, 1.0 / FRAMES_A_SECOND)).chain([(f64::INFINITY, AT_REST)]) {
             match (self.draw_at(seconds, columns, rows), frames.last_mut()) {
                 (screen, Some((same, so_far))) if screen == *same => *so_far += lasts,
                 (screen, _) => frames.push((screen, lasts)),
@@ -129,7 +117,7 @@ impl Headless {
 
     /// The theme in use.
     pub fn theme(&self) -> super::Theme {
-        self.app.theme
+        self.app.display.theme
     }
 
     /// The result on screen.

@@ -2,41 +2,29 @@
 //! keys and each view's.
 
 use super::App;
-use super::commands::{CHART_KEYS, LAST_GROUPS, LESSON_KEYS, LESSONS, SCENARIO_KEYS};
+use super::commands::{CHART_KEYS, FIRST_KEYS, LAST_GROUPS, LESSON_KEYS, LESSONS, SCENARIO_KEYS};
 use super::views::{Act, View};
+use derive_more::Display;
 use std::any::Any;
-use std::fmt;
 use std::sync::LazyLock;
 
 /// A key by its name, and what it does. In a sentence it stands for its name.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Display)]
+#[display("{_0}")]
 pub struct Key<A>(pub &'static str, pub A);
-
-impl<A> fmt::Display for Key<A> {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(self.0)
-    }
-}
 
 /// Keys that belong together, with their help and their word in the footer. Either may be empty.
 pub struct Binding<A: 'static>(pub &'static [Key<A>], pub &'static str, pub &'static str);
 
 /// Where a row works.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Display)]
 pub enum Scope {
+    #[display("in a lesson: press {LESSONS}")]
     InLesson,
+    #[display("in the {_0:?} view: press {}", _0.key())]
     In(View),
+    #[display("everywhere")]
     Everywhere,
-}
-
-impl fmt::Display for Scope {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Everywhere => write!(out, "everywhere"),
-            Self::InLesson => write!(out, "in a lesson: press {LESSONS}"),
-            Self::In(view) => write!(out, "in the {view:?} view: press {}", view.key()),
-        }
-    }
 }
 
 type Action = Box<dyn Fn(&mut App) + Send + Sync>;
@@ -51,13 +39,9 @@ pub struct Row {
 }
 
 fn rows<A: Copy>(group: &str, scope: Scope, bindings: &[Binding<A>], action: fn(A) -> Action) -> Vec<Row> {
-    let row = |&Binding(keys, help, hint): &Binding<A>| Row {
-        group: group.into(),
-        keys: keys.iter().map(|key| Key(key.0, action(key.1))).collect(),
-        scope,
-        help,
-        hint,
-    };
+    let bound = |keys: &[Key<A>]| keys.iter().map(|key| Key(key.0, action(key.1))).collect();
+    let row =
+        |&Binding(keys, help, hint): &Binding<A>| Row { group: group.into(), keys: bound(keys), scope, help, hint };
     bindings.iter().map(row).collect()
 }
 
@@ -74,14 +58,7 @@ pub static TABLE: LazyLock<Vec<Row>> = LazyLock::new(|| {
     let own = |group, scope, bindings: &[Binding<fn(&mut App)>]| rows(group, scope, bindings, |act| Box::new(act));
     let tabs = View::ALL.iter().map(|&view| Key(view.key(), Box::new(move |app: &mut App| app.show(view)) as Action));
     let groups = [
-        own(
-            "Lessons",
-            Scope::Everywhere,
-            &[
-                Binding(&[LESSONS], "pick a guided lesson", ""),
-                Binding(&[super::commands::BLACKBOARD], "the blackboard, and back", ""),
-            ],
-        ),
+        own("Lessons", Scope::Everywhere, FIRST_KEYS),
         own("Lessons", Scope::InLesson, LESSON_KEYS),
         own("Scenario", Scope::Everywhere, SCENARIO_KEYS),
         vec![Row { group: "Charts".into(), keys: tabs.collect(), scope: Scope::Everywhere, help: "views", hint: "" }],

@@ -1,14 +1,12 @@
 //! Playing a lesson.
 
-use super::App;
 use super::commands::DISMISS;
 use super::overlays::picker::Picker;
 use super::pace::Playback;
-use super::session::{Charted, Session, Way};
 use crate::Error;
 use crate::lesson::{Lesson, Narration, Results, Step};
 use crate::sim::trace::Trace;
-use std::sync::Arc;
+use crate::tui::prelude::*;
 
 pub struct LessonPlayer {
     pub lesson: Arc<Lesson>,
@@ -37,10 +35,11 @@ impl LessonPlayer {
 
     pub fn voice(&self, session: &Session) -> Voice {
         let (step, results) = (self.step(), &session.results);
-        let pinned = results.to_pin.as_ref().or(results.pinned.as_ref().map(|pinned| &pinned.outcome.scenario));
-        let same_pin = pinned == step.pinned.as_ref() && results.pinned.as_ref().is_none_or(Charted::is_whole);
-        let same_picture =
-            session.scenario == step.scenario && session.view_settings == step.look && session.followed == step.key;
+        let pinned = results.to_pin.as_ref().or(results.pinned.as_ref().map(|pinned| &pinned.scenario));
+        let same_pin = pinned == step.pinned.as_ref() && results.pinned.as_ref().is_none_or(|pinned| pinned.is_whole());
+        let same_picture = session.scenario == step.scenario
+            && session.view_settings == step.view_settings
+            && session.followed == step.key;
         if !same_pin || !same_picture || (session.playback.paused && !step.watch) {
             return Voice::OffScript;
         }
@@ -64,7 +63,7 @@ impl App {
     pub fn go_to(&mut self, lesson: Arc<Lesson>, at: usize) {
         let (step, session) = (&lesson.steps[at], &mut self.session);
         (session.scenario, session.view_settings, session.followed) =
-            (step.scenario.clone(), step.look, step.key.clone());
+            (step.scenario.clone(), step.view_settings, step.key.clone());
         (session.results.previous, session.cursor, self.overlay) = (None, None, None);
         session.pin_result_of(step.pinned.as_ref());
         match step.watch {

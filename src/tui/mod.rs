@@ -12,6 +12,7 @@ mod motion;
 mod overlays;
 mod pace;
 mod panels;
+mod prelude;
 mod screen;
 mod session;
 mod start;
@@ -55,12 +56,12 @@ pub fn run(start: Start) -> io::Result<()> {
         while !changed {
             // Only a picture that moves needs the clock, so an idle screen sleeps.
             let next_frame = Duration::from_secs_f64(1.0 / motion::FRAMES_A_SECOND).saturating_sub(drawn.elapsed());
-            let first =
-                match events.recv_timeout(if seconds < app.motion_seconds() { next_frame } else { Duration::MAX }) {
-                    Ok(event) => event,
-                    Err(RecvTimeoutError::Timeout) => break,
-                    Err(RecvTimeoutError::Disconnected) => return Ok(()),
-                };
+            let patience = if seconds < app.motion_seconds() { next_frame } else { Duration::MAX };
+            let first = match events.recv_timeout(patience) {
+                Ok(event) => event,
+                Err(RecvTimeoutError::Timeout) => break,
+                Err(RecvTimeoutError::Disconnected) => return Ok(()),
+            };
             let began = Instant::now();
             for event in [first].into_iter().chain(events.try_iter()) {
                 changed |= match event {

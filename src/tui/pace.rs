@@ -16,6 +16,7 @@ pub struct Playback {
     pub steps: u64,
 }
 
+#[derive(smart_default::SmartDefault)]
 pub struct Pacer {
     playback: Playback,
     goal: f64,
@@ -23,23 +24,13 @@ pub struct Pacer {
     growth: f64,
     /// Or else the keys a second, where nodes fill up only towards the end.
     steady_rate: Option<f64>,
+    #[default(Instant::now())]
     since: Instant,
     /// The keys counted when last heard, which a toggle keeps.
     reached: u64,
 }
 
 impl Pacer {
-    pub fn new() -> Self {
-        Self {
-            playback: Playback::default(),
-            goal: 0.0,
-            growth: 0.0,
-            steady_rate: None,
-            since: Instant::now(),
-            reached: 0,
-        }
-    }
-
     /// Whether `wish` asks to count from the first key again.
     pub fn starts_over(&self, wish: Playback) -> bool {
         wish.replays != self.playback.replays
@@ -54,11 +45,8 @@ impl Pacer {
             self.goal = self.reached.max(1) as f64;
         }
         self.goal *= 2f64.powi((wish.steps - self.playback.steps).min(64) as i32);
-        if !wish.paused
-            && (wish.full_speed
-                || (all <= 64 && wish.replays == 0)
-                || all.saturating_mul(scenario.cost()) > MOST_PACED_WORK)
-        {
+        let needs_no_pace = (all <= 64 && wish.replays == 0) || all.saturating_mul(scenario.cost()) > MOST_PACED_WORK;
+        if !wish.paused && (wish.full_speed || needs_no_pace) {
             self.goal = f64::INFINITY;
         }
         self.growth = (all as f64 / first).max(100.0).ln() / PACED_SECONDS;
@@ -106,7 +94,7 @@ mod tests {
 
     #[test]
     fn a_run_starts_small_grows_evenly_and_ends_on_time() {
-        let (scenario, mut pacer) = (Scenario::new(Default::default()).unwrap(), Pacer::new());
+        let (scenario, mut pacer) = (Scenario::new(Default::default()).unwrap(), Pacer::default());
         pacer.follow(Playback::default(), &scenario);
         let goals = [0.0, 1.5, 1.501].map(|seconds| {
             pacer.pass(Duration::from_secs_f64(seconds));

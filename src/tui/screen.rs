@@ -1,33 +1,42 @@
 //! The whole screen: the frame around a view.
 
-use super::App;
-use super::canvas::Canvas;
 use super::commands::QUIT;
 use super::panels::{answers, footer, header, lesson, side_by_side};
 use super::widgets::ascii;
-use ratatui::buffer::Buffer;
-use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Layout, Margin, Rect};
-use ratatui::style::Style;
+use crate::tui::prelude::*;
 
 const SMALLEST: (u16, u16) = (60, 20);
+
+/// How the screen is drawn, and what a click on it means.
+#[derive(Default)]
+pub struct Display {
+    pub theme: super::Theme,
+    pub ascii: bool,
+    /// Whether a lesson's picture is drawn alone, without its words and keys.
+    pub is_slide: bool,
+    pub clicks: Vec<(Rect, Click)>,
+}
+
+impl Display {
+    pub fn click_at(&self, x: u16, y: u16) -> Option<Click> {
+        self.clicks.iter().rfind(|(area, _)| area.contains((x, y).into())).map(|(_, click)| *click)
+    }
+}
 
 impl App {
     /// The screen `seconds` after its last change.
     pub fn draw(&mut self, buffer: &mut Buffer, seconds: f64) {
         let area = buffer.area;
-        let mut canvas = Canvas { seconds, ..Canvas::new(buffer, self.theme, self.ascii) };
+        let mut canvas = Canvas { seconds, ..Canvas::new(buffer, self.display.theme, self.display.ascii) };
         if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
-            let text = format!(
-                "ringlab needs a larger window: 80x24 is good, and this is {}x{}. {QUIT} quits.",
-                area.width, area.height
-            );
+            let size = format!("{}x{}", area.width, area.height);
+            let text = format!("ringlab needs a larger window: 80x24 is good, and this is {size}. {QUIT} quits.");
             canvas.paragraph(area, &text, Style::new());
         } else {
             draw_screen(&mut canvas, area.inner(Margin::new(1, 0)), self);
         }
-        self.clicks = canvas.clicks;
-        if self.ascii {
+        self.display.clicks = canvas.clicks;
+        if self.display.ascii {
             ascii::convert(buffer);
         }
     }
@@ -35,7 +44,7 @@ impl App {
 
 fn draw_screen(canvas: &mut Canvas, area: Rect, app: &App) {
     let is_tall = area.height >= 32;
-    let lesson = app.lesson.as_ref().map(|script| lesson::Panel::new(canvas, app, script, area.width, is_tall));
+    let lesson = app.lesson.as_ref().map(|player| lesson::Panel::new(canvas, app, player, area.width, is_tall));
     let foot_rows = lesson.as_ref().map_or(2, lesson::Panel::height);
     let has_answers = app.page().wants_answers(area) && !canvas.is_calm && (lesson.is_none() || is_tall);
     let rows =

@@ -23,7 +23,7 @@ pub struct Start {
     /// The first scenario.
     pub scenario: Scenario,
     /// The first view.
-    pub look: ViewSettings,
+    pub view_settings: ViewSettings,
     /// The key that the Ring view follows, if not the usual one.
     pub follow: Option<String>,
     /// What lies on top.
@@ -39,14 +39,7 @@ pub struct Start {
 impl Start {
     /// The usual opening for a scenario.
     pub fn new(scenario: Scenario) -> Self {
-        Self {
-            look: ViewSettings::usual_for(&scenario),
-            scenario,
-            follow: None,
-            opening: Opening::Plain,
-            theme: Theme::default(),
-            ascii: false,
-            paced: true,
-        }
+        let (view_settings, theme) = (ViewSettings::usual_for(&scenario), Theme::default());
+        Self { view_settings, scenario, follow: None, opening: Opening::Plain, theme, ascii: false, paced: true }
     }
 }

@@ -32,10 +32,8 @@ pub fn to_animated_svg(frames: &[(Buffer, f64)], theme: Theme, loops: bool) -> S
     // A row is written once for each run of frames in which it stays the same, which keeps a film small.
     let mut runs: BTreeMap<(usize, usize), Vec<Row>> = BTreeMap::new();
     for line in 0..usize::from(area.height) {
-        let rows: Vec<&[Cell]> = frames
-            .iter()
-            .map(|(frame, _)| &frame.content[line * usize::from(area.width)..][..area.width.into()])
-            .collect();
+        let cells = line * usize::from(area.width)..(line + 1) * usize::from(area.width);
+        let rows: Vec<&[Cell]> = frames.iter().map(|(frame, _)| &frame.content[cells.clone()]).collect();
         let mut first = 0;
         for same in rows.chunk_by(|a, b| a == b) {
             runs.entry((first, first + same.len())).or_default().push((line, same[0]));

@@ -42,16 +42,10 @@ impl Theme {
 
     /// The nearest of the 256 to Okabe and Ito's palette for colour-blind viewers. Red is kept for harm.
     pub(super) fn zone(self, zone: usize) -> Fill {
-        const PALETTE: [[u8; 3]; 7] = [
-            [32, 25, 26],
-            [214, 172, 208],
-            [36, 29, 28],
-            [175, 132, 163],
-            [117, 74, 38],
-            [185, 142, 136],
-            [103, 60, 97],
-        ];
-        self.fill(PALETTE[zone % PALETTE.len()], ['█', '░', '▓', '▒'][zone % 4])
+        let dark = [32, 214, 36, 175, 117, 185, 103];
+        let light = [25, 172, 29, 132, 74, 142, 60];
+        let projector = [26, 208, 28, 163, 38, 136, 97];
+        self.fill([dark, light, projector].map(|palette| palette[zone % palette.len()]), ['█', '░', '▓', '▒'][zone % 4])
     }
 
     /// For things that belong to no one zone.
@@ -70,6 +64,15 @@ impl Theme {
             Verdict::Doubtful => self.fill([172, 130, 166], '▒'),
             Verdict::Bad => self.fill([203, 160, 196], '▓'),
         }
+    }
+
+    /// For words that carry a verdict.
+    pub(super) fn judged(self, verdict: Verdict) -> Style {
+        self.verdict(verdict).style().bold()
+    }
+
+    pub(super) fn harm(self) -> Style {
+        self.judged(Verdict::Bad)
     }
 
     pub(super) fn muted(self) -> Style {

@@ -6,6 +6,7 @@ use crate::settings::{option, typed};
 use crate::sim::study::Study;
 use crate::sim::sweep::Setting;
 use crate::text::printable;
+use itertools::chain;
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroU16;
 
@@ -23,12 +24,13 @@ pub enum Order {
 }
 
 /// Choices that change the picture and never the result.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, clap::Args, smart_default::SmartDefault)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[command(about = None, long_about = None, next_help_heading = "Screen")]
 pub struct ViewSettings {
     /// The tab to open
     #[arg(long, default_value = "load", ignore_case = true)]
+    #[default(View::ALL[0])]
     pub view: View,
     /// Start the bars at the fair share instead of at zero
     #[arg(long, hide_short_help = true)]
@@ -59,29 +61,11 @@ pub struct ViewSettings {
     pub sweep: Option<Setting>,
     /// A sweep looks for a fullest node within this many percent of fair
     #[arg(long, value_name = "PERCENT", default_value_t = WITHIN_PCT, hide_short_help = true)]
+    #[default(WITHIN_PCT)]
     pub within: NonZeroU16,
 }
 
 const WITHIN_PCT: NonZeroU16 = NonZeroU16::new(5).unwrap();
-
-impl Default for ViewSettings {
-    fn default() -> Self {
-        let (view, order) = (View::ALL[0], Order::default());
-        Self {
-            view,
-            deviation: false,
-            exact: false,
-            distribution: false,
-            order,
-            by_node: false,
-            quiz: false,
-            risk: false,
-            copysets: false,
-            sweep: None,
-            within: WITHIN_PCT,
-        }
-    }
-}
 
 impl ViewSettings {
     /// A ring that someone has laid out or numbered opens on its drawing.
@@ -108,14 +92,7 @@ impl ViewSettings {
         let own = differing
             .map(|(name, value)| if value.is_boolean() { format!("--{name}") } else { option(name, &typed(value)) });
         let follow = followed.filter(|_| self.view.entry().follows_a_key).map(|key| option("follow", key));
-        scenario
-            .given
-            .options()
-            .into_iter()
-            .chain(own)
-            .chain(follow)
-            .map(|option| printable(&option).into_owned())
-            .collect()
+        chain!(scenario.given.options(), own, follow).map(|option| printable(&option).into_owned()).collect()
     }
 
     /// The parts of its screen that a lesson can point at.

@@ -52,15 +52,52 @@ struct Mail {
     closed: bool,
 }
 
-#[derive(Default)]
-struct Shared {
+pub struct Worker {
+    post: Arc<Post>,
+    /// The latest request.
+    pub asked: Option<Request>,
+}
+
+impl Worker {
+    /// `wake` is called when there are results to take.
+    pub fn spawn(wake: impl Fn() + Send + Sync + 'static) -> Self {
+        let (mail, arrived, outdated) = Default::default();
+        let post = Arc::new(Post { mail, arrived, outdated, wake: Box::new(wake) });
+        let (worker, mut work) = (Self { post: post.clone(), asked: None }, Work::default());
+        std::thread::spawn(move || {
+            while let Some(request) = post.next_request() {
+                work.serve(&request, &post, Stop(&|| post.outdated.load(Relaxed))).ok();
+            }
+        });
+        worker
+    }
+
+    pub fn ask(&mut self, request: Request) {
+        self.asked = Some(request.clone());
+        self.post.interrupt(|mail| (mail.request, mail.results) = (Some(request), None));
+    }
+
+    pub fn take_update(&self) -> Option<Update> {
+        self.post.mail().results.take()
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.post.interrupt(|mail| mail.closed = true);
+    }
+}
+
+/// What the two threads share.
+struct Post {
     mail: Mutex<Mail>,
     arrived: Condvar,
     /// Mirrors "there is a request or it is closed", for checks between batches.
     outdated: AtomicBool,
+    wake: Box<dyn Fn() + Send + Sync>,
 }
 
-impl Shared {
+impl Post {
     fn mail(&self) -> MutexGuard<'_, Mail> {
         self.mail.lock().expect("a panic ends the process")
     }
@@ -71,61 +108,19 @@ impl Shared {
         self.outdated.store(true, Relaxed);
         self.arrived.notify_one();
     }
-}
 
-pub struct Worker(Arc<Shared>);
-
-impl Worker {
-    /// `wake` is called when there are results to take.
-    pub fn spawn(wake: impl Fn() + Send + Sync + 'static) -> Self {
-        let shared = Arc::new(Shared::default());
-        let post = Post { shared: shared.clone(), wake: Box::new(wake) };
-        std::thread::spawn(move || {
-            let mut work =
-                Work { simulation: None, pacer: Pacer::new(), speed: Speed::default(), studied: None, pinned: None };
-            while let Some(request) = post.next_request() {
-                let outdated = &post.shared.outdated;
-                work.serve(&request, &post, Stop(&|| outdated.load(Relaxed))).ok();
-            }
-        });
-        Self(shared)
-    }
-
-    pub fn ask(&self, request: Request) {
-        self.0.interrupt(|mail| (mail.request, mail.results) = (Some(request), None));
-    }
-
-    pub fn take_update(&self) -> Option<Update> {
-        self.0.mail().results.take()
-    }
-}
-
-impl Drop for Worker {
-    fn drop(&mut self) {
-        self.0.interrupt(|mail| mail.closed = true);
-    }
-}
-
-/// The worker's end of the mail.
-struct Post {
-    shared: Arc<Shared>,
-    wake: Box<dyn Fn() + Send + Sync>,
-}
-
-impl Post {
     fn next_request(&self) -> Option<Request> {
-        let mut mail =
-            self.shared.arrived.wait_while(self.shared.mail(), |mail| mail.request.is_none() && !mail.closed).ok()?;
-        self.shared.outdated.store(false, Relaxed);
+        let mut mail = self.arrived.wait_while(self.mail(), |mail| mail.request.is_none() && !mail.closed).ok()?;
+        self.outdated.store(false, Relaxed);
         mail.request.take().filter(|_| !mail.closed)
     }
 
     fn sleep(&self, time: Duration) {
-        drop(self.shared.arrived.wait_timeout_while(self.shared.mail(), time, |_| !self.shared.outdated.load(Relaxed)));
+        drop(self.arrived.wait_timeout_while(self.mail(), time, |_| !self.outdated.load(Relaxed)));
     }
 
     fn publish(&self, edit: impl FnOnce(&mut Update)) {
-        let mut mail = self.shared.mail();
+        let mut mail = self.mail();
         if mail.request.is_some() {
             return;
         }
@@ -146,6 +141,7 @@ struct Speed {
 }
 
 /// What the worker keeps from one request to the next.
+#[derive(Default)]
 struct Work {
     simulation: Option<Simulation>,
     pacer: Pacer,

@@ -1,14 +1,8 @@
 //! The shell command that opens the current screen.
 
-use crate::tui::App;
-use crate::tui::canvas::Click;
-use crate::tui::canvas::{Canvas, row};
-use ratatui::layout::Constraint::Length;
-use ratatui::layout::Rect;
-use ratatui::style::Style;
-use ratatui::text::Span;
-use ratatui::widgets::{Clear, Widget};
-use unicode_width::UnicodeWidthStr;
+use crate::tui::commands::SAVE;
+use crate::tui::prelude::*;
+use ratatui::widgets::Clear;
 
 /// It has no frame at the sides, so that its lines can be selected and pasted as they are.
 pub struct CommandLine;
@@ -26,10 +20,7 @@ impl super::Overlay for CommandLine {
             }
         }
         if lines.len() + 4 > screen.height.into() || lines.iter().any(|line| line.width() > screen.width.into()) {
-            lines = vec![format!(
-                "It is too long for this window. Press {} to save a scenario.",
-                crate::tui::commands::SAVE
-            )];
+            lines = vec![format!("It is too long for this window. Press {SAVE} to save a scenario.")];
         }
         let area = screen.centered_vertically(Length(lines.len() as u16 + 4));
         Clear.render(area, canvas.buffer);
@@ -37,11 +28,9 @@ impl super::Overlay for CommandLine {
         canvas.heading(
             area,
             "This screen's command line",
-            &[if app.session.results.pinned.is_some() { "for the live side" } else { "" }.into()],
+            &[when(app.session.results.pinned.is_some(), "for the live side")],
         );
         canvas.heading(row(area, area.height - 1), "", &["Shift and drag selects it  Esc".into()]);
-        (2..)
-            .zip(lines)
-            .for_each(|(line, text)| _ = canvas.text(row(area, line), Span::styled(text, Style::new().bold())));
+        canvas.lines(below(area, 2), lines.into_iter().map(String::bold));
     }
 }

@@ -1,12 +1,8 @@
 //! Every key, straight from the key table.
 
-use crate::tui::App;
-use crate::tui::canvas::Click;
-use crate::tui::canvas::{Canvas, after, row};
 use crate::tui::keymap::{Row, documented};
+use crate::tui::prelude::*;
 use crate::tui::widgets::panel;
-use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Layout, Rect};
 
 enum Entry {
     Title(&'static str),

@@ -5,11 +5,7 @@ pub mod help;
 pub mod picker;
 pub mod settings;
 
-use super::App;
-use super::canvas::Canvas;
-use super::views::Input;
-use crossterm::event::KeyCode;
-use ratatui::layout::Rect;
+use crate::tui::prelude::*;
 
 pub(super) trait Overlay {
     /// `area` is the whole screen, or the side that it has asked for.

@@ -2,21 +2,13 @@
 
 use crate::Model;
 use crate::lesson::Lesson;
-use crate::text::clipped;
-use crate::tui::App;
-use crate::tui::canvas::Click;
-use crate::tui::canvas::{Canvas, row};
-use crate::tui::session::stepped;
-use crate::tui::views::Input;
+use crate::tui::prelude::*;
 use crate::tui::widgets::panel;
-use crossterm::event::KeyCode;
-use ratatui::layout::Constraint::Length;
-use ratatui::layout::Rect;
 
 pub struct Picker {
     title: &'static str,
     /// Each a name and a few words about it.
-    items: Vec<(String, String)>,
+    items: Vec<(&'static str, &'static str)>,
     /// The heading that each item stands under, if they have any.
     groups: Vec<&'static str>,
     chosen: usize,
@@ -25,26 +17,18 @@ pub struct Picker {
 
 impl Picker {
     pub fn of_lessons(chosen: usize) -> Self {
-        let items = Lesson::built_in().iter().map(|lesson| (lesson.title.clone(), lesson.summary.clone())).collect();
+        let items = Lesson::built_in().iter().map(|lesson| (&*lesson.title, &*lesson.summary)).collect();
         let groups = crate::lesson::COURSE.iter().map(|entry| entry.group).collect();
         Self { title: "Lessons", items, groups, chosen, pick: |app, row| app.go_to(Lesson::built_in()[row].clone(), 0) }
     }
 
-    pub fn of_models(scenario: &crate::Scenario) -> Self {
-        let item = |model: Option<Model>| {
-            model.map_or(("its own".into(), "The system that these nodes belong to".into()), |model| {
-                (model.name().into(), model.summary().into())
-            })
-        };
+    pub fn of_models(scenario: &Scenario) -> Self {
+        let own = ("its own", "The system that these nodes belong to");
+        let items =
+            scenario.placers().into_iter().map(|model| model.map_or(own, |model| (model.name(), model.summary())));
         let pick = |app: &mut App, row: usize| app.session.open_model(Model::ALL.get(row).copied());
         let chosen = scenario.in_force.model.map_or(Model::ALL.len(), |model| model as usize);
-        Self {
-            title: "Models",
-            items: scenario.placers().into_iter().map(item).collect(),
-            groups: Vec::new(),
-            chosen,
-            pick,
-        }
+        Self { title: "Models", items: items.collect(), groups: Vec::new(), chosen, pick }
     }
 }
 
@@ -52,13 +36,8 @@ impl super::Overlay for Picker {
     fn takes(self: Box<Self>, input: Input, app: &mut App) -> bool {
         let picked = match input {
             Input::Key(key @ (KeyCode::Up | KeyCode::Down | KeyCode::Left | KeyCode::Right)) => {
-                let chosen = stepped(
-                    self.chosen,
-                    if matches!(key, KeyCode::Up | KeyCode::Left) { -1 } else { 1 },
-                    1,
-                    self.items.len(),
-                );
-                app.open(Self { chosen, ..*self });
+                let way = if matches!(key, KeyCode::Up | KeyCode::Left) { -1 } else { 1 };
+                app.open(Self { chosen: stepped(self.chosen, way, 1, self.items.len()), ..*self });
                 return true;
             }
             // A presentation clicker has no Enter.
@@ -77,10 +56,8 @@ impl super::Overlay for Picker {
         let headings = (0..items.len()).filter_map(opens_a_group).count() as u16;
         let pitch = if groups.is_empty() && 2 * items.len() as u16 + 4 <= screen.height { 2 } else { 1 };
         let gap = u16::from(items.len() as u16 + 2 * headings + 2 <= screen.height);
-        let area = screen.centered(
-            Length(84),
-            Length(pitch * items.len() as u16 + pitch + 1 + headings * (1 + gap) - gap * headings.min(1)),
-        );
+        let height = pitch * items.len() as u16 + pitch + 1 + headings * (1 + gap) - gap * headings.min(1);
+        let area = screen.centered(Length(84), Length(height));
         canvas.clicks = vec![(screen, Click::Close)];
         let inside = panel::open(canvas, area, title, "↑↓ Enter picks  Esc");
         let width = items.iter().map(|(name, _)| name.chars().count() as u16 + 5).max().unwrap_or(0);

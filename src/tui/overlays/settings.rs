@@ -1,18 +1,9 @@
 //! The side panel in which every setting can be stepped or typed, while the charts follow.
 
-use crate::text::clipped;
-use crate::tui::App;
-use crate::tui::canvas::Click;
-use crate::tui::canvas::{Canvas, row};
+use crate::tui::prelude::*;
 use crate::tui::widgets::panel;
-use ratatui::layout::Rect;
-use ratatui::style::Style;
-use ratatui::text::Span;
 
 use crate::settings::{self, Setting};
-use crate::tui::session::stepped;
-use crate::tui::views::Input;
-use crossterm::event::KeyCode;
 
 #[derive(Default)]
 pub struct Editor {
@@ -22,11 +13,8 @@ pub struct Editor {
 
 /// The settings that have a row, each with its label. The preset comes last, since it replaces all the others.
 fn rows() -> Vec<(&'static Setting, &'static str)> {
-    settings::ALL[1..]
-        .iter()
-        .chain(&settings::ALL[..1])
-        .filter_map(|&setting| Some((setting, setting.row.as_ref()?.0)))
-        .collect()
+    let all = settings::ALL[1..].iter().chain(&settings::ALL[..1]);
+    all.filter_map(|&setting| Some((setting, setting.row.as_ref()?.0))).collect()
 }
 
 impl super::Overlay for Editor {
@@ -68,8 +56,7 @@ impl super::Overlay for Editor {
     fn draw(&self, canvas: &mut Canvas, area: Rect, app: &App) {
         let (chosen, typed, rows) = (self.chosen, self.typed.as_str(), rows());
         let hint = if typed.is_empty() { "←→ or type a number  Esc" } else { "Enter sets it" };
-        let inside =
-            panel::open(canvas, Rect { height: area.height.min(rows.len() as u16 + 2), ..area }, "Settings", hint);
+        let inside = panel::open(canvas, top(area, rows.len() as u16 + 2), "Settings", hint);
         let first = (chosen + 1).saturating_sub(inside.height.into());
         for ((number, (setting, label)), line) in rows.into_iter().enumerate().skip(first).zip(0..) {
             let rest = panel::item(canvas, row(inside, line), Click::Item(number), number == chosen, label, 7);

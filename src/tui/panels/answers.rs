@@ -1,22 +1,7 @@
 //! The three answers under the charts, each beside what it was.
 
-use crate::report::answers::{QUESTIONS, Verdict, answers};
-use crate::text::clipped;
-use crate::tui::canvas::{Canvas, after, row};
-use crate::tui::session::{Charted, Session};
-use crate::tui::view_settings::Spot;
-use ratatui::layout::Rect;
-use ratatui::style::Style;
-use ratatui::text::Span;
-
-pub fn badge(canvas: &Canvas, verdict: Verdict) -> Span<'static> {
-    let glyph = match verdict {
-        Verdict::Good => "✓ ",
-        Verdict::Doubtful => "! ",
-        Verdict::Bad => "✗ ",
-    };
-    Span::styled(glyph, canvas.theme.verdict(verdict).style().bold())
-}
+use crate::report::answers::{QUESTIONS, answers};
+use crate::tui::prelude::*;
 
 pub const SPOTS: [Spot; 3] = [Spot::Even, Spot::Safe, Spot::NodeDies];
 
@@ -28,19 +13,14 @@ pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charte
     let all = answers(&charted.outcome, charted.figures());
     for (line, &at) in (0..).zip(wanted) {
         let (line, answer) = (row(area, line), &all[at]);
-        canvas.spot(SPOTS[at], Rect { width: line.width.min(12), ..line });
-        canvas.text(line, Span::styled(QUESTIONS[at], Style::new().bold()));
+        canvas.spot(SPOTS[at], left(line, 12));
+        canvas.styled(line, QUESTIONS[at], Style::new().bold());
         let differs = earlier.as_ref().filter(|(_, earlier)| earlier[at].brief != answer.brief);
         let was = differs.map(|(word, earlier)| format!(" {word}: {}", earlier[at].brief)).unwrap_or_default();
-        let rest = canvas.text(after(line, 13), badge(canvas, answer.verdict));
-        let rest = canvas.text(
-            rest,
-            Span::styled(clipped(&answer.text, rest.width.into()), canvas.theme.verdict(answer.verdict).style().bold()),
-        );
+        let style = canvas.theme.judged(answer.verdict);
+        let rest = canvas.styled(after(line, 13), ["✓ ", "! ", "✗ "][answer.verdict as usize], style);
+        let rest = canvas.styled(rest, clipped(&answer.text, rest.width.into()), style);
         // On a wide screen the old figure stays near the new one.
-        canvas.text_right(
-            Rect { width: rest.width.min((line.x + 96).saturating_sub(rest.x).max(26)), ..rest },
-            canvas.muted(was),
-        );
+        canvas.text_right(left(rest, (line.x + 96).saturating_sub(rest.x).max(26)), canvas.muted(was));
     }
 }

@@ -2,12 +2,9 @@
 
 use super::node_chart::percent_tick;
 use crate::sim::luck::Loads;
-use crate::text::compact;
-use crate::tui::canvas::{Canvas, row};
+use crate::tui::prelude::*;
 use crate::tui::session::scale::round_up;
-use crate::tui::session::{Charted, Session};
 use crate::tui::widgets::bars::{Bar, Bars};
-use ratatui::layout::Rect;
 
 /// How many nodes are in each step of deviation.
 struct Histogram {
@@ -23,12 +20,10 @@ fn histogram(area: Rect, session: &Session, charted: &Charted) -> Histogram {
     let nodes = &charted.figures().nodes;
     let reach = session.scales.deviation.end;
     // Few nodes in many bins would be a row of ones.
-    let side = if nodes.balance.live > 200 && area.width >= 48 {
-        20
-    } else if area.width >= 28 {
-        10
-    } else {
-        5
+    let side = match area.width {
+        48.. if nodes.balance.live > 200 => 20,
+        28.. => 10,
+        _ => 5,
     };
     let typical_fair = nodes.fair.iter().sum::<f64>() / nodes.balance.live.max(1) as f64;
     // Bins finer than one key would be mostly empty.
@@ -47,53 +42,25 @@ pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charte
     let (nodes, Histogram { bins, first, side, step, typical_fair }) =
         (&charted.figures().nodes, histogram(area, session, charted));
     let centre = |bin: usize| (first + bin as f64) * step;
-    let loads = Loads::new(typical_fair, charted.outcome.requests().max(typical_fair));
+    let loads = Loads::new(typical_fair, charted.requests().max(typical_fair));
     let by_luck = |bin: usize| {
         let below = |edge: f64| loads.at_most(typical_fair * (1.0 + edge / 100.0));
         let part =
             if charted.is_exact() { 0.0 } else { below(centre(bin) + step / 2.0) - below(centre(bin) - step / 2.0) };
         nodes.balance.live as f64 * part
     };
-    let on_one_scale = session
-        .results
-        .pinned
-        .iter()
-        .chain(&session.results.live)
-        .flat_map(|other| histogram(area, session, other).bins);
-    let up = round_up(1.1 * on_one_scale.collect::<Vec<_>>().iter().chain(&bins).copied().fold(0.0, f64::max)).ceil();
-    let bars = Bars {
-        count: bins.len(),
-        bar: &|bin| Bar {
-            value: bins[bin],
-            mark: Some(by_luck(bin).min(0.999 * up)).filter(|&mark| mark > up / 50.0).unwrap_or(0.0),
-            ..Bar::default()
-        },
-        name: &|bin, _| {
-            if (first as i32 + bin as i32)
-                % if side <= 8 {
-                    if area.width < 60 { 4 } else { 1 }
-                } else if area.width < 100 {
-                    side.min(10)
-                } else {
-                    5
-                }
-                == 0
-            {
-                percent_tick(centre(bin))
-            } else {
-                String::new()
-            }
-        },
-        zone_name: None,
-        up,
-        down: 0.0,
-        tick: &compact,
-        mark_name: "",
-        band: None,
-        cursor: None,
-        click: None,
+    let on_one_scale = session.results.both().flat_map(|other| histogram(area, session, other).bins);
+    let up = round_up(1.1 * largest(on_one_scale).max(largest(&bins))).ceil();
+    let between_ticks = match (side, area.width) {
+        (..=8, ..60) => 4,
+        (..=8, _) => 1,
+        (_, ..100) => side.min(10),
+        _ => 5,
     };
-    bars.draw(canvas, Rect { height: area.height.saturating_sub(1), ..area });
+    let mark = |bin| Some(by_luck(bin).min(0.999 * up)).filter(|&mark| mark > up / 50.0).unwrap_or(0.0);
+    let bar = &|bin| Bar { value: bins[bin], mark: mark(bin), ..Bar::default() };
+    let name = &|bin, _| when((first as i32 + bin as i32) % between_ticks == 0, percent_tick(centre(bin)));
+    Bars { count: bins.len(), bar, name, up, ..Bars::default() }.draw(canvas, above(area, 1));
     let caption = match session.scales.deviation.was {
         Some(was) => canvas.key(format!("axis was {}", percent_tick(was))),
         None if area.width < 44 => canvas.muted("nodes by load  ╌╌ luck alone"),

@@ -1,74 +1,50 @@
 //! The last rows: the answer to the last key or the cause of what is on screen, and the keys to try.
 
-use crate::tui::App;
+use crate::tui::prelude::*;
 
-use crate::report::answers::Verdict;
-use crate::report::{cause, effect, overload, shortage};
-use crate::text::compact;
-use crate::tui::canvas::Click;
-use crate::tui::canvas::{Canvas, after, row};
+use crate::report::{cause, cure, effect, overload, shortage};
 use crate::tui::commands::{EXACT, HELP, PAUSE, PIN, QUIT, REPLAY, STEP};
-use crate::tui::keymap::{self, Key, Scope};
-use crate::tui::session::{Charted, Notice, Session};
-use ratatui::layout::Rect;
-use ratatui::style::Style;
-use ratatui::text::{Line, Span};
-use unicode_width::UnicodeWidthStr;
+use crate::tui::keymap::{self, Scope};
+use crate::tui::session::Notice;
 
 /// The answer to the last key, if it needs one.
 pub fn notice(canvas: &Canvas, app: &App) -> Option<(String, Style)> {
     match &app.session.notice {
         Notice::Said(text) => Some((text.clone(), canvas.theme.accent())),
-        Notice::Refused(text) => Some((text.clone(), canvas.theme.verdict(Verdict::Doubtful).style().bold())),
+        Notice::Refused(text) => Some((text.clone(), canvas.theme.judged(Verdict::Doubtful))),
         _ => None,
     }
 }
 
 fn explanation(app: &App) -> String {
-    let Some(charted) = &app.session.results.live else { return String::new() };
-    let edited = app.session.results.previous.as_ref().filter(|previous| {
-        app.session.notice == Notice::Edited
-            && !app.session.is_behind()
-            && charted.is_whole()
-            && previous.keys == previous.scenario.keys.count()
-    });
-    let of_the_view = || match charted.is_exact() {
-        true => Some(format!("These are the exact shares, free of luck. Press {EXACT} to count keys again.")),
-        false => app.page().explain(&charted.outcome),
-    };
-    let has_cure = crate::report::cure(&charted.outcome).is_some() && app.session.results.pinned.is_none();
-    let offer = if has_cure { format!(" Press {PIN} for a cure.") } else { String::new() };
-    let of_the_edit = || effect(edited?, &charted.outcome);
-    let has_fallen = charted.outcome.cascade.as_ref().is_some_and(|cascade| cascade.fallen() > 0);
-    let of_overload =
-        || overload::cascade(&charted.outcome).filter(|_| has_fallen || !charted.outcome.scenario.is_in_order());
-    let is_about_order = charted.outcome.change.is_none() && !app.session.view_settings.shows_study();
-    of_overload()
-        .or_else(|| overload::in_order(&charted.outcome).filter(|_| is_about_order))
-        .or_else(|| shortage(&charted.outcome))
-        .or_else(of_the_edit)
-        .or_else(of_the_view)
-        .or_else(|| Some(cause(&charted.outcome)? + &offer))
+    let (session, Some(charted)) = (&app.session, &app.session.results.live) else { return String::new() };
+    let answers_an_edit = session.notice == Notice::Edited && !session.is_behind() && charted.is_whole();
+    let previous = session.results.previous.as_ref().filter(|previous| answers_an_edit && previous.is_whole());
+    let exact = format!("These are the exact shares, free of luck. Press {EXACT} to count keys again.");
+    let offer = when(cure(charted).is_some() && session.results.pinned.is_none(), format!(" Press {PIN} for a cure."));
+    let is_about_order = charted.change.is_none() && !session.view_settings.shows_study();
+    overload::cascade(charted)
+        .filter(|_| charted.fallen() > 0 || !charted.scenario.is_in_order())
+        .or_else(|| overload::in_order(charted).filter(|_| is_about_order))
+        .or_else(|| shortage(charted))
+        .or_else(|| effect(previous?, charted))
+        .or_else(|| if charted.is_exact() { Some(exact) } else { app.page().explain(charted) })
+        .or_else(|| Some(cause(charted)? + &offer))
         .unwrap_or_default()
 }
 
 /// What the worker is busy with, and the part of it that is done, while the figures are not all there.
 pub fn progress(session: &Session) -> Option<(String, f64)> {
     let (progress, all) = (session.results.progress, session.scenario.keys.count());
-    let (keys, done) = (
-        format!("{} of {} keys", compact(progress.counted as f64), compact(all as f64)),
-        progress.counted as f64 / all as f64,
-    );
+    let keys = format!("{} of {} keys", compact(progress.counted as f64), compact(all as f64));
+    let (done, rate) = (progress.counted as f64 / all as f64, compact(progress.keys_a_second.round()));
     let left = indicatif::HumanDuration(std::time::Duration::from_secs_f64(progress.seconds_left.ceil().min(1e9)));
     Some(match progress.built {
         Some(built) => (format!("Building the table, {:.0}%", 100.0 * built), built),
         None if session.is_behind() && (done >= 1.0 || progress.counted == 0) => (String::new(), 0.0),
         None if done >= 1.0 => return None,
         None if session.playback.paused => (format!("Paused at {keys}"), done),
-        None => (
-            format!("Counting {keys:>18}, {:>5} a second, {left:#} left", compact(progress.keys_a_second.round())),
-            done,
-        ),
+        None => (format!("Counting {keys:>18}, {rate:>5} a second, {left:#} left"), done),
     })
 }
 
@@ -90,12 +66,9 @@ pub fn of_round(charted: &Charted) -> Option<String> {
 
 pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, round: Option<&Charted>) {
     if let Some(text) = round.and_then(of_round) {
-        canvas.text(area, Span::styled(text, canvas.theme.verdict(Verdict::Bad).style().bold()));
+        canvas.styled(area, text, canvas.theme.harm());
         let keys = [(PAUSE, "pause, go on"), (STEP, "next round"), (REPLAY, "replay")];
-        let button = |rest: Rect, (Key(name, _), word)| {
-            after(canvas.button(rest, vec![canvas.key(name), canvas.muted(format!(" {word}"))], Click::Key(name)), 2)
-        };
-        keys.into_iter().fold(row(area, 1), button);
+        keys.into_iter().fold(row(area, 1), |rest, (key, word)| canvas.hint(rest, key.0, word));
         return;
     }
     if let (None, Some(progress)) = (notice(canvas, app), progress(&app.session)) {
@@ -111,19 +84,14 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, round: Option<&Charted>)
 }
 
 pub fn draw_keys(canvas: &mut Canvas, line: Rect, app: &App) {
-    let hint =
-        |canvas: &Canvas, keys: &str, word: &str| Line::from(vec![canvas.key(keys), canvas.muted(format!(" {word}"))]);
-    let mut corner = after(line, line.width.saturating_sub(14));
-    let mut rest = Rect { width: line.width - corner.width, ..line };
-    for (Key(name, _), word) in [(HELP, "keys"), (QUIT, "quit")] {
-        corner = after(canvas.button(corner, hint(canvas, name, word), Click::Key(name)), 2);
-    }
+    let corner = after(line, line.width.saturating_sub(14));
+    let mut rest = left(line, line.width - corner.width);
+    [(HELP, "keys"), (QUIT, "quit")].into_iter().fold(corner, |rest, (key, word)| canvas.hint(rest, key.0, word));
     let is_in_force =
         |row: &&keymap::Row| keymap::in_force(row.keys[0].0, app).is_some_and(|(found, _)| std::ptr::eq(found, *row));
-    let mut rows: Vec<_> = keymap::TABLE.iter().filter(|row| !row.hint.is_empty()).filter(is_in_force).collect();
-    rows.sort_by_key(|row| row.scope == Scope::Everywhere);
-    for row in rows {
-        let button = hint(canvas, &row.key_names(), row.hint);
+    let rows = keymap::TABLE.iter().filter(|row| !row.hint.is_empty()).filter(is_in_force);
+    for row in rows.sorted_by_key(|row| row.scope == Scope::Everywhere) {
+        let button = Line::from(vec![canvas.key(row.key_names()), canvas.muted(format!(" {}", row.hint))]);
         if button.width() + 2 <= rest.width.into() {
             // Each key is a button of its own, and the word belongs to the first.
             let mut keys = rest;

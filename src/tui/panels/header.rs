@@ -1,18 +1,11 @@
 //! The top two rows: tabs and switches.
 
-use crate::Scenario;
 use crate::settings::{HASH, MODEL, REPLICAS, SHUFFLE, Setting, ZONE_AWARE};
-use crate::text::{counted, on_off};
-use crate::tui::App;
-use crate::tui::canvas::{Canvas, Click, after, row};
 use crate::tui::commands::{
     AppKey, BLACKBOARD, FLIP_MODEL, LESSONS, MORE_REPLICAS, NEXT_HASH, OVERLOAD_KEYS, SETTINGS, TOGGLE_SHUFFLE,
     TOGGLE_ZONES,
 };
-use crate::tui::views::View;
-use ratatui::layout::Rect;
-use ratatui::style::Style;
-use ratatui::text::Span;
+use crate::tui::prelude::*;
 
 pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
     draw_tabs(canvas, row(area, 0), app);
@@ -55,45 +48,31 @@ fn switches(scenario: &Scenario) -> Vec<Switch> {
         (_, true) => scenario.describe_model(),
         _ => name.into(),
     };
+    let (hash, rule) = (scenario.hash_to_name(), scenario.rule);
     let all = [
-        (true, (&MODEL, FLIP_MODEL, model, None)),
-        (
-            scenario.hash_to_name().is_some(),
-            (&HASH, NEXT_HASH, scenario.hash_to_name().map_or("", |hash| hash.name()).into(), None),
-        ),
-        (scenario.honours(&SHUFFLE), (&SHUFFLE, TOGGLE_SHUFFLE, "shuffle".into(), Some(scenario.is_shuffled()))),
-        (scenario.cluster.has_zones(), (&ZONE_AWARE, TOGGLE_ZONES, "zones".into(), Some(scenario.rule.zone_aware))),
-        (true, (&REPLICAS, MORE_REPLICAS, scenario.describe_replicas(), None)),
+        Some((&MODEL, FLIP_MODEL, model, None)),
+        hash.map(|hash| (&HASH, NEXT_HASH, hash.name().into(), None)),
+        scenario.honours(&SHUFFLE).then(|| (&SHUFFLE, TOGGLE_SHUFFLE, "shuffle".into(), Some(scenario.is_shuffled()))),
+        scenario.cluster.has_zones().then(|| (&ZONE_AWARE, TOGGLE_ZONES, "zones".into(), Some(rule.zone_aware))),
+        Some((&REPLICAS, MORE_REPLICAS, scenario.describe_replicas(), None)),
     ];
-    all.into_iter()
-        .filter(|(has, (setting, ..))| *has && scenario.fixer_of(setting).is_none())
-        .map(|(_, switch)| switch)
-        .collect()
+    all.into_iter().flatten().filter(|(setting, ..)| scenario.fixer_of(setting).is_none()).collect()
 }
 
 /// Draws the wanted ones of the result on screen, never newer ones, and returns the rest of the row.
 pub fn draw_switches(canvas: &mut Canvas, line: Rect, app: &App, is_wanted: impl Fn(&Setting) -> bool) -> Rect {
     let (scenario, mut rest, bold) = (app.session.scenario_shown(), line, Style::new().bold());
-    let hint =
-        |canvas: &Canvas, key: AppKey| canvas.key(if app.is_slide { String::new() } else { format!("[{key}] ") });
+    let hint = |canvas: &Canvas, key: AppKey| canvas.key(when(!app.display.is_slide, format!("[{key}] ")));
     let before = switches(app.session.results.previous.as_ref().map_or(scenario, |previous| &previous.scenario));
     if scenario.fixer_of(&MODEL).is_some() && is_wanted(&MODEL) {
-        let replicas =
-            scenario.fixer_of(&REPLICAS).map(|_| format!(", {}", scenario.describe_replicas())).unwrap_or_default();
-        rest = after(
-            canvas.text(
-                rest,
-                Span::styled(format!("{}: {}{replicas}", scenario.about().name, scenario.describe_model()), bold),
-            ),
-            2,
-        );
+        let replicas = when(scenario.fixer_of(&REPLICAS).is_some(), format!(", {}", scenario.describe_replicas()));
+        let fixed = format!("{}: {}{replicas}", scenario.about().name, scenario.describe_model());
+        rest = after(canvas.text(rest, fixed.bold()), 2);
     }
     for (_, key, words, is_on) in switches(scenario).into_iter().filter(|(setting, ..)| is_wanted(setting)) {
         let is_as_before = before.iter().any(|(_, _, old, was_on)| (old, *was_on) == (&words, is_on));
         let mut spans = vec![hint(canvas, key), Span::styled(words, if is_as_before { bold } else { bold.reversed() })];
-        spans.extend(is_on.map(|on| {
-            if on { canvas.key(format!(" {} ━●", on_off(on))) } else { format!(" {} ○─", on_off(on)).into() }
-        }));
+        spans.extend(is_on.map(|on| if on { canvas.key(" on ━●") } else { " off ○─".into() }));
         rest = after(canvas.button(rest, spans, Click::Key(key.0)), if line.width < 90 { 2 } else { 4 });
     }
     for (setting, words) in scenario.describe_overload().filter(|(setting, _)| is_wanted(setting)) {
@@ -104,7 +83,6 @@ pub fn draw_switches(canvas: &mut Canvas, line: Rect, app: &App, is_wanted: impl
             rest = after(canvas.button(rest, spans, Click::Key(key.0)), 2);
         }
     }
-    let notes = scenario.ignored_inputs().filter(|_| !canvas.is_calm).map(|name| format!("{name} ignored"));
-    let notes: Vec<_> = notes.collect();
-    notes.into_iter().fold(rest, |rest, note| after(canvas.text(rest, canvas.muted(note)), 2))
+    let ignored = if canvas.is_calm { Vec::new() } else { scenario.ignored_inputs().collect() };
+    ignored.iter().fold(rest, |rest, name| after(canvas.text(rest, canvas.muted(format!("{name} ignored"))), 2))
 }

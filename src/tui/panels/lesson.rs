@@ -2,17 +2,9 @@
 
 use super::{answers, footer, header};
 use crate::lesson::Phrase;
-use crate::report::answers::Verdict;
-use crate::text::clipped;
-use crate::tui::App;
-use crate::tui::canvas::Click;
-use crate::tui::canvas::{Canvas, after, below, row, wrap};
 use crate::tui::commands::{BACK_TO_SCRIPT, DISMISS, HELP};
 use crate::tui::lesson_player::{LessonPlayer, Voice};
-use crate::tui::session::Charted;
-use ratatui::layout::Rect;
-use ratatui::style::Style;
-use ratatui::text::{Line, Span};
+use crate::tui::prelude::*;
 
 /// Rows for the words, so that the charts keep their size from step to step.
 const LEAST_ROWS: usize = 4;
@@ -20,7 +12,7 @@ const LEAST_ROWS: usize = 4;
 const WIDEST: u16 = 100;
 
 pub struct Panel<'a> {
-    script: &'a LessonPlayer,
+    player: &'a LessonPlayer,
     lines: Vec<Line<'static>>,
     is_off_script: bool,
     /// Which of the three answers it shows, in a window too low to have them elsewhere.
@@ -38,23 +30,27 @@ fn wrapped(label: &str, phrase: &Phrase, width: u16, [words, figures]: [Style; 2
     let line = |line: std::borrow::Cow<str>| {
         let start = from + text[from..].find(&*line).unwrap_or(0);
         from = start + line.len();
-        let letters: Vec<(char, Style)> =
-            line.char_indices().map(|(at, letter)| (letter, style_at(start + at))).collect();
-        let span =
-            |run: &[(char, Style)]| Span::styled(run.iter().map(|(letter, _)| letter).collect::<String>(), run[0].1);
-        letters.chunk_by(|a, b| a.1 == b.1).map(span).collect()
+        let runs = line.char_indices().chunk_by(|(at, _)| style_at(start + at));
+        runs.into_iter()
+            .map(|(style, run)| Span::styled(String::from_iter(run.map(|(_, letter)| letter)), style))
+            .collect()
     };
     wrap(&text, width.min(WIDEST)).into_iter().map(line).collect()
 }
 
 impl<'a> Panel<'a> {
     /// It also tells `canvas` what the step points at.
-    pub fn new(canvas: &mut Canvas, app: &App, script: &'a LessonPlayer, width: u16, has_answers: bool) -> Self {
-        let (step, theme, plain) = (script.step(), canvas.theme, Style::new());
+    pub fn new(canvas: &mut Canvas, app: &App, player: &'a LessonPlayer, width: u16, has_answers: bool) -> Self {
+        let (step, theme, plain) = (player.step(), canvas.theme, Style::new());
         let unquoted = |text: &str| Phrase { text: text.into(), figures: Vec::new() };
-        let mut panel =
-            Self { script, lines: Vec::new(), is_off_script: false, answers: Vec::new(), is_slide: app.is_slide };
-        let voice = script.voice(&app.session);
+        let mut panel = Self {
+            player,
+            lines: Vec::new(),
+            is_off_script: false,
+            answers: Vec::new(),
+            is_slide: app.display.is_slide,
+        };
+        let voice = player.voice(&app.session);
         canvas.is_calm = !matches!(voice, Voice::OffScript);
         canvas.pointed = step.point.filter(|_| canvas.is_calm);
         match voice {
@@ -62,7 +58,7 @@ impl<'a> Panel<'a> {
                 panel.answers.extend(answers::SPOTS.iter().position(|&spot| Some(spot) == step.point));
                 panel.lines = wrapped("", &narration.say, width, [plain, theme.accent()]);
                 let label = format!("{}: ", step.question_word());
-                let prompt = [plain.bold(), theme.verdict(Verdict::Doubtful).style().bold()];
+                let prompt = [plain.bold(), theme.judged(Verdict::Doubtful)];
                 panel.lines.extend(narration.ask.iter().flat_map(|ask| wrapped(&label, ask, width, prompt)));
             }
             Voice::Waiting => panel.lines = vec![canvas.muted("Counting…").into()],
@@ -72,7 +68,7 @@ impl<'a> Panel<'a> {
             }
             Voice::OffScript => (panel.is_off_script, panel.answers) = (true, vec![0, 1, 2]),
         }
-        let task = [plain.bold(), theme.verdict(Verdict::Good).style().bold()];
+        let task = [plain.bold(), theme.judged(Verdict::Good)];
         panel.lines.extend(step.task.iter().flat_map(|text| wrapped("Try: ", &unquoted(text), width, task)));
         if panel.is_off_script && step.task.is_none() {
             let changes = app.session.scenario.differences_from(&step.scenario).join(", ");
@@ -90,16 +86,16 @@ impl<'a> Panel<'a> {
     }
 
     fn page(&self) -> String {
-        format!("step {} of {}", self.script.at + 1, self.script.lesson.steps.len())
+        format!("step {} of {}", self.player.at + 1, self.player.lesson.steps.len())
     }
 
     /// The row above the picture: the lesson, and the settings that the step is about.
     pub fn draw_top(&self, canvas: &mut Canvas, mut line: Rect, app: &App) {
         if !self.is_slide {
-            let title = clipped(&self.script.lesson.title, usize::from(line.width / 2));
+            let title = clipped(&self.player.lesson.title, usize::from(line.width / 2));
             line = after(canvas.text(line, canvas.key(title)), 3);
         }
-        let (shown, finer) = (&self.script.step().shown, app.session.scenario.about().finer);
+        let (shown, finer) = (&self.player.step().shown, app.session.scenario.about().finer);
         // The model's switch is the one that says how fine the ring is.
         let is_wanted = |setting: &crate::settings::Setting| {
             shown.contains(&setting.name)
@@ -110,22 +106,18 @@ impl<'a> Panel<'a> {
 
     /// The rule between the picture and the words, with what is happening and the keys.
     fn draw_rule(&self, canvas: &mut Canvas, line: Rect, app: &App, round: Option<(String, Style)>) {
-        canvas.text(line, Span::styled("─".repeat(line.width.into()), canvas.theme.rule()));
+        canvas.styled(line, "─".repeat(line.width.into()), canvas.theme.rule());
         let (page, back) = (self.page(), BACK_TO_SCRIPT.0);
-        let mut rest = match self.is_off_script {
-            true => canvas.button(
-                line,
-                Span::styled(format!(" {back} returns to {page} "), canvas.theme.pointer()),
-                Click::Key(back),
-            ),
-            false => {
-                let rest = canvas.button(line, canvas.key("← "), Click::Key("←"));
-                let rest = canvas.text(rest, Span::styled(page, Style::reset()));
-                canvas.button(rest, canvas.key(" → "), Click::Key("→"))
-            }
+        let mut rest = if self.is_off_script {
+            let words = format!(" {back} returns to {page} ");
+            canvas.button(line, Span::styled(words, canvas.theme.pointer()), Click::Key(back))
+        } else {
+            let rest = canvas.button(line, canvas.key("← "), Click::Key("←"));
+            let rest = canvas.styled(rest, page, Style::reset());
+            canvas.button(rest, canvas.key(" → "), Click::Key("→"))
         };
         if let Some((text, style)) = footer::notice(canvas, app).or(round) {
-            rest = canvas.text(after(rest, 1), Span::styled(clipped(&format!(" {text} "), rest.width.into()), style));
+            rest = canvas.styled(after(rest, 1), clipped(&format!(" {text} "), rest.width.into()), style);
         }
         let keys = [(DISMISS, "leave"), (HELP, "keys")].map(|(key, word)| {
             (key.0, Line::from(vec![canvas.key(format!(" {key}")), canvas.muted(format!(" {word} "))]))
@@ -141,10 +133,8 @@ impl<'a> Panel<'a> {
             answers::draw(canvas, area, &app.session, charted, &self.answers);
         }
         let area = below(area, self.answers.len() as u16);
-        let round =
-            round.and_then(footer::of_round).map(|text| (text, canvas.theme.verdict(Verdict::Bad).style().bold()));
-        let inside = below(area, 1);
+        let round = round.and_then(footer::of_round).map(|text| (text, canvas.theme.harm()));
         self.draw_rule(canvas, row(area, 0), app, round);
-        (0..inside.height).zip(self.lines).for_each(|(line, text)| _ = canvas.text(row(inside, line), text));
+        canvas.lines(below(area, 1), self.lines);
     }
 }

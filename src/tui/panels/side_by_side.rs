@@ -1,15 +1,8 @@
 //! A pinned result and the live one, on one scale, with their differences marked.
 
-use crate::text::{clipped, percent, share, signed, whole};
-use crate::tui::canvas::{Canvas, after, below, row};
-use crate::tui::session::{Charted, Session};
-use crate::tui::view_settings::Spot;
+use crate::tui::prelude::*;
 use crate::tui::views::Page;
 use crate::tui::widgets::big;
-use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Layout, Rect};
-use ratatui::style::Style;
-use ratatui::text::Span;
 
 pub struct Figure {
     /// Its last word stands in where the whole does not fit.
@@ -24,31 +17,27 @@ impl Figure {
         Self { label, spot, value, text: text(value) }
     }
 
-    pub fn percentage(label: &'static str, spot: Option<Spot>, part: f64, whole: f64) -> Self {
-        Self::new(label, spot, percent(part, whole), |value| share(value, 100.0))
+    pub fn percentage(label: &'static str, spot: Option<Spot>, percent: f64) -> Self {
+        Self::new(label, spot, percent, |value| share(value, 100.0))
     }
 }
 
 /// The fullest node, the keys that share a zone, the emptiest node and the copysets.
 pub fn usual_figures(charted: &Charted) -> [Figure; 4] {
-    let (outcome, all) = (&charted.outcome, charted.figures());
+    let all = charted.figures();
+    let sharing = charted.for_safety(all).safety.keys_sharing_a_zone;
     [
         Figure::new("fullest", Some(Spot::Balance), all.nodes.balance.over_pct, signed),
-        Figure::percentage(
-            "zone shared",
-            Some(Spot::Sharing),
-            outcome.for_safety(all).safety.keys_sharing_a_zone,
-            outcome.keys as f64,
-        ),
+        Figure::percentage("zone shared", Some(Spot::Sharing), charted.pct(sharing)),
         Figure::new("emptiest", None, -all.nodes.balance.under_pct, signed),
-        Figure::new("copysets", Some(Spot::Copysets), outcome.copysets.count as f64, whole),
+        Figure::new("copysets", Some(Spot::Copysets), charted.copysets.count as f64, whole),
     ]
 }
 
 pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, page: &dyn Page, both: [&Charted; 2]) {
     let halves: [Rect; 2] = Layout::horizontal([Fill(1); 2]).spacing(2).areas(area);
-    let spreads = both.iter().any(|charted| charted.outcome.copies > 1 && charted.outcome.scenario.cluster.has_zones());
-    let has_copies = both.iter().any(|charted| charted.outcome.copies > 1);
+    let spreads = both.iter().any(|charted| charted.copies > 1 && charted.scenario.cluster.has_zones());
+    let has_copies = both.iter().any(|charted| charted.copies > 1);
     let is_wanted = |figure: &Figure| match (canvas.pointed, figure.spot) {
         (Some(pointed), spot) => spot == Some(pointed),
         (None, Some(Spot::Sharing)) => spreads,
@@ -63,10 +52,8 @@ pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, page: &dyn Page,
     let headline = pointed.or((0..all[0].len()).find(stands_out)).unwrap_or(0);
     for (side, name) in if canvas.is_calm { ["Before", "Now"] } else { ["Pinned", "Live"] }.into_iter().enumerate() {
         let (charted, other) = (both[side], both[1 - side]);
-        let [chart, table] =
-            Layout::vertical([Fill(1), Length(if all[side].is_empty() { 0 } else { 1 + big::HEIGHT })])
-                .spacing(u16::from(area.height > 20))
-                .areas(halves[side]);
+        let rows = [Fill(1), Length(if all[side].is_empty() { 0 } else { 1 + big::HEIGHT })];
+        let [chart, table] = Layout::vertical(rows).spacing(u16::from(area.height > 20)).areas(halves[side]);
         let inside = draw_heading(canvas, chart, name, charted, other);
         page.draw_half(canvas, inside, session, [charted, other]);
         if !table.is_empty() {
@@ -76,9 +63,9 @@ pub fn draw(canvas: &mut Canvas, area: Rect, session: &Session, page: &dyn Page,
 }
 
 fn draw_heading(canvas: &mut Canvas, area: Rect, name: &str, charted: &Charted, other: &Charted) -> Rect {
-    let mut differences = charted.outcome.scenario.differences_from(&other.outcome.scenario);
+    let mut differences = charted.scenario.differences_from(&other.scenario);
     // A lesson's words say the rest.
-    let [own, others] = [charted, other].map(|charted| &charted.outcome.scenario);
+    let [own, others] = [charted, other].map(|charted| &charted.scenario);
     if canvas.is_calm && own.about().name == others.about().name && own.describe_model() != others.describe_model() {
         differences = vec![own.describe_model()];
     }
@@ -87,12 +74,12 @@ fn draw_heading(canvas: &mut Canvas, area: Rect, name: &str, charted: &Charted, 
         differences.push(if charted.is_exact() { "exact" } else { "counted" }.into());
     }
     if !charted.is_whole() {
-        differences.push(format!("at {} keys", crate::text::compact(charted.outcome.keys as f64)));
+        differences.push(format!("at {} keys", compact(charted.keys as f64)));
     }
-    let mut rest = canvas.text(area, Span::styled(format!("{name} "), Style::new().bold()));
+    let mut rest = canvas.text(area, format!("{name} ").bold());
     if !differences.is_empty() {
         let text = clipped(&differences.join(", "), usize::from(rest.width).saturating_sub(3));
-        rest = canvas.text(rest, Span::styled(format!(" {text} "), Style::new().bold().reversed()));
+        rest = canvas.text(rest, format!(" {text} ").bold().reversed());
     }
     canvas.heading_of(Spot::Chart, rest, "", &[]);
     below(area, 1)
@@ -105,31 +92,18 @@ fn draw_figures(canvas: &mut Canvas, area: Rect, own: &[Figure], others: &[Figur
     let label = |at: usize, room: u16| {
         let words = own[at].label;
         let words = if words.len() + 2 > room.into() { words.rsplit(' ').next().unwrap_or(words) } else { words };
-        let sign = if own.len() == 1 {
-            ""
-        } else if differs(at) {
-            "≠ "
-        } else {
-            "= "
-        };
+        let sign = when(own.len() > 1, if differs(at) { "≠ " } else { "= " });
         clipped(&format!("{sign}{words}"), room.into())
     };
     let digits = big::width(&own[headline].text).max(big::width(&others[headline].text));
-    let large =
-        Rect { width: (digits + 1 + area.width / 50).clamp(16, area.width.max(38) - 16).min(area.width), ..area };
-    canvas.text(large, Span::styled(label(headline, large.width), style(headline).bold()));
+    let large = left(area, (digits + 1 + area.width / 50).clamp(16, area.width.max(38) - 16));
+    canvas.styled(large, label(headline, large.width), style(headline).bold());
     own[headline].spot.inspect(|&spot| canvas.spot(spot, Rect { width: large.width.saturating_sub(2), ..large }));
     big::draw(canvas, below(large, 1), &own[headline].text, style(headline));
     let small = after(area, large.width);
     for (line, at) in (1..).zip((0..own.len()).filter(|&at| at != headline)) {
-        let line = Rect { width: small.width.min(24), ..row(small, line) };
-        canvas.text(
-            line,
-            Span::styled(
-                label(at, line.width.saturating_sub(own[at].text.len().max(others[at].text.len()) as u16 + 1)),
-                style(at),
-            ),
-        );
+        let (line, digits) = (left(row(small, line), 24), own[at].text.len().max(others[at].text.len()) as u16);
+        canvas.styled(line, label(at, line.width.saturating_sub(digits + 1)), style(at));
         canvas.text_right(line, Span::styled(format!(" {}", own[at].text), style(at)));
     }
 }

@@ -1,39 +1,28 @@
 //! Editing a ring that was laid out by hand.
 
-use super::{Session, Way};
 use crate::cluster::{Change, Placed, Position};
 use crate::tui::commands::BLACKBOARD;
+use crate::tui::prelude::*;
 
 impl Session {
     /// Edits the anchors of every node that has been placed or has joined. Hashed ones get their positions first.
     pub fn edit_anchors(&mut self, mut edit: impl FnMut(&mut Placed)) -> bool {
         let (all, scenario) = (self.scenario.in_force.clone(), &self.scenario);
-        let table = self
-            .results
-            .live
-            .as_ref()
-            .filter(|_| !self.is_behind())
-            .and_then(|live| live.outcome.ring.now.first_choices());
+        let live = self.results.live.as_ref().filter(|_| !self.is_behind());
+        let table = live.and_then(|live| live.ring.now.first_choices()).filter(|table| table.owners().len() < 1_000);
+        let arcs = table.map(|table| table.arcs()).unwrap_or_default();
         let (Some(mut place), mut changes) = (all.place, all.changes) else {
             self.refuse(format!(
                 "These anchors were not placed by hand. Press {BLACKBOARD} for a ring whose anchors are."
             ));
             return false;
         };
-        let joined = changes
-            .iter_mut()
-            .flatten()
-            .filter_map(|change| if let Change::Join(node) = change { Some(node) } else { None });
+        let changed = changes.iter_mut().flatten();
+        let joined = changed.filter_map(|change| if let Change::Join(node) = change { Some(node) } else { None });
         for node in place.iter_mut().chain(joined) {
             let (given, id) = (node.clone(), scenario.cluster.nodes.find(&node.name));
-            if let Some(table) = table.filter(|table| node.positions.is_empty() && table.owners().len() < 1_000) {
-                node.positions = table
-                    .arcs()
-                    .iter()
-                    .filter(|arc| Some(arc.owner as usize) == id)
-                    .map(|arc| scenario.space.position(arc.end))
-                    .collect();
-            }
+            let own = arcs.iter().filter(|arc| given.positions.is_empty() && Some(arc.owner as usize) == id);
+            node.positions.extend(own.map(|arc| scenario.space.position(arc.end)));
             let before = node.clone();
             edit(node);
             if *node == before {
@@ -57,12 +46,8 @@ impl Session {
             let hashed = (positions.len()..).map(|number| {
                 space.position(space.of_labels(&[format!("{name}-{number}").as_bytes()]).all().point(0).exact)
             });
-            let more: Vec<Position> = hashed
-                .take(100_000)
-                .filter(|&position| taken.insert(position))
-                .take(wanted.saturating_sub(positions.len()))
-                .collect();
-            positions.extend(more);
+            let free = hashed.take(100_000).filter(|&position| taken.insert(position));
+            positions.extend(free.take(wanted.saturating_sub(positions.len())));
             positions.truncate(wanted);
         });
     }

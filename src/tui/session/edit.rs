@@ -1,11 +1,10 @@
 //! Editing the scenario's settings from the keyboard.
 
-use super::{Notice, Session, Way, cycled};
+use super::Notice;
 use crate::settings::{MODEL, PRESET, Setting, Steps, typed};
 use crate::systems::SYSTEM;
-use crate::text::grouped;
-use crate::tui::views::View;
-use crate::{Result, Scenario, Settings};
+use crate::tui::prelude::*;
+use crate::{Result, Settings};
 
 impl Session {
     /// Moves to a new scenario, or says why not. Returns whether it moved.

@@ -12,9 +12,8 @@ pub use results::Results;
 
 use super::Start;
 use super::pace::Playback;
-use super::view_settings::ViewSettings;
 use super::worker::Request;
-use crate::Scenario;
+use crate::tui::prelude::*;
 use scale::Scales;
 
 /// A direction: -1 or 1.
@@ -56,9 +55,9 @@ impl Session {
             scenario: start.scenario.clone(),
             results: Results::default(),
             playback: Playback { full_speed: !start.paced, ..Playback::default() },
-            view_settings: start.look,
+            view_settings: start.view_settings,
             scales: Scales::default(),
-            cursor: start.look.view.entry().needs_cursor.then_some(0),
+            cursor: start.view_settings.view.entry().needs_cursor.then_some(0),
             followed: start.follow.clone(),
             clock: Default::default(),
             paused_round: None,
@@ -81,7 +80,7 @@ impl Session {
 
     /// Whether the screen still shows an earlier scenario.
     pub fn is_behind(&self) -> bool {
-        self.results.live.as_ref().is_none_or(|live| live.outcome.scenario != self.scenario)
+        self.results.live.as_ref().is_none_or(|live| live.scenario != self.scenario)
     }
 
     pub fn is_finished(&self) -> bool {
@@ -90,7 +89,7 @@ impl Session {
 
     /// That of the figures on screen.
     pub fn scenario_shown(&self) -> &Scenario {
-        self.results.live.as_ref().map_or(&self.scenario, |live| &live.outcome.scenario)
+        self.results.live.as_ref().map_or(&self.scenario, |live| &live.scenario)
     }
 
     pub fn key_to_follow(&self) -> String {

@@ -1,12 +1,9 @@
 //! What the worker has found, and the result that is pinned beside it.
 
-use super::{Charted, Session};
-use crate::sim::study::Findings;
+use crate::sim::{causes::Trial, study::Findings};
 use crate::tui::commands::PIN;
-use crate::tui::views::View;
+use crate::tui::prelude::*;
 use crate::tui::worker::{Progress, Update};
-use crate::{Outcome, Scenario};
-use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Results {
@@ -26,6 +23,11 @@ pub struct Results {
 }
 
 impl Results {
+    /// The pinned result and the live one, as far as they exist.
+    pub fn both(&self) -> impl Iterator<Item = &Charted> {
+        self.pinned.iter().chain(&self.live)
+    }
+
     pub fn expect_new(&mut self, keeps_study: bool) {
         (self.is_counted, self.is_settled) = (false, false);
         self.findings.take_if(|_| !keeps_study);
@@ -41,9 +43,10 @@ impl Session {
         update.to_pin.into_iter().for_each(|outcome| self.pin(Some(outcome)));
         if let Some(outcome) = update.outcome {
             let shown = self.results.live.take().map(|live| live.outcome);
-            if shown.as_ref().is_none_or(|shown| {
-                shown.scenario != outcome.scenario || shown.cascade.is_some() != outcome.cascade.is_some()
-            }) {
+            let is_same = |shown: &Outcome| {
+                shown.scenario == outcome.scenario && shown.cascade.is_some() == outcome.cascade.is_some()
+            };
+            if !shown.as_deref().is_some_and(is_same) {
                 (self.results.shown_before, self.paused_round) = (shown, None);
                 self.clock.start();
             }
@@ -73,7 +76,7 @@ impl Session {
 
     /// Pins the whole result of `scenario`, if any: at once if it is on screen, or else when the worker has it.
     pub fn pin_result_of(&mut self, scenario: Option<&Scenario>) {
-        let is_it = |charted: &&Charted| Some(&charted.outcome.scenario) == scenario && charted.is_whole();
+        let is_it = |charted: &&Charted| Some(&charted.scenario) == scenario && charted.is_whole();
         let at_hand =
             self.results.live.iter().chain(&self.results.pinned).find(is_it).map(|charted| charted.outcome.clone());
         self.results.to_pin = scenario.filter(|_| at_hand.is_none()).cloned();
@@ -89,14 +92,12 @@ impl Session {
                 View::Load.key()
             )),
             Some(live) => {
-                let cure = live.outcome.causes.as_ref().and_then(|causes| causes.imbalance.cure.clone());
+                let cure = live.causes.as_ref().and_then(|causes| causes.imbalance.cure.clone());
                 self.pin(Some(live.outcome.clone()));
-                if let Some(cure) = cure {
-                    self.adopt(Ok(cure.scenario));
-                    return self.say(format!(
-                        "On the left as it is, and on the right {}. {PIN} lets the left go.",
-                        cure.undone
-                    ));
+                if let Some(Trial { scenario, undone, .. }) = cure {
+                    self.adopt(Ok(scenario));
+                    return self
+                        .say(format!("On the left as it is, and on the right {undone}. {PIN} lets the left go."));
                 }
                 self.say(format!("Pinned on the left. Now change something; {PIN} lets it go."));
             }

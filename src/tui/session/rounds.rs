@@ -1,10 +1,7 @@
 //! Plays the rounds of a cascade. What is shown is a function of the result and the time, unless it is paused.
 
-use super::{Charted, Session};
-use crate::Outcome;
-use crate::cluster::NodeId;
 use crate::tui::motion::eased;
-use std::sync::Arc;
+use crate::tui::prelude::*;
 
 /// A round takes this long, unless there are so many that the class would wait too long.
 const SECONDS: f64 = 0.9;
@@ -34,7 +31,7 @@ impl Round {
 
 impl Session {
     fn stages(&self) -> &[Arc<Outcome>] {
-        self.results.live.as_ref().and_then(|live| live.outcome.cascade.as_ref()).map_or(&[], |cascade| &cascade.stages)
+        self.results.live.as_ref().and_then(|live| live.cascade.as_ref()).map_or(&[], |cascade| &cascade.stages)
     }
 
     fn seconds_a_round(&self) -> f64 {

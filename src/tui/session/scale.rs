@@ -1,6 +1,6 @@
 //! Axes that stay put while they can, so that a toggle moves the bars and not the ruler.
 
-use super::Charted;
+use crate::tui::prelude::*;
 
 /// A bar shorter than this part of its axis is too small to read.
 const LEAST_FILL: f64 = 0.3;
@@ -45,26 +45,22 @@ impl Needs {
         let at_the_end =
             outcome.exact.as_ref().filter(|_| counted < keys && !paused && !outcome.scenario.counts_requests());
         let nodes = &at_the_end.unwrap_or(charted.figures()).nodes;
-        let luck_now = charted.luck()(nodes.fair[nodes.balance.fullest]).over_pct;
+        let luck_now = charted.luck_band()(nodes.fair[nodes.balance.fullest]).over_pct;
         let luck_at_the_end = at_the_end.map_or(0.0, |_| luck_now * (counted / keys).sqrt());
         let off = nodes.balance.over_pct.max(nodes.balance.under_pct);
 
-        let largest = |values: &[f64]| values.iter().copied().fold(0.0, f64::max) / counted;
+        let largest = |values: &[f64]| largest(values) / counted;
         let shifts = charted.figures().failure.iter().flat_map(|failure| &failure.shift);
         let (fair, of_failed_nodes) =
             (largest(&nodes.fair), shifts.fold(0.0, |most, shift| (-shift / counted).max(most)));
         let load = (largest(&nodes.load) * (1.0 + luck_at_the_end / 100.0)).max(fair).max(of_failed_nodes);
         // A cascade's last bars would dwarf its first, so they are clipped.
-        let has_fallen = outcome.cascade.as_ref().is_some_and(|cascade| cascade.fallen() > 0);
+        let has_fallen = outcome.fallen() > 0;
         let limit = charted.limits().map(|(limits, _)| largest(&limits) * counted / charted.axis_keys());
         let limit = limit.filter(|&limit| limit > 0.0 && (limit < 3.0 * load || outcome.bound.is_some() || has_fallen));
         let (load, fair) = limit.map_or((load, fair), |limit| (limit * if has_fallen { 1.5 } else { 1.1 }, 0.0));
-        Self {
-            load,
-            fair,
-            deviation_pct: if at_the_end.is_some() { off + luck_at_the_end } else { off.max(luck_now) },
-            keys,
-        }
+        let deviation_pct = if at_the_end.is_some() { off + luck_at_the_end } else { off.max(luck_now) };
+        Self { load, fair, deviation_pct, keys }
     }
 }
 
@@ -94,9 +90,6 @@ pub fn round_up(value: f64) -> f64 {
         return 1.0;
     }
     let decade = 10f64.powf(value.log10().floor());
-    [1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0]
-        .into_iter()
-        .map(|round| round * decade)
-        .find(|&round| round >= value)
-        .unwrap_or(10.0 * decade)
+    let rounds = [1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0].map(|round| round * decade);
+    rounds.into_iter().find(|&round| round >= value).unwrap_or(10.0 * decade)
 }

@@ -1,25 +1,17 @@
 //! The Compare view: all models side by side, and the tabs that lead to the sweeps.
 
-use super::{Act, Input, Keyed, Page, Tab, spots_if};
+use super::{Act, Keyed, Page, Tab};
 use crate::Model;
 use crate::sim::study::Study;
-use crate::tui::canvas::Click;
-use crate::tui::keymap::{Binding, Key};
 use crate::tui::panels::sweep;
-use crate::tui::session::Session;
-use crate::tui::session::{Charted, Way, cycled};
-use crate::tui::view_settings::Spot;
+use crate::tui::prelude::*;
 
 use crate::report::compare::{COLUMNS, MOVES_NOTE, remark};
 use crate::sim::compare::Row;
 use crate::sim::study::Findings;
 use crate::sim::sweep::Setting;
-use crate::tui::canvas::{Canvas, after, below, row};
 use crate::tui::widgets::meter::{self, Meter};
 use crate::tui::widgets::panel;
-use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::style::Style;
-use ratatui::text::Span;
 
 const NAME_WIDTH: u16 = 12;
 const SPOTS: [Spot; COLUMNS.len()] =
@@ -30,12 +22,7 @@ pub static TAB: Tab = Tab {
         Some(settings.sweep.map_or(Study::Compare(scenario.clone()), |setting| Study::Sweep(scenario.clone(), setting)))
     },
     shows_study: |_| true,
-    spots: |settings, _, _| {
-        spots_if(
-            &[Spot::Balance, Spot::Moved, Spot::Takeover, Spot::Copysets, Spot::Cost]
-                .map(|spot| (spot, settings.sweep.is_none())),
-        )
-    },
+    spots: |settings, _, _| SPOTS.into_iter().dedup().filter(|_| settings.sweep.is_none()).collect(),
     ..Tab::of::<Compare>("compare", "All models, and sweeps of one setting")
 };
 
@@ -43,20 +30,15 @@ pub static TAB: Tab = Tab {
 #[derive(Default)]
 pub struct Compare(usize);
 
+const LEFT: Key<Act<Compare>> = Key("←", |page, session| page.move_cursor(session, -1, false));
+const RIGHT: Key<Act<Compare>> = Key("→", |page, session| page.move_cursor(session, 1, false));
 const UP: Key<Act<Compare>> = Key("↑", |page, session| page.move_cursor(session, -1, true));
 const DOWN: Key<Act<Compare>> = Key("↓", |page, session| page.move_cursor(session, 1, true));
 const OPEN: Key<Act<Compare>> = Key("Enter", open);
 
 impl Keyed for Compare {
     const KEYS: &[Binding<Act<Self>>] = &[
-        Binding(
-            &[
-                Key("←", |page, session| page.move_cursor(session, -1, false)),
-                Key("→", |page, session| page.move_cursor(session, 1, false)),
-            ],
-            "",
-            "sweeps",
-        ),
+        Binding(&[LEFT, RIGHT], "", "sweeps"),
         Binding(&[UP, DOWN], "", "model"),
         Binding(&[OPEN], "open the chosen model", "open"),
         Binding(&[Key("w", next_target)], "a sweep's target percentage", "target"),
@@ -90,7 +72,7 @@ impl Page for Compare {
     }
 
     /// The cause of the scenario's own imbalance would be about another model.
-    fn explain(&self, _: &crate::Outcome) -> Option<String> {
+    fn explain(&self, _: &Outcome) -> Option<String> {
         Some(String::new())
     }
 
@@ -99,12 +81,9 @@ impl Page for Compare {
     }
 
     fn move_cursor(&mut self, session: &mut Session, way: Way, among_models: bool) {
-        match among_models {
-            true => {
-                (self.0, session.view_settings.sweep) =
-                    (crate::tui::session::stepped(self.0, way, 1, session.scenario.placers().len()), None)
-            }
-            false => session.view_settings.sweep = cycled(&pages(), session.view_settings.sweep, way),
+        session.view_settings.sweep = cycled(&pages(), session.view_settings.sweep, way).filter(|_| !among_models);
+        if among_models {
+            self.0 = stepped(self.0, way, 1, session.scenario.placers().len());
         }
     }
 
@@ -123,11 +102,8 @@ impl Page for Compare {
         let mut rest = area;
         for (page, item) in pages().into_iter().zip(FIRST_PAGE..).take(if canvas.is_calm { 0 } else { usize::MAX }) {
             let name = page.map_or("Models", |setting| setting.entry().tab);
-            let tab = if page == session.view_settings.sweep {
-                Span::styled(format!("▶{name} "), Style::new().bold().reversed())
-            } else {
-                format!(" {name} ").into()
-            };
+            let is_open = page == session.view_settings.sweep;
+            let tab = if is_open { format!("▶{name} ").bold().reversed() } else { format!(" {name} ").into() };
             rest = canvas.button(rest, tab, Click::Item(item));
         }
         let done = match &session.results.findings {
@@ -135,12 +111,7 @@ impl Page for Compare {
             Some(_) => 1.0,
             None => 0.0,
         };
-        canvas.heading_of(
-            Spot::Chart,
-            rest,
-            "",
-            &[if done < 1.0 { format!("running, {:.0}%", 100.0 * done) } else { String::new() }],
-        );
+        canvas.heading_of(Spot::Chart, rest, "", &[when(done < 1.0, format!("running, {:.0}%", 100.0 * done))]);
         let inside = below(area, 1 + u16::from(area.height > 24));
         match &session.results.findings {
             Some(Findings::Compare(rows, _)) => draw_models(canvas, inside, self.0, rows),
@@ -156,26 +127,16 @@ fn draw_models(canvas: &mut Canvas, area: Rect, highlighted: usize, rows: &[Row]
     let pitch = (area.height.saturating_sub(if is_calm { 1 } else { 4 }) / count).clamp(1, 4);
     let line_of = |at: usize| row(area, 2 + at as u16 * pitch);
     for (at, model) in rows.iter().enumerate() {
-        panel::item(
-            canvas,
-            line_of(at),
-            Click::Item(at),
-            at == highlighted && (!is_calm || at > 0),
-            model.name(),
-            NAME_WIDTH,
-        );
+        let is_chosen = at == highlighted && (!is_calm || at > 0);
+        panel::item(canvas, line_of(at), Click::Item(at), is_chosen, model.name(), NAME_WIDTH);
     }
     let is_shown = |&(_, spot): &(_, Spot)| canvas.shows(spot) || canvas.shows(Spot::Chart);
     let columns: Vec<_> = COLUMNS.iter().zip(SPOTS).filter(is_shown).collect();
-    let widths = columns
-        .iter()
-        .map(|(column, _)| Constraint::Min(column.title.map(str::len).into_iter().fold(6, usize::max) as u16));
-    let places = Layout::horizontal(widths).spacing(1).split(after(area, NAME_WIDTH + 3));
+    let widths = columns.iter().map(|(column, _)| column.title.map(str::len).into_iter().fold(6, usize::max) as u16);
+    let places = Layout::horizontal(widths.map(Constraint::Min)).spacing(1).split(after(area, NAME_WIDTH + 3));
     for (&(column, spot), place) in columns.iter().zip(places.iter()) {
         let cells = |line: Rect| Rect { x: place.x, width: place.width, ..line };
-        (0..).zip(column.title).for_each(|(line, title)| {
-            _ = canvas.text(cells(row(area, line)), Span::styled(title, Style::new().bold()))
-        });
+        canvas.lines(cells(area), column.title.map(|title| title.bold()));
         (0..2).for_each(|line| canvas.spot(spot, cells(row(area, line))));
         let largest = rows.iter().filter_map(column.value).fold(f64::MIN_POSITIVE, f64::max);
         for (at, value) in rows.iter().map(column.value).enumerate() {
@@ -186,16 +147,13 @@ fn draw_models(canvas: &mut Canvas, area: Rect, highlighted: usize, rows: &[Row]
             };
             let verdict = (column.verdict)(&rows[at], value);
             let fill = verdict.map_or(canvas.theme.neutral(), |verdict| canvas.theme.verdict(verdict));
-            canvas.text(
-                cell,
-                Span::styled((column.text)(value), if verdict.is_some() { fill.style() } else { Style::new() }),
-            );
+            canvas.styled(cell, (column.text)(value), verdict.map_or(Style::new(), |_| fill.style()));
             // A bar stands beside its figure where there is room, or else is a thin line under it.
             let part = value / largest;
             if cell.width >= 14 {
                 meter::draw_bar(
                     canvas,
-                    Rect { width: cell.width - 8, ..after(cell, 7) },
+                    left(after(cell, 7), cell.width - 8),
                     &Meter::new("", part, String::new(), fill),
                 );
             } else if pitch > 1 {

@@ -1,38 +1,27 @@
 //! The Failure view: what is lost, who takes over, and how likely a loss is.
 
 use super::{Act, Figure, Keyed, Page, Tab, spots_if, with_side};
-use crate::Outcome;
-use crate::report::answers::{Verdict, takeover_verdict};
+use crate::report::answers::takeover_verdict;
 use crate::report::{POLICY_REQUEST, chance_of_loss, failure_cause};
 use crate::sim::risk::{self, Curve};
 use crate::sim::study::Findings;
 use crate::sim::study::Study;
-use crate::text::{counted, grouped, share, signed, whole};
-use crate::tui::canvas::{Canvas, below, row};
 use crate::tui::commands::{OVERLOAD, toggle_capacity};
-use crate::tui::keymap::{Binding, Key};
 use crate::tui::panels::{copysets, node_chart, side_by_side::usual_figures};
+use crate::tui::prelude::*;
 use crate::tui::session::scale::round_up;
-use crate::tui::session::{Charted, Session};
-use crate::tui::view_settings::Spot;
 use crate::tui::widgets::big;
 use crate::tui::widgets::meter::{self, Meter};
 use crate::tui::widgets::plot::{Axis, Pen, Plot, Series};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::IteratorRandom};
-use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Layout, Rect};
-use ratatui::style::Style;
 
 pub static TAB: Tab = Tab {
     needs_cursor: true,
     study: |_, scenario| Some(Study::Risk(risk::subject(scenario))),
     shows_study: |settings| settings.risk,
     spots: |_, scenario, pinned| {
-        spots_if(&[
-            (Spot::Lost, true),
-            (Spot::Takeover, pinned || scenario.about().no_takeover.is_none()),
-            (Spot::Copysets, true),
-        ])
+        let has_takeover = pinned || scenario.about().no_takeover.is_none();
+        spots_if(&[(Spot::Lost, true), (Spot::Takeover, has_takeover), (Spot::Copysets, true)])
     },
     ..Tab::of::<Failure>("failure", "Failed nodes and who takes over")
 };
@@ -60,27 +49,26 @@ impl Keyed for Failure {
 fn set_failed(session: &mut Session, is_failed: impl Fn(usize) -> bool) {
     let cluster = session.scenario.cluster.clone();
     let present = || (0..cluster.node_count()).filter(|&node| !cluster.removed[node]);
-    let zone_of = |node: usize| cluster.zone(node);
+
     let (mut down, mut up) = (vec![0; cluster.zones.count()], vec![0; cluster.zones.count()]);
-    present().for_each(|node| (if is_failed(node) { &mut down } else { &mut up })[zone_of(node)] += 1);
+    present().for_each(|node| (if is_failed(node) { &mut down } else { &mut up })[cluster.zone(node)] += 1);
     let whole = |zone: usize| down[zone] > 1 && up[zone] == 0;
     let zones = (0..down.len()).filter(|&zone| whole(zone)).map(|zone| cluster.zones.name(zone).into_owned());
-    let nodes = present()
-        .filter(|&node| is_failed(node) && !whole(zone_of(node)))
-        .map(|node| cluster.nodes.name(node).into_owned());
+    let singly = present().filter(|&node| is_failed(node) && !whole(cluster.zone(node)));
+    let nodes = singly.map(|node| cluster.nodes.name(node).into_owned());
     session.edit(|settings| (settings.fail_zone, settings.fail_node) = (Some(zones.collect()), Some(nodes.collect())));
 }
 
 pub(super) fn toggle_node<P>(_: &mut P, session: &mut Session) {
     let ((target, _), scenario) = (session.target(), session.scenario.clone());
+    let name = scenario.cluster.nodes.label(target);
     if scenario.cluster.removed[target] {
-        return session
-            .refuse(format!("Node {} has been removed, so it cannot fail.", scenario.cluster.nodes.label(target)));
+        session.refuse(format!("Node {name} has been removed, so it cannot fail."));
+    } else if scenario.cluster.down.contains(&(target as u32)) {
+        session.refuse(format!("The file says that {name} is down."));
+    } else {
+        set_failed(session, |node| scenario.failed[node] != (node == target));
     }
-    if scenario.cluster.down.contains(&(target as u32)) {
-        return session.refuse(format!("The file says that {} is down.", scenario.cluster.nodes.label(target)));
-    }
-    set_failed(session, |node| scenario.failed[node] != (node == target));
 }
 
 fn toggle_zone(_: &mut Failure, session: &mut Session) {
@@ -119,25 +107,18 @@ impl Page for Failure {
     fn draw_half(&self, canvas: &mut Canvas, area: Rect, session: &Session, [own, _]: [&Charted; 2]) {
         match session.view_settings.copysets {
             true => copysets::draw(canvas, area, &own.outcome),
-            false => node_chart::draw(canvas, area, session, own, false),
+            false => node_chart::draw_loads(canvas, area, session, own),
         }
     }
 
     fn figures(&self, charted: &Charted) -> Vec<Figure> {
-        let (outcome, failure, [.., copysets]) =
-            (&charted.outcome, charted.figures().failure.as_ref(), usual_figures(charted));
-        let (lost, worst, takers) = failure
-            .map_or((0.0, 0.0, 0), |failure| (failure.keys_lost, failure.worst_extra_pct, failure.nodes_taking_over));
-        let lost = match outcome.scenario.needs {
-            Some(_) => Figure::percentage("keys lost", Some(Spot::Lost), lost, outcome.keys as f64),
+        let (failure, [.., copysets]) = (charted.figures().failure.clone().unwrap_or_default(), usual_figures(charted));
+        let lost = match charted.scenario.needs {
+            Some(_) => Figure::percentage("keys lost", Some(Spot::Lost), charted.pct(failure.keys_lost)),
             None => Figure::new("keys lost", Some(Spot::Lost), 0.0, |_| "unknown".into()),
         };
-        vec![
-            lost,
-            Figure::new("worst extra", Some(Spot::Takeover), worst, signed),
-            Figure::new("helping nodes", None, takers as f64, whole),
-            copysets,
-        ]
+        let worst = Figure::new("worst extra", Some(Spot::Takeover), failure.worst_extra_pct, signed);
+        vec![lost, worst, Figure::new("helping nodes", None, failure.nodes_taking_over as f64, whole), copysets]
     }
 
     fn draw(&self, canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charted) {
@@ -148,30 +129,19 @@ impl Page for Failure {
             _ if main.height >= 30 && !canvas.is_calm => Layout::vertical([Fill(3), Fill(2)]).spacing(1).areas(main),
             _ => [main, Rect::ZERO],
         };
-        let note = match charted.outcome.scenario.failed.iter().filter(|&&failed| failed).count() {
+        let note = match charted.scenario.failed.iter().filter(|&&failed| failed).count() {
             0 if canvas.is_calm => "every node is up".into(),
             0 => format!("{FAIL} fails the node at the cursor"),
             down => format!("{} down", counted(down, "node")),
         };
-        let inside = canvas.heading_of(
-            Spot::Chart,
-            bars,
-            match () {
-                _ if session.view_settings.copysets => "Nodes that share keys",
-                _ if !charted.outcome.scenario.has_failure() => "Load per node",
-                _ if charted.outcome.scenario.about().no_takeover.is_some() => "Copies left",
-                _ => "Who takes over",
-            },
-            &[
-                charted
-                    .outcome
-                    .scenario
-                    .in_force
-                    .capacity
-                    .map_or(note.clone(), |capacity| format!("{note}, capacity {capacity}")),
-                note,
-            ],
-        );
+        let title = match () {
+            _ if session.view_settings.copysets => "Nodes that share keys",
+            _ if !charted.scenario.has_failure() => "Load per node",
+            _ if charted.scenario.about().no_takeover.is_some() => "Copies left",
+            _ => "Who takes over",
+        };
+        let in_full = charted.scenario.in_force.capacity.map(|capacity| format!("{note}, capacity {capacity}"));
+        let inside = canvas.heading_of(Spot::Chart, bars, title, &[in_full.unwrap_or_default(), note]);
         self.draw_half(canvas, inside, session, [charted; 2]);
         draw_risk(canvas, plot, session, charted);
         if session.view_settings.risk {
@@ -180,13 +150,10 @@ impl Page for Failure {
 
         let gap = u16::from(side.height >= 20);
         let meters = if side.height >= 26 { 6 } else { 3 };
+        let rows = [Length(1 + big::HEIGHT + meters), Length(2 + big::HEIGHT), Fill(1)];
         let [keys, takeover, price] = match parts {
-            [true, true, true] => {
-                Layout::vertical([Length(1 + big::HEIGHT + meters), Length(2 + big::HEIGHT), Fill(1)])
-                    .spacing(gap)
-                    .areas(side)
-            }
-            _ => parts.map(|is_shown| if is_shown { Rect { height: side.height.min(10), ..side } } else { Rect::ZERO }),
+            [true, true, true] => Layout::vertical(rows).spacing(gap).areas(side),
+            _ => parts.map(|is_shown| if is_shown { top(side, 10) } else { Rect::ZERO }),
         };
         draw_keys(canvas, keys, charted);
         draw_takeover(canvas, takeover, charted);
@@ -195,20 +162,16 @@ impl Page for Failure {
 }
 
 fn draw_keys(canvas: &mut Canvas, area: Rect, charted: &Charted) {
-    let keys = charted.outcome.keys as f64;
+    let keys = charted.keys as f64;
     let (hit, lost) =
         charted.figures().failure.as_ref().map_or((0.0, 0.0), |failure| (failure.keys_hit, failure.keys_lost));
-    if charted.outcome.scenario.needs.is_none() {
+    if charted.scenario.needs.is_none() {
         let inside = canvas.heading_of(Spot::Lost, area, "Keys lost", &["unknown".into()]);
         return canvas.paragraph(inside, POLICY_REQUEST, Style::new());
     }
     let inside = canvas.heading_of(Spot::Lost, area, "Keys lost", &[whole(lost)]);
-    big::draw(
-        canvas,
-        inside,
-        &share(lost, keys),
-        canvas.theme.verdict(if lost > 0.0 { Verdict::Bad } else { Verdict::Good }).style(),
-    );
+    let verdict = if lost > 0.0 { Verdict::Bad } else { Verdict::Good };
+    big::draw(canvas, inside, &share(lost, keys), canvas.theme.verdict(verdict).style());
     let left = [
         ("unharmed", keys - hit, Verdict::Good),
         ("copy gone", (hit - lost).max(0.0), Verdict::Doubtful),
@@ -221,46 +184,33 @@ fn draw_keys(canvas: &mut Canvas, area: Rect, charted: &Charted) {
 
 fn draw_takeover(canvas: &mut Canvas, area: Rect, charted: &Charted) {
     let figures = charted.figures();
-    if let Some(reason) = charted.outcome.scenario.about().no_takeover {
+    if let Some(reason) = charted.scenario.about().no_takeover {
         let inside = canvas.heading(area, "Takeover", &[]);
         return canvas.paragraph(inside, reason, canvas.theme.muted());
     }
     let inside = canvas.heading_of(Spot::Takeover, area, "Worst extra load", &[]);
-    let (worst, verdict, note) = match &figures.failure {
-        None => (0.0, Verdict::Good, "no node is down".into()),
-        Some(failure) if failure.nodes_taking_over == 1 => {
-            (failure.worst_extra_pct, takeover_verdict(failure), "1 node takes over".into())
-        }
-        Some(failure) => (
-            failure.worst_extra_pct,
-            takeover_verdict(failure),
-            format!("{} take over", counted(failure.nodes_taking_over, "node")),
-        ),
+    let failure = figures.failure.as_ref();
+    let (worst, verdict) = failure.map_or((0.0, Verdict::Good), |own| (own.worst_extra_pct, takeover_verdict(own)));
+    let note = match failure.map(|failure| failure.nodes_taking_over) {
+        None => "no node is down".into(),
+        Some(1) => "1 node takes over".into(),
+        Some(nodes) => format!("{} take over", counted(nodes, "node")),
     };
     big::draw(canvas, inside, &signed(worst), canvas.theme.verdict(verdict).style());
     canvas.text(row(inside, big::HEIGHT), note);
 }
 
 fn draw_price(canvas: &mut Canvas, area: Rect, charted: &Charted) {
-    let outcome = &charted.outcome;
-    if outcome.copies > 0 {
-        let inside = canvas.heading_of(Spot::Copysets, area, "Copysets", &[grouped(outcome.copysets.count as u64)]);
-        if canvas.pointed == Some(Spot::Copysets) {
-            big::draw(canvas, inside, &crate::text::compact(outcome.copysets.count as f64), canvas.theme.accent());
-            return canvas.paragraph(
-                below(inside, big::HEIGHT),
-                &chance_of_loss(outcome).unwrap_or_default(),
-                Style::new(),
-            );
-        }
-        let text = match outcome.chance_of_loss().filter(|_| inside.height < 3 && outcome.copysets.fatal_size > 0) {
-            Some(chance) => {
-                format!("{} of {} fail: {} risk", outcome.copysets.fatal_size, outcome.nodes_up(), share(chance, 1.0))
-            }
-            None => chance_of_loss(outcome).unwrap_or_default(),
-        };
-        canvas.paragraph(inside, &text, Style::new());
+    let (sets, area) = (charted.copysets, if charted.copies > 0 { area } else { Rect::ZERO });
+    let inside = canvas.heading_of(Spot::Copysets, area, "Copysets", &[grouped(sets.count)]);
+    let text = chance_of_loss(charted).unwrap_or_default();
+    if canvas.pointed == Some(Spot::Copysets) {
+        big::draw(canvas, inside, &compact(sets.count as f64), canvas.theme.accent());
+        return canvas.paragraph(below(inside, big::HEIGHT), &text, Style::new());
     }
+    let brief = |chance| format!("{} of {} fail: {} risk", sets.fatal_size, charted.nodes_up(), share(chance, 1.0));
+    let text = charted.chance_of_loss().filter(|_| inside.height < 3 && sets.fatal_size > 0).map_or(text, brief);
+    canvas.paragraph(inside, &text, Style::new());
 }
 
 fn draw_risk(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charted) {
@@ -269,62 +219,40 @@ fn draw_risk(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Chart
         Some(Findings::Risk(curves)) if !curves.is_empty() => curves,
         other => {
             let inside = canvas.heading(area, title, &[]);
-            let text = if charted.outcome.scenario.needs.is_none() {
-                POLICY_REQUEST
-            } else if charted.outcome.scenario.is_in_order() {
-                "The copysets depend on the keys' order here, so there is no curve."
-            } else if other.is_some() {
-                "There are too many copysets or keys to sample."
-            } else {
-                "Trying random failures…"
+            let text = match other {
+                _ if charted.scenario.needs.is_none() => POLICY_REQUEST,
+                _ if charted.scenario.is_in_order() => {
+                    "The copysets depend on the keys' order here, so there is no curve."
+                }
+                Some(_) => "There are too many copysets or keys to sample.",
+                None => "Trying random failures…",
             };
             return canvas.paragraph(inside, text, canvas.theme.muted());
         }
     };
-    let all = format!("all {} up at first", counted(charted.outcome.scenario.cluster.present(), "node"));
+    let all = format!("all {} up at first", counted(charted.scenario.cluster.present(), "node"));
     let trials = curves.iter().map(|curve| curve.trials).min().unwrap_or(0);
     let inside = canvas.heading(area, title, &[format!("{all}, {}", counted(trials, "trial")), all]);
     let style = |curve: &Curve| {
         if curve.shuffled == Some(false) { canvas.theme.neutral() } else { canvas.theme.verdict(Verdict::Bad) }.style()
     };
     let reach = risk::reach(curves).max(1);
-    let series = |curve: &Curve| Series {
-        name: curve.name().into(),
-        points: (0..=reach).map(|failed| (failed as f64, curve.at(failed))).collect(),
-        pen: if curve.shuffled.is_none_or(|shuffled| shuffled == charted.outcome.scenario.is_shuffled()) {
-            Pen::Solid
-        } else {
-            Pen::Dotted('•')
-        },
-        style: style(curve),
+    let series = |curve: &Curve| {
+        let is_own = curve.shuffled.is_none_or(|shuffled| shuffled == charted.scenario.is_shuffled());
+        let (pen, style) = (if is_own { Pen::Solid } else { Pen::Dotted('•') }, style(curve));
+        Series { name: curve.name(), points: (0..=reach).map(|at| (at as f64, curve.at(at))).collect(), pen, style }
     };
-    let step = round_up(reach as f64 / 8.0).ceil() as usize;
-    let plot = Plot {
-        x: Axis {
-            from: 0.0,
-            to: reach as f64,
-            log: false,
-            ticks: (0..=reach).step_by(step).map(|tick| tick as f64).collect(),
-            label: &whole,
-        },
-        y: Axis {
-            from: 0.0,
-            to: 1.0,
-            log: false,
-            ticks: vec![0.0, 0.5, 1.0],
-            label: &|chance| format!("{:.0}%", 100.0 * chance),
-        },
-        x_name: "nodes failing at once",
-        series: curves.iter().rev().map(series).collect(),
-    };
+    let ticks = (0..=reach).step_by(round_up(reach as f64 / 8.0).ceil() as usize).map(|tick| tick as f64).collect();
+    let x = Axis { ticks, to: reach as f64, log: false, label: &whole };
+    let y =
+        Axis { ticks: vec![0.0, 0.5, 1.0], to: 1.0, log: false, label: &|chance| format!("{:.0}%", 100.0 * chance) };
+    let plot = Plot { x, y, x_name: "nodes failing at once", series: curves.iter().rev().map(series).collect() };
     let exact = |curve: &Curve| {
         let (sets, chance) = (counted(curve.copysets, "copyset"), share(curve.at(curve.exact_to), 1.0));
-        ratatui::text::Span::styled(
-            format!("{}: {sets}, {chance} at {}", curve.name(), counted(curve.exact_to, "failure")),
-            style(curve).bold(),
-        )
+        let text = format!("{}: {sets}, {chance} at {}", curve.name(), counted(curve.exact_to, "failure"));
+        Span::styled(text, style(curve).bold())
     };
-    let lines: Vec<_> = curves.iter().map(exact).collect();
+    let lines = curves.iter().map(exact).collect_vec();
     plot.draw(canvas, below(inside, lines.len() as u16));
-    (0..).zip(lines).for_each(|(line, text)| _ = canvas.text(row(inside, line), text));
+    canvas.lines(inside, lines);
 }

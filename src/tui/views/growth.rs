@@ -1,26 +1,17 @@
 //! The Growth view: what a change moved, beside what it had to.
 
 use super::{Act, Figure, Keyed, Page, Tab, load, spots_if, with_side};
-use crate::Outcome;
 use crate::cluster::Change;
-use crate::report::answers::{MOVEMENT_GRADES, Verdict, graded};
+use crate::report::answers::{MOVEMENT_GRADES, against_need, graded};
 use crate::settings::{CHANGES, WEIGHTS};
 use crate::sim::Movement;
-use crate::text::{compact, counted, share, significant, whole};
-use crate::tui::canvas::{Canvas, below, row};
-use crate::tui::keymap::{Binding, Key};
 use crate::tui::panels::node_chart::{self, NodeBars};
 use crate::tui::panels::side_by_side::usual_figures;
-use crate::tui::session::Way;
+use crate::tui::prelude::*;
 use crate::tui::session::scale::round_up;
-use crate::tui::session::{Charted, Session};
-use crate::tui::view_settings::Spot;
-use crate::tui::widgets::bars::Bar;
+use crate::tui::widgets::bars::{Bar, Bars};
 use crate::tui::widgets::big;
 use crate::tui::widgets::meter::{self, Meter};
-use ratatui::layout::Constraint::Fill;
-use ratatui::layout::{Layout, Rect};
-use ratatui::style::Style;
 
 pub static TAB: Tab = Tab {
     needs_cursor: true,
@@ -49,6 +40,11 @@ fn edit(session: &mut Session, edit: impl FnOnce(&mut crate::Settings)) -> bool 
     session.may_change(&CHANGES) && session.edit(edit)
 }
 
+/// A node that is gone cannot be down.
+fn forget_failure(settings: &mut crate::Settings, name: &str) {
+    settings.fail_node.iter_mut().for_each(|failed| failed.retain(|failed| failed != name));
+}
+
 fn add_node(_: &mut Growth, session: &mut Session) {
     let added = edit(session, |settings| match settings.changes.get_or_insert_default().as_mut_slice() {
         [.., Change::Add(count)] => *count += 1,
@@ -62,7 +58,7 @@ fn add_node(_: &mut Growth, session: &mut Session) {
 pub(super) fn remove_node<P>(_: &mut P, session: &mut Session) {
     let (_, name) = session.target();
     edit(session, |settings| {
-        settings.fail_node.iter_mut().for_each(|failed| failed.retain(|failed| *failed != name));
+        forget_failure(settings, &name);
         settings.changes.get_or_insert_default().push(Change::Remove(name));
     });
 }
@@ -86,21 +82,15 @@ pub(super) fn undo_change<P>(_: &mut P, session: &mut Session) {
     let Some(mut changes) = session.scenario.in_force.changes.clone() else {
         return session.refuse(format!("There is no change to undo. Press {ADD} to add a node."));
     };
-    let cluster = session.scenario.cluster.clone();
-    let mut taken_back = None;
-    let last = changes.pop();
+    let (cluster, last) = (session.scenario.cluster.clone(), changes.pop());
     if let Some(Change::Add(count @ 2..)) = last {
         changes.push(Change::Add(count - 1));
     }
-    if let Some(Change::Add(_) | Change::Join(_)) = last {
-        taken_back = Some(cluster.nodes.name(cluster.node_count() - 1));
-    }
     edit(session, |settings| {
         settings.changes = Some(changes);
-        settings
-            .fail_node
-            .iter_mut()
-            .for_each(|failed| failed.retain(|name| Some(name.as_str()) != taken_back.as_deref()));
+        if let Some(Change::Add(_) | Change::Join(_)) = last {
+            forget_failure(settings, &cluster.nodes.name(cluster.node_count() - 1));
+        }
     });
 }
 
@@ -110,41 +100,34 @@ impl Page for Growth {
     }
 
     fn draw_half(&self, canvas: &mut Canvas, area: Rect, session: &Session, both @ [own, other]: [&Charted; 2]) {
-        match own.outcome.change.as_ref().filter(|_| other.outcome.change.is_some()) {
-            Some(change) => draw_flow(canvas, area, session, own, change, &both),
-            None => load::draw_nodes(canvas, area, session, own),
+        match own.change.is_some() && other.change.is_some() {
+            true => draw_flow(canvas, area, session, both),
+            false => load::draw_nodes(canvas, area, session, own),
         }
     }
 
     fn figures(&self, charted: &Charted) -> Vec<Figure> {
         let [fullest, _, emptiest, _] = usual_figures(charted);
-        let [moved, fewest, all] = charted
-            .outcome
-            .change
-            .as_ref()
-            .map_or([0.0; 3], |change| [change.copies_moved as f64, change.fewest_possible, change.copies as f64]);
-        vec![
-            Figure::percentage("moved", Some(Spot::Moved), moved, all),
-            Figure::percentage("if fair", None, fewest, all),
-            fullest,
-            emptiest,
-        ]
+        let parts = charted.change.as_ref().map(|change| (change.moved_pct(), change.pct(change.fewest_possible)));
+        let (moved, fewest) = parts.unwrap_or_default();
+        let moved = Figure::percentage("moved", Some(Spot::Moved), moved);
+        vec![moved, Figure::percentage("if fair", None, fewest), fullest, emptiest]
     }
 
     fn draw(&self, canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charted) {
         let [main, side] = with_side(area, canvas.shows(Spot::Moved));
-        let title = format!("{} moved", crate::text::capitalised(things(&charted.outcome)));
-        let [flow, loads] = match &charted.outcome.change {
+        let title = format!("{} moved", capitalised(things(&charted.outcome)));
+        let [flow, loads] = match &charted.change {
             None => [Rect::ZERO, main],
             Some(_) if main.height >= 30 => Layout::vertical([Fill(1); 2]).spacing(1).areas(main),
             Some(_) => [main, Rect::ZERO],
         };
         let inside = canvas.heading_of(Spot::Chart, loads, "Load per node", &[]);
-        node_chart::draw(canvas, inside, session, charted, session.view_settings.deviation);
-        let Some(change) = &charted.outcome.change else {
+        node_chart::draw(canvas, inside, session, charted);
+        let Some(change) = &charted.change else {
             let inside = canvas.heading(side, &title, &[]);
             big::draw(canvas, inside, "0%", canvas.theme.muted());
-            let invitation = match charted.outcome.scenario.fixer_of(&CHANGES) {
+            let invitation = match charted.scenario.fixer_of(&CHANGES) {
                 Some(_) => "Open the ring with --previous-ring FILE to see what a rebalance moved.".into(),
                 None => format!(
                     "Press {ADD} to add a node, {REMOVE} to remove the one at the cursor, or {DOUBLE} to double its weight."
@@ -153,15 +136,9 @@ impl Page for Growth {
             return canvas.paragraph(below(inside, big::HEIGHT), &invitation, Style::new());
         };
         let inside = canvas.heading_of(Spot::Chart, flow, "Who gave, who received", &[describe_changes(charted)]);
-        draw_flow(canvas, inside, session, charted, change, &[charted]);
+        draw_flow(canvas, inside, session, [charted; 2]);
 
-        draw_moved(
-            canvas,
-            Rect { height: side.height.min(2 + big::HEIGHT + 9), ..side },
-            &title,
-            change,
-            charted.outcome.scenario.source.own_movement(),
-        );
+        draw_moved(canvas, top(side, 2 + big::HEIGHT + 9), &title, change, charted.scenario.source.own_movement());
     }
 }
 
@@ -171,52 +148,31 @@ fn things(outcome: &Outcome) -> &'static str {
 }
 
 fn describe_changes(charted: &Charted) -> String {
-    let cluster = &charted.outcome.scenario.cluster;
-    let reweighted =
-        |&node: &usize| !cluster.removed[node] && cluster.weights[node] != cluster.starting_weights()[node];
+    let cluster = &charted.scenario.cluster;
     let counts = [
         (cluster.node_count() - cluster.starting_len, "added"),
         (cluster.node_count() - cluster.present(), "removed"),
-        ((0..cluster.starting_len).filter(reweighted).count(), "reweighted"),
+        (cluster.reweighted(), "reweighted"),
     ];
-    counts
-        .iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, verb)| format!("{} {verb}", counted(*count, "node")))
-        .collect::<Vec<_>>()
-        .join(", ")
+    let happened = counts.into_iter().filter(|(count, _)| *count > 0);
+    happened.map(|(count, verb)| format!("{} {verb}", counted(count, "node"))).join(", ")
 }
 
-/// The axis has room for each of `on_one_scale`.
-pub fn draw_flow(
-    canvas: &mut Canvas,
-    area: Rect,
-    session: &Session,
-    charted: &Charted,
-    change: &Movement,
-    on_one_scale: &[&Charted],
-) {
+/// The first of `both`, on an axis that has room for the other too.
+fn draw_flow(canvas: &mut Canvas, area: Rect, session: &Session, both @ [charted, _]: [&Charted; 2]) {
+    let Some(change) = &charted.change else { return };
     let longest = |bars: fn(&Movement) -> &Vec<u64>| {
-        let changes = on_one_scale.iter().filter_map(|charted| charted.outcome.change.as_ref());
-        round_up(changes.flat_map(bars).copied().max().unwrap_or(0) as f64)
+        round_up(both.iter().flat_map(|charted| &charted.change).flat_map(bars).copied().max().unwrap_or(0) as f64)
     };
     let (up, down) = (longest(|change| &change.received), longest(|change| &change.gave));
-    let bars = NodeBars {
-        bar: &|node| Bar {
-            value: change.received[node] as f64,
-            hanging: change.gave[node] as f64,
-            crossed: charted.outcome.scenario.cluster.removed[node],
-            ..Bar::default()
-        },
-        band: None,
-        up,
-        down,
-        tick: &|copies| format!("{}{}", if copies > 0.0 { "+" } else { "" }, compact(copies)),
-        mark_name: "0",
-        legend: format!("↑ {0} received  ↓ {0} given up", things(&charted.outcome)),
-        rescaled_from: None,
+    let bar = &|node: usize| {
+        let (value, hanging) = (change.received[node] as f64, change.gave[node] as f64);
+        Bar { value, hanging, crossed: charted.scenario.cluster.removed[node], ..Bar::default() }
     };
-    bars.draw(canvas, area, session, charted);
+    let tick = &|copies| when(copies > 0.0, "+") + &compact(copies);
+    let bars = Bars { bar, up, down, tick, mark_name: "0", ..Bars::default() };
+    let legend = format!("↑ {0} received  ↓ {0} given up", things(charted));
+    NodeBars { bars, legend, rescaled_from: None }.draw(canvas, area, session, charted);
 }
 
 fn draw_moved(canvas: &mut Canvas, area: Rect, title: &str, change: &Movement, own_count: Option<String>) {
@@ -224,10 +180,7 @@ fn draw_moved(canvas: &mut Canvas, area: Rect, title: &str, change: &Movement, o
     let verdict = change.times_fewest().map_or(Verdict::Doubtful, |times| graded(times, MOVEMENT_GRADES));
     let inside = canvas.heading_of(Spot::Moved, area, title, &[whole(moved), compact(moved)]);
     big::draw(canvas, inside, &share(moved, copies), canvas.theme.verdict(verdict).style());
-    canvas.text(
-        row(inside, big::HEIGHT),
-        change.times_fewest().map_or("none had to move".into(), crate::report::answers::against_need),
-    );
+    canvas.text(row(inside, big::HEIGHT), change.times_fewest().map_or("none had to move".into(), against_need));
     let rows = [
         ("moved", moved, canvas.theme.verdict(verdict)),
         ("if fair", change.fewest_possible, canvas.theme.neutral()),
@@ -235,14 +188,9 @@ fn draw_moved(canvas: &mut Canvas, area: Rect, title: &str, change: &Movement, o
     ];
     let meters = rows.map(|(label, part, fill)| Meter::new(label, part / copies, share(part, copies), fill));
     let area = below(inside, big::HEIGHT + 1);
-    match own_count {
-        None if change.modulo_would_move.is_none() => {
-            meter::draw_all(canvas, Rect { height: area.height * 2 / 3, ..area }, &meters[..2])
-        }
-        None => meter::draw_all(canvas, area, &meters),
-        Some(moved) => {
-            meter::draw_all(canvas, Rect { height: area.height * 2 / 3, ..area }, &meters[..2]);
-            canvas.text(row(area, area.height * 2 / 3), moved);
-        }
+    if own_count.is_none() && change.modulo_would_move.is_some() {
+        return meter::draw_all(canvas, area, &meters);
     }
+    meter::draw_all(canvas, top(area, area.height * 2 / 3), &meters[..2]);
+    canvas.lines(below(area, area.height * 2 / 3), own_count);
 }

@@ -3,32 +3,16 @@
 use super::{Act, Keyed, Page, Tab, spots_if, with_side};
 use crate::report::answers::answers;
 use crate::source::OwnFigure;
-use crate::text::{clipped, compact, share, signed};
-use crate::tui::canvas::{Canvas, row};
-use crate::tui::keymap::{Binding, Key};
 use crate::tui::panels::{distribution, node_chart};
-use crate::tui::session::cycled;
-use crate::tui::session::{Charted, Session};
-use crate::tui::view_settings::Order;
-use crate::tui::view_settings::Spot;
+use crate::tui::prelude::*;
 use crate::tui::widgets::bars::{Bar, Bars};
 use crate::tui::widgets::big;
 use crate::tui::widgets::meter::{self, Meter};
-use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Layout, Rect};
-use ratatui::style::Style;
-use ratatui::text::Span;
 
 pub static TAB: Tab = Tab {
     spots: |_, scenario, pinned| {
-        let (spreads, has_own) =
-            (scenario.rule.replicas > 1 && scenario.cluster.has_zones(), scenario.source.own_figures().is_some());
-        spots_if(&[
-            (Spot::Zones, !pinned),
-            (Spot::Swift, has_own && !pinned),
-            (Spot::Sharing, pinned || spreads),
-            (Spot::Balance, true),
-        ])
+        let (spreads, has_own) = (pinned || scenario.can_spread(), !pinned && scenario.source.own_figures().is_some());
+        spots_if(&[(Spot::Zones, !pinned), (Spot::Swift, has_own), (Spot::Sharing, spreads), (Spot::Balance, true)])
     },
     ..Tab::of::<Load>("load", "Load per node and per zone")
 };
@@ -40,12 +24,12 @@ impl Keyed for Load {
     const KEYS: &[Binding<Act<Self>>] = &[
         Binding(&[Key("d", flip_scale)], "scale: from zero, from fair", "scale"),
         Binding(&[Key("o", next_order)], "order: zone, load, node", "order"),
-        Binding(
-            &[Key("g", |_, session| session.view_settings.distribution ^= true)],
-            "distribution of the loads",
-            "distribution",
-        ),
+        Binding(&[Key("g", flip_chart)], "distribution of the loads", "distribution"),
     ];
+}
+
+fn flip_chart(_: &mut Load, session: &mut Session) {
+    session.view_settings.distribution ^= true;
 }
 
 fn flip_scale(_: &mut Load, Session { view_settings, .. }: &mut Session) {
@@ -60,32 +44,27 @@ fn next_order(_: &mut Load, session: &mut Session) {
 
 impl Page for Load {
     fn draw(&self, canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charted) {
-        let [has_zones, has_own, has_headline] = [
-            canvas.shows(Spot::Zones) && (charted.outcome.scenario.cluster.has_zones() || canvas.pointed.is_some()),
-            canvas.shows(Spot::Swift),
-            canvas.shows(Spot::Sharing) || canvas.shows(Spot::Balance),
-        ];
+        let (scenario, all) = (&charted.scenario, charted.scenario.keys.count());
+        let has_zones = canvas.shows(Spot::Zones) && (scenario.cluster.has_zones() || canvas.pointed.is_some());
+        let (has_own, has_headline) =
+            (canvas.shows(Spot::Swift), canvas.shows(Spot::Sharing) || canvas.shows(Spot::Balance));
         let [main, side] = with_side(area, has_zones || has_own || has_headline);
-        let (outcome, all) = (&charted.outcome, charted.outcome.scenario.keys.count());
-        let so_far = if charted.is_whole() { String::new() } else { format!("{} of ", compact(outcome.keys as f64)) };
-        let keys = format!("{so_far}{} key{}", compact(all as f64), if all == 1 { "" } else { "s" });
-        let notes = [format!("{keys} on {}", outcome.scenario.describe_cluster()), keys];
+        let so_far = when(!charted.is_whole(), format!("{} of ", compact(charted.keys as f64)));
+        let keys = format!("{so_far}{} key{}", compact(all as f64), when(all != 1, "s"));
+        let notes = [format!("{keys} on {}", scenario.describe_cluster()), keys];
         let title = match () {
             _ if session.view_settings.distribution => "Nodes by load",
             _ if charted.is_exact() => "Exact shares",
-            _ if charted.outcome.scenario.counts_requests() => "Requests per node",
+            _ if charted.scenario.counts_requests() => "Requests per node",
             _ => "Load per node",
         };
         let chart = canvas.heading_of(Spot::Chart, main, title, &notes);
         draw_nodes(canvas, chart, session, charted);
 
-        let own = charted.outcome.scenario.source.own_figures().filter(|_| has_own);
+        let own = charted.scenario.source.own_figures().filter(|_| has_own);
         let headline_rows = if !has_headline || (own.is_some() && side.height < 16) { 0 } else { big::HEIGHT + 2 };
-        let rows = [
-            if has_zones { Fill(1) } else { Length(0) },
-            Length(if own.is_some() { 5 } else { 0 }),
-            Length(headline_rows),
-        ];
+        let rows =
+            [if has_zones { Fill(1) } else { Length(0) }, Length(5 * u16::from(own.is_some())), Length(headline_rows)];
         let [zones, audit, headline] = Layout::vertical(rows).areas(side);
         own.into_iter().for_each(|own| draw_own_figures(canvas, audit, own));
         draw_zones(canvas, zones, session, charted);
@@ -94,16 +73,13 @@ impl Page for Load {
 }
 
 pub fn draw_nodes(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charted) {
-    if session.view_settings.distribution {
-        distribution::draw(canvas, area, session, charted);
-    } else {
-        node_chart::draw(canvas, area, session, charted, session.view_settings.deviation);
-    }
+    let draw = if session.view_settings.distribution { distribution::draw } else { node_chart::draw };
+    draw(canvas, area, session, charted);
 }
 
 /// Zones are on the nodes' scale, so that the two charts can be compared and are rescaled together.
 fn draw_zones(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charted) {
-    let (names, figures) = (&charted.outcome.scenario.cluster.zones, charted.figures());
+    let (names, figures) = (&charted.scenario.cluster.zones, charted.figures());
     let zones = &figures.zones;
     let largest = |values: &[f64]| values.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
     let top = (session.scales.load.end * charted.axis_keys() * (largest(&zones.fair) / largest(&figures.nodes.fair)))
@@ -118,14 +94,8 @@ fn draw_zones(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Char
                 true => ((end.min(0.5), end.max(0.5)), 0.5),
                 false => ((0.0, zones.load[zone] / top), zones.fair[zone] / top),
             };
-            let figure = off.map_or("out".into(), signed);
-            Meter {
-                label: names.brief(zone, usize::from(area.width / 3)),
-                span,
-                mark: off.map(|_| mark),
-                figure,
-                fill: canvas.theme.zone(zone),
-            }
+            let (label, figure) = (names.brief(zone, usize::from(area.width / 3)), off.map_or("out".into(), signed));
+            Meter { label, span, mark: off.map(|_| mark), figure, fill: canvas.theme.zone(zone) }
         };
         let meters: Vec<Meter> = (0..names.count()).map(meter).collect();
         let inside = canvas.heading_of(Spot::Zones, area, "Load per zone", &[]);
@@ -133,31 +103,22 @@ fn draw_zones(canvas: &mut Canvas, area: Rect, session: &Session, charted: &Char
     }
     let spread = format!("up to {}", signed(zones.balance.over_pct));
     let inside = canvas.heading_of(Spot::Zones, area, "Zones", &[spread]);
-    let bar = |zone: usize| match session.view_settings.deviation {
-        true => Bar { value: zones.deviation_pct(zone).unwrap_or(0.0), ..Bar::default() },
-        false => Bar { value: zones.load[zone], mark: zones.fair[zone], ..Bar::default() },
+    let as_deviation = session.view_settings.deviation;
+    let bar = &|at: usize| {
+        let (value, mark) =
+            if as_deviation { (zones.deviation_pct(at).unwrap_or(0.0), 0.0) } else { (zones.load[at], zones.fair[at]) };
+        Bar { value, mark, zone: Some(at as u32), ..Bar::default() }
     };
-    let bars = Bars {
-        count: names.count(),
-        bar: &|zone| Bar { zone: Some(zone as u32), ..bar(zone) },
-        name: &|zone, room| names.brief(zone, room),
-        zone_name: None,
-        up: if session.view_settings.deviation { reach } else { top },
-        down: if session.view_settings.deviation { reach.min(100.0) } else { 0.0 },
-        tick: if session.view_settings.deviation { &node_chart::percent_tick } else { &compact },
-        mark_name: "fair",
-        band: None,
-        cursor: None,
-        click: None,
-    };
-    bars.draw(canvas, inside);
+    let axis = if as_deviation { node_chart::of_deviations(session) } else { Bars { up: top, ..Bars::default() } };
+    let name = &|zone, room| names.brief(zone, room);
+    Bars { count: names.count(), bar, name, mark_name: "fair", ..axis }.draw(canvas, inside);
 }
 
 fn draw_own_figures(canvas: &mut Canvas, area: Rect, (system, figures): (&str, Vec<OwnFigure>)) {
     let inside = canvas.heading_of(Spot::Swift, area, &format!("{system}'s figures"), &[]);
     for (line, (name, figure, cause)) in (0..).step_by(2).zip(figures) {
         canvas.text(row(inside, line), name);
-        canvas.text_right(row(inside, line), Span::styled(figure, Style::new().bold()));
+        canvas.text_right(row(inside, line), figure.bold());
         let cause = clipped(&cause.unwrap_or_default(), inside.width.into());
         canvas.text_right(row(inside, line + 1), canvas.muted(cause));
     }
@@ -173,13 +134,8 @@ fn draw_headline(canvas: &mut Canvas, area: Rect, charted: &Charted) {
         let note = format!("one zone only: {}", share(safety.keys_in_one_zone, keys));
         (Spot::Sharing, "Keys sharing a zone", share(safety.keys_sharing_a_zone, keys), safe.verdict, note)
     } else {
-        (
-            Spot::Balance,
-            "Fullest node",
-            signed(balance.over_pct),
-            even.verdict,
-            format!("emptiest {}", signed(-balance.under_pct)),
-        )
+        let note = format!("emptiest {}", signed(-balance.under_pct));
+        (Spot::Balance, "Fullest node", signed(balance.over_pct), even.verdict, note)
     };
     let inside = canvas.heading_of(spot, area, title, &[]);
     big::draw(canvas, inside, &figure, canvas.theme.verdict(verdict).style());

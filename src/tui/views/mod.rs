@@ -7,16 +7,10 @@ mod growth;
 mod load;
 mod ring;
 
-use super::canvas::Canvas;
-use super::keymap::{self, Binding, Row};
+use super::keymap::{self, Row};
 use super::panels::side_by_side::{self, Figure};
-use super::session::{Charted, Session, Way};
-use super::view_settings::{Spot, ViewSettings};
 use crate::sim::study::Study;
-use crate::{Outcome, Scenario};
-use crossterm::event::KeyCode;
-use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Layout, Rect};
+use crate::tui::prelude::*;
 use std::any::Any;
 
 crate::registry::registry! {
@@ -54,12 +48,11 @@ pub(crate) struct Tab {
 
 impl Tab {
     const fn of<P: Keyed>(name: &'static str, summary: &'static str) -> Self {
-        let (needs_cursor, follows_a_key) = (false, false);
         Self {
             name,
             summary,
-            needs_cursor,
-            follows_a_key,
+            needs_cursor: false,
+            follows_a_key: false,
             study: |_, _| None,
             shows_study: |_| false,
             spots: |_, _, _| Vec::new(),
@@ -143,7 +136,6 @@ fn with_side(area: Rect, is_wanted: bool) -> [Rect; 2] {
     if area.width < 58 || !is_wanted {
         return [area, Rect::ZERO];
     }
-    Layout::horizontal([Fill(1), Length((area.width / 4).max(21))])
-        .spacing(if area.width < 90 { 1 } else { 3 })
-        .areas(area)
+    let gap = if area.width < 90 { 1 } else { 3 };
+    Layout::horizontal([Fill(1), Length((area.width / 4).max(21))]).spacing(gap).areas(area)
 }

@@ -1,9 +1,6 @@
 //! A figure three rows high, for the back of the room.
 
-use crate::tui::canvas::{Canvas, row};
-use ratatui::layout::Rect;
-use ratatui::style::Style;
-use ratatui::text::Span;
+use crate::tui::prelude::*;
 
 pub const HEIGHT: u16 = 3;
 
@@ -18,11 +15,9 @@ const FONT: [(char, [&str; 3]); 18] = [
 ];
 
 fn lines(figure: &str) -> Option<[String; 3]> {
-    let glyphs: Vec<[&str; 3]> = figure
-        .chars()
-        .map(|c| FONT.iter().find(|(known, _)| *known == c).map(|(_, rows)| *rows))
-        .collect::<Option<_>>()?;
-    Some([0, 1, 2].map(|line| glyphs.iter().map(|rows| rows[line]).collect::<Vec<_>>().join(" ")))
+    let glyph = |letter| FONT.iter().find(|(known, _)| *known == letter).map(|(_, rows)| rows);
+    let glyphs: Vec<_> = figure.chars().map(glyph).collect::<Option<_>>()?;
+    Some([0, 1, 2].map(|line| glyphs.iter().map(|rows| rows[line]).join(" ")))
 }
 
 pub fn width(figure: &str) -> u16 {
@@ -31,17 +26,10 @@ pub fn width(figure: &str) -> u16 {
 
 /// Where it does not fit, or half blocks are not to be had, the figure is written plainly.
 pub fn draw(canvas: &mut Canvas, area: Rect, figure: &str, style: Style) {
-    match lines(figure)
-        .filter(|lines| !canvas.ascii && lines[0].chars().count() <= area.width.into() && area.height >= HEIGHT)
-    {
-        Some(lines) => {
-            (0..).zip(lines).for_each(|(line, text)| _ = canvas.text(row(area, line), Span::styled(text, style)))
-        }
+    match lines(figure).filter(|_| !canvas.ascii && width(figure) <= area.width && area.height >= HEIGHT) {
+        Some(lines) => canvas.lines(area, lines.map(|line| Span::styled(line, style))),
         None => {
-            _ = canvas.text(
-                row(area, area.height.min(HEIGHT) / 2),
-                Span::styled(format!(" {figure} "), style.bold().reversed()),
-            )
+            _ = canvas.styled(row(area, area.height.min(HEIGHT) / 2), format!(" {figure} "), style.bold().reversed())
         }
     }
 }

@@ -1,12 +1,7 @@
 //! Horizontal bars, each with a label and a figure.
 
-use crate::text::shortened;
-use crate::tui::canvas::{Canvas, after, row};
+use crate::tui::prelude::*;
 use crate::tui::theme::Fill;
-use ratatui::layout::Rect;
-use ratatui::style::Style;
-use ratatui::text::Span;
-use unicode_width::UnicodeWidthStr;
 
 const EIGHTHS: [char; 8] = [' ', '▏', '▎', '▍', '▌', '▋', '▊', '▉'];
 
@@ -67,14 +62,8 @@ fn draw_span(canvas: &mut Canvas, track: Rect, span: (f64, f64), fill: Fill) {
         let covered = to.min(f64::from(cell + 1)) - from.max(cell.into());
         let glyph = match ((covered * 8.0).round() as usize, from > cell.into()) {
             _ if covered <= 0.0 => continue,
-            (8, _) => fill.glyph,
-            (eighths, true) => {
-                if eighths > 5 {
-                    fill.glyph
-                } else {
-                    '▐'
-                }
-            }
+            (8, _) | (6.., true) => fill.glyph,
+            (_, true) => '▐',
             (eighths, false) => EIGHTHS[eighths.max(1)],
         };
         canvas.put(track.x + cell, track.y, glyph, fill.style());

@@ -1,25 +1,22 @@
 //! Curves on linear or logarithmic axes.
 
-use crate::tui::canvas::{Canvas, after, row};
-use ratatui::layout::Rect;
-use ratatui::style::Style;
-use ratatui::text::Span;
+use crate::tui::prelude::*;
 
 const AXIS_WIDTH: u16 = 7;
 
+/// It runs from its first tick to `to`.
 pub struct Axis<'a> {
-    pub from: f64,
+    pub ticks: Vec<f64>,
     pub to: f64,
     pub log: bool,
-    pub ticks: Vec<f64>,
     pub label: &'a dyn Fn(f64) -> String,
 }
 
 impl Axis<'_> {
     /// Where a value lies, from 0 to 1.
     fn place(&self, value: f64) -> f64 {
-        let [from, to, value] = [self.from, self.to, value.clamp(self.from, self.to)]
-            .map(|value| if self.log { value.ln() } else { value });
+        let ends = [self.ticks[0], self.to, value.clamp(self.ticks[0], self.to)];
+        let [from, to, value] = ends.map(|value| if self.log { value.ln() } else { value });
         if to > from { (value - from) / (to - from) } else { 0.5 }
     }
 }
@@ -35,7 +32,7 @@ pub enum Pen {
 
 pub struct Series {
     /// Its words in the legend; with none it is left out.
-    pub name: String,
+    pub name: &'static str,
     pub points: Vec<(f64, f64)>,
     pub pen: Pen,
     pub style: Style,
@@ -51,7 +48,7 @@ pub struct Plot<'a> {
 
 impl Plot<'_> {
     pub fn draw(&self, canvas: &mut Canvas, area: Rect) {
-        let plot = Rect { height: area.height.saturating_sub(2), ..after(area, AXIS_WIDTH) };
+        let plot = above(after(area, AXIS_WIDTH), 2);
         if plot.height < 2 || plot.width < 8 {
             return;
         }
@@ -88,22 +85,17 @@ impl Plot<'_> {
             };
             for (at, &(x, y)) in path.iter().enumerate() {
                 let (here, next) = (line(y), path.get(at + 1).map_or(line(y), |&(_, next)| line(next)));
+                // A solid line is filled up to the next column's height, so that steep stretches have no gaps.
+                let halves = here.min(next + 1)..=here.max(next.saturating_sub(1));
+                let block = |cell: u16| match (halves.contains(&(2 * cell)), halves.contains(&(2 * cell + 1))) {
+                    (true, true) => '█',
+                    (true, false) => '▀',
+                    (false, _) => '▄',
+                };
+                let mut put = |cell: u16, glyph| canvas.put(plot.x + x, plot.y + cell, glyph, series.style);
                 match series.pen {
-                    Pen::Dotted(glyph) | Pen::Points(glyph) => {
-                        canvas.put(plot.x + x, plot.y + here / 2, glyph, series.style)
-                    }
-                    Pen::Solid => {
-                        // Steep stretches are filled up to the next column's height, so that the line has no gaps.
-                        let halves = here.min(next + 1)..=here.max(next.saturating_sub(1));
-                        for cell in halves.start() / 2..=halves.end() / 2 {
-                            let glyph = match (halves.contains(&(2 * cell)), halves.contains(&(2 * cell + 1))) {
-                                (true, true) => '█',
-                                (true, false) => '▀',
-                                (false, _) => '▄',
-                            };
-                            canvas.put(plot.x + x, plot.y + cell, glyph, series.style);
-                        }
-                    }
+                    Pen::Dotted(glyph) | Pen::Points(glyph) => put(here / 2, glyph),
+                    Pen::Solid => (halves.start() / 2..=halves.end() / 2).for_each(|cell| put(cell, block(cell))),
                 }
             }
         }
@@ -117,10 +109,8 @@ impl Plot<'_> {
                 Pen::Dotted(glyph) => format!("{glyph}{glyph}"),
                 Pen::Points(glyph) => glyph.to_string(),
             };
-            line = after(
-                canvas.text(line, vec![Span::styled(sample, series.style), format!(" {}", series.name).into()]),
-                2,
-            );
+            line = canvas.styled(line, sample, series.style);
+            line = after(canvas.text(line, format!(" {}", series.name)), 2);
         }
         canvas.text_right(line, canvas.muted(self.x_name));
     }

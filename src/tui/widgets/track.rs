@@ -1,7 +1,6 @@
 //! A thin round ring of cells, and a way to put marks on it so that every label has room.
 
-use itertools::Itertools;
-use ratatui::layout::{Position, Rect};
+use crate::tui::prelude::*;
 use std::f64::consts::TAU;
 
 /// One cell of a ring.
@@ -119,11 +118,8 @@ impl Room {
         let mut options =
             vec![(2, 0, 2.0, 0.0), (-1 - width, 0, -2.0, 0.0), (3, 0, 1.6, 0.0), (-2 - width, 0, -1.6, 0.0)];
         for (row, down) in [(-1, -1.0), (1, 1.0)] {
-            options.extend([
-                (-(width - 1) / 2, row, 0.0, down),
-                (0, row, 0.4, 0.8 * down),
-                (1 - width, row, -0.4, 0.8 * down),
-            ]);
+            options.push((-(width - 1) / 2, row, 0.0, down));
+            options.extend([(0, row, 0.4, 0.8 * down), (1 - width, row, -0.4, 0.8 * down)]);
             options.extend([(1, row, 0.6, 0.6 * down), (-width, row, -0.6, 0.6 * down)]);
             options.extend([(2, row, 0.5, 0.4 * down), (-1 - width, row, -0.5, 0.4 * down)]);
         }
@@ -132,12 +128,8 @@ impl Room {
         options.retain(|option| fit(option) > 0.25 || (may_cross && fit(option) < -0.25));
         options.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
         let rect = |(x, y, ..): (i32, i32, f64, f64)| {
-            Some(Rect::new(
-                (i32::from(cell.at.x) + x).try_into().ok()?,
-                (i32::from(cell.at.y) + y).try_into().ok()?,
-                mark.label_width,
-                1,
-            ))
+            let (x, y) = (cell.at.x.checked_add_signed(x as i16)?, cell.at.y.checked_add_signed(y as i16)?);
+            Some(Rect::new(x, y, mark.label_width, 1))
         };
         let label = options.into_iter().filter_map(rect).find(|&label| self.is_free(label))?;
         self.take_with_margin(label);
@@ -153,25 +145,16 @@ impl Room {
                 spread(&marks.iter().map(|mark| track.place(mark.turn)).collect::<Vec<_>>(), &gaps, track.cells.len())?;
             let (mut room, mut placings) = (self.clone(), vec![(0, Rect::ZERO); marks.len()]);
             // Outer labels go first, since they are the ones that belong to the ring.
-            let mut order = [true, false]
-                .into_iter()
-                .flat_map(|outside| (0..marks.len()).filter(move |&at| marks[at].outside == outside));
-            let stuck = order.find(|&at| {
-                room.label(track.cells[cells[at]], &marks[at], may_cross)
-                    .map(|label| placings[at] = (cells[at], label))
-                    .is_none()
+            let stuck = (0..marks.len()).sorted_by_key(|&at| !marks[at].outside).find(|&at| {
+                let label = room.label(track.cells[cells[at]], &marks[at], may_cross);
+                label.map(|label| placings[at] = (cells[at], label)).is_none()
             });
             let Some(stuck) = stuck else {
                 *self = room;
                 return Some(placings);
             };
-            let distance = |at: usize| {
-                if at < marks.len() {
-                    cells[at] - at.checked_sub(1).map_or(0, |before| cells[before])
-                } else {
-                    usize::MAX
-                }
-            };
+            let before = |at: usize| at.checked_sub(1).map_or(0, |before| cells[before]);
+            let distance = |at: usize| cells.get(at).map_or(usize::MAX, |cell| cell - before(at));
             let tighter = if distance(stuck + 1) < distance(stuck) { stuck + 1 } else { stuck };
             gaps[tighter] = distance(tighter) + 1;
         }
@@ -191,8 +174,7 @@ fn spread(wanted: &[f64], gaps: &[usize], cells: usize) -> Option<Vec<usize>> {
         }
         blocks.push((sum, count));
     }
-    let starts = blocks
-        .into_iter()
-        .flat_map(|(sum, count)| std::iter::repeat_n(((sum / count as f64).round() as usize).min(slack), count));
+    let start = |sum: f64, count: usize| ((sum / count as f64).round() as usize).min(slack);
+    let starts = blocks.into_iter().flat_map(|(sum, count)| std::iter::repeat_n(start(sum, count), count));
     Some(starts.zip(offsets).map(|(start, offset)| start + offset).collect())
 }

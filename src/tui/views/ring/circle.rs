@@ -1,21 +1,14 @@
 //! The teacher's drawing: a ring with its anchors or partitions, and keys by name.
 
 use super::journey::Walk;
-use super::scene::{Scene, Slot};
+use super::scene::{Key, Scene};
 use super::{Stage, Thing};
-use crate::cluster::NodeId;
 use crate::keys::SMALL_RING;
 use crate::placement::NOBODY;
-use crate::report::answers::Verdict;
 use crate::sim::trace::StepKind;
-use crate::text::{grouped, shortened};
-use crate::tui::canvas::{Canvas, Click};
 use crate::tui::motion::eased;
+use crate::tui::prelude::*;
 use crate::tui::widgets::track::{Mark, Placing, Room, Track};
-use ratatui::layout::{Position, Rect};
-use ratatui::style::Style;
-use ratatui::text::{Line, Span};
-use unicode_width::UnicodeWidthStr;
 
 /// A click says in this many steps how far round the ring it was, and above those on which mark.
 pub const TURN_STEPS: usize = 1 << 16;
@@ -30,6 +23,9 @@ struct Item {
     placing: Placing,
 }
 
+/// Whether labels have positions, how many keys have a label, and the room for a name.
+type Names = (bool, usize, usize);
+
 /// A ring that has been laid out.
 pub struct Circle {
     track: Track,
@@ -42,64 +38,50 @@ pub struct Circle {
     is_band: bool,
 }
 
+fn only(at: Position) -> Rect {
+    Rect::new(at.x, at.y, 1, 1)
+}
+
 impl Circle {
     /// With as much as fits: positions give way first, then long names, then keys, and last of all the slots.
     pub fn new(area: Rect, stage: &Stage) -> Self {
-        let (scene, all) = (stage.scene, stage.scene.named);
-        let attempts = [
-            (true, all, 24),
-            (false, all, 24),
-            (false, all, 12),
-            (false, all.min(8), 12),
-            (false, all.min(4), 9),
-            (false, 0, 9),
-        ];
-        let with_slots = [true, false].into_iter().filter(|&whole| !whole || !scene.slots.is_empty());
-        let mut circles = with_slots.flat_map(|whole| attempts.into_iter().map(move |attempt| (whole, attempt)));
-        circles
-            .find_map(|(whole, (positions, keys, longest))| Self::attempt(area, stage, whole, positions, keys, longest))
-            .unwrap_or_else(|| {
-                let track = || Track::new(Position::new(area.x + area.width / 2, area.y + area.height / 2), 1);
-                Self { track: track(), key_track: track(), items: Vec::new(), is_whole: false, is_band: false }
-            })
+        let all = stage.named;
+        let in_full = [(true, all, 24), (false, all, 24), (false, all, 12)];
+        let attempts = in_full.into_iter().chain([(false, all.min(8), 12), (false, all.min(4), 9), (false, 0, 9)]);
+        let with_slots = [true, false].into_iter().filter(|&is_whole| !is_whole || !stage.slots.is_empty());
+        let attempt = |(is_whole, names)| Self::attempt(area, stage, is_whole, names);
+        with_slots.cartesian_product(attempts).find_map(attempt).unwrap_or_else(|| {
+            let track = || Track::new(Position::new(area.x + area.width / 2, area.y + area.height / 2), 1);
+            Self { track: track(), key_track: track(), items: Vec::new(), is_whole: false, is_band: false }
+        })
     }
 
-    fn attempt(
-        area: Rect,
-        stage: &Stage,
-        is_whole: bool,
-        with_positions: bool,
-        keys: usize,
-        longest: usize,
-    ) -> Option<Self> {
-        let (scene, space, nodes) =
-            (stage.scene, &stage.scene.outcome.scenario.space, &stage.scene.outcome.scenario.cluster.nodes);
-        let is_band = is_whole && scene.is_table();
-        let item = |thing, point, name: &str| {
-            let has_suffix =
-                with_positions && space.span <= SMALL_RING && !(is_band && matches!(thing, Thing::Slot(_)));
-            let suffix = if has_suffix { format!(" {}", space.position(point)) } else { String::new() };
+    /// Its slots if it `is_whole`, and the first `keys` keys, with names of at most `longest` columns.
+    fn items(stage: &Stage, is_whole: bool, (with_positions, keys, longest): Names) -> Vec<Item> {
+        let (space, nodes, is_band) =
+            (&stage.scenario.space, &stage.scenario.cluster.nodes, is_whole && stage.is_table());
+        let item = |thing: Thing, point, name: &str| {
+            let has_suffix = with_positions && space.span <= SMALL_RING && !(is_band && thing.is_slot());
+            let suffix = when(has_suffix, format!(" {}", space.position(point)));
             // Numbered keys would look like numbered nodes.
-            let is_quoted = !matches!(thing, Thing::Slot(_)) && name.bytes().all(|byte| byte.is_ascii_digit());
-            let name = if is_quoted { format!("\"{}\"", shortened(name, longest)) } else { shortened(name, longest) };
+            let quote = when(!thing.is_slot() && name.bytes().all(|byte| byte.is_ascii_digit()), "\"");
+            let name = format!("{quote}{}{quote}", shortened(name, longest));
             Item { thing, point, name, suffix, placing: (0, Rect::ZERO) }
         };
-        let slots = scene.slots.iter().enumerate().filter(|(_, slot)| is_whole && slot.node != NOBODY);
+        let slots = stage.slots.iter().enumerate().filter(|(_, slot)| is_whole && slot.node != NOBODY);
         let slots = slots.map(|(at, slot)| item(Thing::Slot(at), slot.end, &nodes.brief(slot.node as usize, longest)));
-        // A key with many probes is at no one place.
-        let has_one_place = stage.probes.len() <= 1;
-        let named =
-            scene.keys.iter().enumerate().filter(|(at, key)| has_one_place && (*at < keys || stage.follows(&key.name)));
-        let visitor = stage.walk.filter(|walk| has_one_place && scene.key(&walk.trace.key).is_none());
-        let mut items: Vec<Item> = named.map(|(at, key)| item(Thing::Key(at), key.at.point.exact, &key.name)).collect();
-        items.extend(
-            visitor.map(|walk| item(Thing::Visitor, walk.trace.point.exact, &walk.trace.key)).into_iter().chain(slots),
-        );
-        items.sort_by_key(|item| (is_band && !matches!(item.thing, Thing::Slot(_)), item.point));
+        let named = stage.keys.iter().enumerate().filter(|(at, key)| *at < keys || stage.follows(&key.name));
+        let named = named.map(|(at, key)| item(Thing::Key(at), key.point, &key.name));
+        let visitor = stage.walk.map(|walk| walk.trace).filter(|trace| stage.key(&trace.key).is_none());
+        let keys = named.chain(visitor.map(|trace| item(Thing::Visitor, trace.point.exact, &trace.key)));
+        let all = keys.filter(|_| !stage.has_many_probes()).chain(slots);
+        all.sorted_by_key(|item| (is_band && !item.thing.is_slot(), item.point)).collect()
+    }
 
-        let is_outer = |item: &Item| matches!(item.thing, Thing::Slot(_));
+    fn attempt(area: Rect, stage: &Stage, is_whole: bool, names: Names) -> Option<Self> {
+        let (mut items, is_band) = (Self::items(stage, is_whole, names), is_whole && stage.is_table());
         let width = |item: &Item| (item.name.width() + item.suffix.len()) as u16;
-        let widest = items.iter().filter(|item| is_outer(item)).map(width).max().unwrap_or(0);
+        let widest = items.iter().filter(|item| item.thing.is_slot()).map(width).max().unwrap_or(0);
         // A partition is a bead on the ring, with its owner's name on it if that is short.
         let has_beads = is_band && widest <= 3;
         let (above, beside) = if has_beads || !is_whole { (2, 3) } else { (3, widest + 2) };
@@ -114,9 +96,12 @@ impl Circle {
             true => Rect::new(centre.x - 4, centre.y, 8, 1),
             false => Rect::new(centre.x - 5, centre.y - 1, 11, 2),
         });
-        let mark =
-            |item: &Item| Mark { turn: space.turn(item.point), label_width: width(item), outside: is_outer(item) };
-        let on_band = if is_band { scene.slots.len() } else { 0 };
+        let mark = |item: &Item| Mark {
+            turn: stage.scenario.space.turn(item.point),
+            label_width: width(item),
+            outside: item.thing.is_slot(),
+        };
+        let on_band = if is_band { stage.slots.len() } else { 0 };
         let middle = |at: usize| track.place((at as f64 + 0.5) / on_band as f64).round() as usize % track.cells.len();
         // Beads are padded if all of them can be.
         let beads = |padding: u16| {
@@ -132,11 +117,7 @@ impl Circle {
         };
         let beads = if has_beads { [2, 1, 0].into_iter().find_map(beads)? } else { Vec::new() };
         beads.iter().for_each(|&bead| room.take_with_margin(bead));
-        track
-            .cells
-            .iter()
-            .chain(&key_track.cells)
-            .for_each(|cell| room.take_with_margin(Rect::new(cell.at.x, cell.at.y, 1, 1)));
+        track.cells.iter().chain(&key_track.cells).for_each(|cell| room.take_with_margin(only(cell.at)));
         for (at, item) in items[..on_band].iter_mut().enumerate() {
             let label = beads.get(at).copied().or_else(|| room.label(track.cells[middle(at)], &mark(item), false));
             item.placing = (middle(at), label.filter(|_| at == 0 || middle(at - 1) != middle(at))?);
@@ -148,13 +129,12 @@ impl Circle {
 
     /// Where on the ring a point is drawn. It keeps its order among marks that were pushed aside.
     fn place_of(&self, point: u128, scene: &Scene) -> f64 {
-        let true_place = |point: u128| self.track.place(scene.outcome.scenario.space.turn(point));
+        let true_place = |point: u128| self.track.place(scene.scenario.space.turn(point));
         if self.is_band {
             return true_place(point);
         }
-        let (next, ends) = (self.items.partition_point(|item| item.point < point), |item: &Item| {
-            (true_place(item.point), item.placing.0 as f64)
-        });
+        let next = self.items.partition_point(|item| item.point < point);
+        let ends = |item: &Item| (true_place(item.point), item.placing.0 as f64);
         let (from, drawn_from) = next.checked_sub(1).map_or((0.0, 0.0), |before| ends(&self.items[before]));
         let (to, drawn_to) =
             self.items.get(next).map_or((self.track.cells.len() as f64, self.track.cells.len() as f64), ends);
@@ -172,8 +152,8 @@ impl Circle {
     }
 
     fn is_off_by(&self, cells: f64, scene: &Scene) -> bool {
-        let true_place = |item: &Item| self.key_track.place(scene.outcome.scenario.space.turn(item.point));
-        let mut marks = self.items.iter().filter(|item| !self.is_band || item.thing.slot(scene).is_none());
+        let true_place = |item: &Item| self.key_track.place(scene.scenario.space.turn(item.point));
+        let mut marks = self.items.iter().filter(|item| !self.is_band || !item.thing.is_slot());
         marks.any(|item| (true_place(item) - item.placing.0 as f64).abs() > cells)
     }
 
@@ -182,11 +162,8 @@ impl Circle {
     }
 
     pub fn draw(&self, canvas: &mut Canvas, area: Rect, stage: &Stage) {
-        let top = self.track.cells[0].at;
-        canvas.text(
-            Rect::new(top.x, top.y.saturating_sub(1), 3, 1),
-            canvas.muted(if stage.scene.outcome.scenario.space.lowest < 0 { "  →" } else { "0 →" }),
-        );
+        let (top, start) = (self.track.cells[0].at, if stage.scenario.space.lowest < 0 { "  →" } else { "0 →" });
+        canvas.text(Rect::new(top.x, top.y.saturating_sub(1), 3, 1), canvas.muted(start));
         self.draw_line(canvas, stage);
         self.draw_unnamed_keys(canvas, stage);
         stage.walk.inspect(|walk| self.draw_trail(canvas, stage, walk));
@@ -197,40 +174,30 @@ impl Circle {
     }
 
     fn add_clicks(&self, canvas: &mut Canvas, area: Rect) {
-        let click = |at: Position, mark: usize| {
-            Click::Item(
-                mark * TURN_STEPS
-                    + (self.track.turn(at.x.into(), at.y.into()) * TURN_STEPS as f64) as usize % TURN_STEPS,
-            )
-        };
+        let step = |at: Position| (self.track.turn(at.x.into(), at.y.into()) * TURN_STEPS as f64) as usize % TURN_STEPS;
+        let click = |at: Position, mark: usize| Click::Item(mark * TURN_STEPS + step(at));
         let near = area.positions().filter(|at| (self.track.distance(at.x.into(), at.y.into()) - 1.0).abs() < 0.3);
-        canvas.clicks.extend(near.map(|at| (Rect::new(at.x, at.y, 1, 1), click(at, 0))));
+        canvas.clicks.extend(near.map(|at| (only(at), click(at, 0))));
         for item in &self.items {
             let at = self.cell_of(item);
-            canvas.clicks.extend(
-                [item.placing.1, Rect::new(at.x, at.y, 1, 1)].map(|cells| (cells, click(at, item.thing.number()))),
-            );
+            canvas.clicks.extend([item.placing.1, only(at)].map(|cells| (cells, click(at, item.thing.number()))));
         }
     }
 
     fn cell_of(&self, item: &Item) -> Position {
-        if matches!(item.thing, Thing::Slot(_)) { &self.track } else { &self.key_track }.cells[item.placing.0].at
+        if item.thing.is_slot() { &self.track } else { &self.key_track }.cells[item.placing.0].at
     }
 
     /// Each stretch has the colour of the node that it leads to. One that has changed hands is thick.
     fn draw_line(&self, canvas: &mut Canvas, stage: &Stage) {
-        let slots: Vec<(usize, &Slot)> = self
-            .items
-            .iter()
-            .filter_map(|item| item.thing.slot(stage.scene).map(|slot| (item.placing.0, slot)))
-            .collect();
+        let slots = self.items.iter().filter_map(|item| Some((item.placing.0, item.thing.slot(stage)?))).collect_vec();
         let (cells, lit_to) = (&self.track.cells, eased(stage.progress, 0.0, 0.45));
         for (at, cell) in cells.iter().enumerate() {
             let next = match self.is_band {
                 true => (cell.turn * slots.len() as f64) as usize,
                 false => slots.partition_point(|(cell, _)| *cell < at),
             };
-            let Some(&(end, slot)) = slots.get(next).or(slots.first()).filter(|_| stage.probes.len() <= 1) else {
+            let Some(&(end, slot)) = slots.get(next).or(slots.first()).filter(|_| !stage.has_many_probes()) else {
                 canvas.put(cell.at.x, cell.at.y, '•', canvas.theme.muted());
                 continue;
             };
@@ -243,37 +210,25 @@ impl Circle {
             let owner = owner.filter(|_| !self.is_band || stage.is_dealt(next));
             let is_level =
                 [at + cells.len() - 1, at + 1].iter().any(|other| cells[other % cells.len()].at.y == cell.at.y);
-            canvas.put(
-                cell.at.x,
-                cell.at.y,
-                if !is_lit {
-                    '•'
-                } else if is_level {
-                    '━'
-                } else {
-                    '┃'
-                },
-                stage.fill_of(canvas, owner).style(),
-            );
+            let thick = if is_level { '━' } else { '┃' };
+            canvas.put(cell.at.x, cell.at.y, if is_lit { thick } else { '•' }, stage.fill_of(canvas, owner).style());
         }
         canvas.put(cells[0].at.x, cells[0].at.y, '│', Style::new());
     }
 
     fn draw_unnamed_keys(&self, canvas: &mut Canvas, stage: &Stage) {
-        for (_, key) in
-            stage.scene.keys.iter().enumerate().filter(|(at, _)| stage.has_landed(*at) && stage.probes.len() <= 1)
-        {
-            let point = key.at.point.exact;
+        let keys = stage.keys.iter().enumerate().filter(|(at, _)| stage.has_landed(*at) && !stage.has_many_probes());
+        for (_, key @ &Key { point, .. }) in keys {
             let cell = match self.is_band {
-                true => self.key_track.cell(self.key_track.place(stage.scene.outcome.scenario.space.turn(point))),
-                false => self.track.cell(self.place_of(point, stage.scene)),
+                true => self.key_track.cell(self.key_track.place(stage.scenario.space.turn(point))),
+                false => self.track.cell(self.place_of(point, stage)),
             };
-            if !self.items.iter().any(|item| item.point == point && item.thing.slot(stage.scene).is_none()) {
+            if !self.items.iter().any(|item| item.point == point && !item.thing.is_slot()) {
                 canvas.put(cell.at.x, cell.at.y, '●', stage.style_of(canvas, stage.holder_of(key)));
             }
         }
-        for &probe in stage.probes.iter().filter(|_| stage.probes.len() > 1) {
-            let cell = self.track.cell(self.place_of(probe, stage.scene));
+        for &probe in stage.probes.iter().filter(|_| stage.has_many_probes()) {
+            let cell = self.track.cell(self.place_of(probe, stage));
             canvas.put(cell.at.x, cell.at.y, '×', canvas.theme.accent());
         }
     }
@@ -282,35 +237,25 @@ impl Circle {
         let (glyph, style) = match item.thing {
             Thing::Slot(at) if !stage.is_dealt(at) => return,
             Thing::Key(at) if !stage.has_landed(at) => return,
-            Thing::Slot(at) if stage.scene.slots[at].is_gone => {
-                ('✗', canvas.theme.verdict(Verdict::Bad).style().bold())
-            }
-            Thing::Slot(at) => ('■', stage.style_of(canvas, Some(stage.scene.slots[at].node)).bold()),
-            Thing::Key(at) => ('●', stage.style_of(canvas, stage.holder_of(&stage.scene.keys[at]))),
+            Thing::Slot(at) if stage.slots[at].is_gone => ('✗', canvas.theme.harm()),
+            Thing::Slot(at) => ('■', stage.style_of(canvas, Some(stage.slots[at].node)).bold()),
+            Thing::Key(at) => ('●', stage.style_of(canvas, stage.holder_of(&stage.keys[at]))),
             Thing::Visitor => {
                 ('●', stage.style_of(canvas, stage.walk.and_then(|walk| walk.trace.replicas.first().copied())))
             }
         };
-        let (at, is_slot) = (self.cell_of(item), item.thing.slot(stage.scene).is_some());
+        let (at, is_slot) = (self.cell_of(item), item.thing.is_slot());
         canvas.put(at.x, at.y, glyph, style);
         // Nodes are told from keys by their plates, and not by colour alone.
         let is_followed = match item.thing {
-            Thing::Key(key) => stage.follows(&stage.scene.keys[key].name),
+            Thing::Key(key) => stage.follows(&stage.keys[key].name),
             thing => thing == Thing::Visitor,
         };
-        let (label, style) = (
-            item.placing.1,
-            if glyph == '■' {
-                style.reversed()
-            } else if is_followed {
-                style.bold().underlined()
-            } else {
-                style
-            },
-        );
+        let of_a_key = if is_followed { style.bold().underlined() } else { style };
+        let (label, style) = (item.placing.1, if glyph == '■' { style.reversed() } else { of_a_key });
         if is_slot && label.contains(at) {
             let name = if glyph == '■' { item.name.clone() } else { glyph.to_string() };
-            canvas.text(label, Span::styled(format!("{name:^0$}", usize::from(label.width)), style));
+            canvas.styled(label, format!("{name:^0$}", usize::from(label.width)), style);
         } else {
             canvas.text(label, vec![Span::styled(&item.name, style), canvas.muted(&item.suffix)]);
         }
@@ -318,22 +263,15 @@ impl Circle {
 
     /// Where the walk begins and where it stops after each step, in cells that go on counting past the top.
     fn stops(&self, stage: &Stage, walk: &Walk) -> Vec<f64> {
-        let own = self
-            .items
-            .iter()
-            .find(|item| item.point == walk.trace.point.exact && item.thing.slot(stage.scene).is_none());
-        let mut place = own
-            .filter(|_| !self.is_band)
-            .map_or(self.place_of(walk.trace.point.exact, stage.scene), |item| item.placing.0 as f64);
+        let point = walk.trace.point.exact;
+        let own = self.items.iter().find(|item| item.point == point && !item.thing.is_slot() && !self.is_band);
+        let mut place = own.map_or(self.place_of(point, stage), |item| item.placing.0 as f64);
         let (lap, mut stops) = (self.track.cells.len() as f64, vec![place]);
         for step in &walk.trace.steps {
             if let Some(item) = step.slot.and_then(|slot| self.item(Thing::Slot(slot))) {
                 let is_own_partition = self.is_band && step.slot == walk.trace.slot && place == stops[0];
-                place = if is_own_partition {
-                    item.placing.0 as f64
-                } else {
-                    place + (item.placing.0 as f64 - place).rem_euclid(lap)
-                };
+                let cell = item.placing.0 as f64;
+                place = if is_own_partition { cell } else { place + (cell - place).rem_euclid(lap) };
             }
             stops.push(place);
         }
@@ -341,7 +279,7 @@ impl Circle {
     }
 
     fn walked_to(&self, stage: &Stage, walk: &Walk) -> Option<(f64, f64)> {
-        let stops = Some(self.stops(stage, walk)).filter(|_| self.is_whole && stage.probes.len() <= 1)?;
+        let stops = Some(self.stops(stage, walk)).filter(|_| self.is_whole && !stage.has_many_probes())?;
         let (from, to) = (stops[walk.steps as usize], stops[(walk.steps.ceil() as usize).min(stops.len() - 1)]);
         Some((stops[0], from + (to - from) * walk.steps.fract()))
     }
@@ -364,61 +302,41 @@ impl Circle {
             if label.contains(at) {
                 at.x = if at.x > self.track.centre.x { label.right() } else { label.x.saturating_sub(1) };
             }
-            match step.kind {
-                StepKind::Taken => {
-                    canvas.put(at.x, at.y, if step.stands_in { '+' } else { '✓' }, Style::new().bold().reversed())
-                }
-                StepKind::SameNode | StepKind::SameZone | StepKind::Full => {
-                    canvas.put(at.x, at.y, '○', Style::new().bold())
-                }
-                _ => {}
-            }
+            let (sign, style) = match step.kind {
+                StepKind::Taken => (if step.stands_in { '+' } else { '✓' }, Style::new().reversed()),
+                StepKind::SameNode | StepKind::SameZone | StepKind::Full => ('○', Style::new()),
+                _ => continue,
+            };
+            canvas.put(at.x, at.y, sign, style.bold());
         }
-        if let Some(cell) =
-            self.walked_to(stage, walk).filter(|_| walk.steps.fract() > 0.0).map(|(_, to)| self.track.cell(to))
-        {
-            canvas.put(cell.at.x, cell.at.y, '●', canvas.theme.accent().reversed());
+        if let Some((_, to)) = self.walked_to(stage, walk).filter(|_| walk.steps.fract() > 0.0) {
+            let at = self.track.cell(to).at;
+            canvas.put(at.x, at.y, '●', canvas.theme.accent().reversed());
         }
     }
 
     fn draw_centre(&self, canvas: &mut Canvas, stage: &Stage) {
-        let (centre, scenario) = (self.track.centre, &stage.scene.outcome.scenario);
+        let (centre, scenario) = (self.track.centre, &stage.scenario);
         let line = |row: i16, width: u16| {
             Rect::new(centre.x.saturating_sub(width / 2), centre.y.saturating_add_signed(row), width, 1)
         };
         if !self.is_whole {
-            canvas.text(
-                line(-1, 11),
-                Line::styled(grouped(stage.scene.outcome.ring.now.slot_owners().len()), Style::new().bold()).centered(),
-            );
-            canvas.text(
-                line(0, 11),
-                Line::styled(format!("{}s", scenario.about().slot_noun), Style::new().bold()).centered(),
-            );
+            let count = grouped(stage.outcome.ring.now.slot_owners().len());
+            for (row, text) in [(-1, count), (0, format!("{}s", scenario.about().slot_noun))] {
+                canvas.text(line(row, 11), Line::from(text).bold().centered());
+            }
         }
         let Some(cursor) = stage.cursor else { return };
         let on_mark = self.items.iter().rfind(|item| item.point == cursor && !self.is_band);
-        let at = on_mark.map_or(self.track.cell(self.place_of(cursor, stage.scene)).at, |item| self.cell_of(item));
+        let at = on_mark.map_or(self.track.cell(self.place_of(cursor, stage)).at, |item| self.cell_of(item));
         if on_mark.is_none() || !self.is_whole {
             canvas.put(at.x, at.y, '◆', Style::new());
         }
         if self.is_whole {
-            canvas.buffer.set_style(Rect::new(at.x, at.y, 1, 1), canvas.theme.pointer());
-            let position = if scenario.space.span <= SMALL_RING {
-                cursor.to_string()
-            } else {
-                format!("{:.0}%", 100.0 * scenario.space.turn(cursor))
-            };
-            canvas.text(
-                line(0, 10),
-                Line::from(Span::styled(format!(" at {position} "), canvas.theme.pointer())).centered(),
-            );
+            canvas.buffer.set_style(only(at), canvas.theme.pointer());
+            let turn = format!("{:.0}%", 100.0 * scenario.space.turn(cursor));
+            let words = format!(" at {} ", if scenario.space.span <= SMALL_RING { cursor.to_string() } else { turn });
+            canvas.text(line(0, 10), Span::styled(words, canvas.theme.pointer()).into_centered_line());
         }
-    }
-}
-
-impl Stage<'_> {
-    fn style_of(&self, canvas: &Canvas, node: Option<NodeId>) -> Style {
-        if node.is_none() && self.scene.is_quiz { Style::new() } else { self.fill_of(canvas, node).style() }
     }
 }

@@ -4,22 +4,19 @@ use super::{ADD_NODE, Prompt, Ring, Thing};
 use crate::cluster::{Change, Placed};
 use crate::settings::by_hand::{KEY, PLACE};
 use crate::settings::{CHANGES, KEYS};
-use crate::tui::session::{Session, Way};
+use crate::tui::prelude::*;
 use crate::tui::views::{failure, growth};
 
 impl Ring {
     /// The anchor or else the key at the cursor. If there is none it says so.
     fn target(&self, session: &mut Session) -> Option<Thing> {
-        let (scene, cursor) = (self.scene(&session.results.live.as_ref()?.outcome), self.cursor);
+        let (scene, cursor) = (self.live_scene(session)?, self.cursor);
         let slot = match scene.is_table() || scene.slots.is_empty() {
             true => cursor.and_then(|cursor| scene.slots.iter().position(|slot| slot.end >= cursor)),
             false => scene.slots.iter().rposition(|slot| Some(slot.end) == cursor),
         };
-        let thing = slot.map(Thing::Slot).or(scene
-            .keys
-            .iter()
-            .position(|key| Some(key.at.point.exact) == cursor)
-            .map(Thing::Key));
+        let key = scene.keys.iter().position(|key| Some(key.point) == cursor);
+        let thing = slot.map(Thing::Slot).or(key.map(Thing::Key));
         session.cursor = thing.and_then(|thing| thing.slot(&scene)).map(|slot| slot.node as usize);
         thing.or_else(|| {
             session.refuse("Nothing is at the cursor. Press ↑ or ↓ to go to a mark.");
@@ -30,11 +27,8 @@ impl Ring {
     pub(super) fn ask_for_a_node(&mut self, session: &mut Session) {
         let cluster = session.scenario.cluster.clone();
         if session.may_change(&CHANGES) {
-            self.prompt = Some(Prompt::new(
-                "Name the new node",
-                cluster.next_names().find(|name| cluster.nodes.find(name).is_none()),
-                add_node,
-            ));
+            let usual = cluster.next_names().find(|name| cluster.nodes.find(name).is_none());
+            self.prompt = Some(Prompt::new("Name the new node", usual, add_node));
         }
     }
 
@@ -98,34 +92,22 @@ impl Ring {
 }
 
 fn at_cursor(ring: &Ring, session: &Session, name: String, can_be_placed: bool) -> Placed {
-    Placed {
-        name,
-        positions: ring
-            .cursor
-            .filter(|_| can_be_placed)
-            .map(|cursor| session.scenario.space.position(cursor))
-            .into_iter()
-            .collect(),
-    }
+    let position = ring.cursor.filter(|_| can_be_placed).map(|cursor| session.scenario.space.position(cursor));
+    Placed { name, positions: Vec::from_iter(position) }
 }
 
 fn add_node(ring: &mut Ring, session: &mut Session, name: String) {
     let can_be_placed = session.scenario.honours(&PLACE) && session.scenario.cluster.was_placed;
-    let live = session.results.live.as_ref().filter(|_| can_be_placed);
     // A teacher would put it where there is most room.
-    ring.cursor = ring.cursor.or_else(|| ring.scene(&live?.outcome).middle_of_widest_arc());
+    ring.cursor = ring.cursor.or_else(|| ring.live_scene(session).filter(|_| can_be_placed)?.middle_of_widest_arc());
     let node = at_cursor(ring, session, name, can_be_placed);
     let changes = session.scenario.in_force.changes.iter().flatten().cloned().chain([Change::Join(node)]).collect();
     session.edit(|settings| settings.changes = Some(changes));
 }
 
 fn add_key(ring: &mut Ring, session: &mut Session, name: String) {
-    let key = at_cursor(
-        ring,
-        session,
-        name,
-        session.scenario.cluster.was_placed || session.scenario.in_force.ring_size.is_some(),
-    );
+    let can_be_placed = session.scenario.cluster.was_placed || session.scenario.in_force.ring_size.is_some();
+    let key = at_cursor(ring, session, name, can_be_placed);
     session.edit_keys(|keys| keys.push(key));
 }
 

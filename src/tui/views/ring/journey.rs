@@ -1,15 +1,8 @@
 //! One key's journey, a line a step.
 
 use super::Stage;
-use crate::report::answers::Verdict;
 use crate::sim::trace::{Step, StepKind, Trace};
-use crate::text::clipped;
-use crate::tui::canvas::{Canvas, row, wrap};
-use crate::tui::view_settings::Spot;
-use ratatui::layout::Rect;
-use ratatui::style::Style;
-use ratatui::text::{Line, Span};
-use unicode_width::UnicodeWidthStr;
+use crate::tui::prelude::*;
 
 /// A journey, as far as it has come. Between two steps the key is on its way.
 pub struct Walk<'a> {
@@ -25,9 +18,7 @@ impl Walk<'_> {
 
 pub fn sign(canvas: &Canvas, step: &Step) -> Span<'static> {
     match step.kind {
-        StepKind::Taken => {
-            Span::styled(if step.stands_in { "+" } else { "✓" }, canvas.theme.verdict(Verdict::Good).style().bold())
-        }
+        StepKind::Taken => Span::styled(if step.stands_in { "+" } else { "✓" }, canvas.theme.judged(Verdict::Good)),
         StepKind::Md5 | StepKind::Hash | StepKind::Lookup => canvas.muted("↓"),
         StepKind::Failed => Span::styled("✗", canvas.theme.verdict(Verdict::Bad).style()),
         _ => Span::raw("○"),
@@ -55,12 +46,8 @@ pub fn rows(trace: &Trace, width: u16) -> usize {
 pub fn draw(canvas: &mut Canvas, area: Rect, stage: &Stage, walk: &Walk) {
     let (steps, is_whole) = (walk.done(), walk.done().len() == walk.trace.steps.len());
     let title = format!("Key \"{}\"", clipped(&walk.trace.key, usize::from(area.width / 2)));
-    let inside = canvas.heading_of(
-        Spot::Journey,
-        area,
-        &title,
-        &[if is_whole || stage.progress < 1.0 { String::new() } else { format!("{}: next step", super::NEXT_STEP) }],
-    );
+    let hint = when(!is_whole && stage.progress >= 1.0, format!("{}: next step", super::NEXT_STEP));
+    let inside = canvas.heading_of(Spot::Journey, area, &title, &[hint]);
     let pitch = if 2 * rows(walk.trace, area.width).max(8) <= inside.height.into() { 2 } else { 1 };
     let texts = worded(walk.trace, inside.width.saturating_sub(2), rows(walk.trace, area.width) <= area.height.into());
     let is_skipped =
@@ -68,14 +55,13 @@ pub fn draw(canvas: &mut Canvas, area: Rect, stage: &Stage, walk: &Walk) {
     // When it is too long, skipped candidates give way first, and then the oldest steps.
     let (mut surplus, mut lines) = (steps.len().saturating_sub(inside.height.into()), Vec::<Line>::new());
     for (at, step) in steps.iter().enumerate() {
-        if surplus > 0 && at > 0 && is_skipped(step) && is_skipped(&steps[at - 1]) && (is_whole || at + 1 < steps.len())
-        {
+        let may_give_way =
+            at > 0 && is_skipped(step) && is_skipped(&steps[at - 1]) && (is_whole || at + 1 < steps.len());
+        if surplus > 0 && may_give_way {
             surplus -= 1;
-            lines
-                .last_mut()
-                .into_iter()
-                .filter(|line| line.spans.len() == 3)
-                .for_each(|line| line.push_span(canvas.muted(" …")));
+            if let Some(line) = lines.last_mut().filter(|line| line.spans.len() == 3) {
+                line.push_span(canvas.muted(" …"));
+            }
             continue;
         }
         let style = match step.kind {
@@ -83,13 +69,11 @@ pub fn draw(canvas: &mut Canvas, area: Rect, stage: &Stage, walk: &Walk) {
             _ if is_skipped(step) => canvas.theme.muted(),
             _ => Style::new(),
         };
-        for (text, sign) in texts[at].iter().zip([sign(canvas, step)].into_iter().chain(std::iter::repeat(" ".into())))
-        {
-            lines.push(vec![sign, " ".into(), Span::styled(text, style)].into());
-        }
+        let mut sign = Some(sign(canvas, step));
+        let line = |text| vec![sign.take().unwrap_or(" ".into()), " ".into(), Span::styled(text, style)].into();
+        lines.extend(texts[at].iter().map(line));
     }
-    (0..)
-        .step_by(pitch)
-        .zip(lines.into_iter().skip(surplus))
-        .for_each(|(line, text)| _ = canvas.text(row(inside, line), text));
+    for (line, text) in (0..).step_by(pitch).zip(lines.into_iter().skip(surplus)) {
+        canvas.text(row(inside, line), text);
+    }
 }

@@ -6,29 +6,21 @@ mod holdings;
 mod journey;
 mod quiz;
 mod scene;
+mod stage;
 mod worked;
 
-use super::{Act, Figure, Input, Keyed, Page, Tab, growth, spots_if};
-use crate::cluster::NodeId;
+use super::{Act, Figure, Keyed, Page, Tab, growth, spots_if};
+use crate::Result;
 use crate::report::{failure_cause, movement_cause};
 use crate::sim::trace::Trace;
-use crate::text::{capitalised, clipped, counted, grouped, printable};
-use crate::tui::canvas::{Canvas, below, row};
-use crate::tui::keymap::{Binding, Key};
 use crate::tui::motion::{self, eased};
-use crate::tui::session::{Charted, Session, Way};
-use crate::tui::theme::Fill;
-use crate::tui::view_settings::Spot;
-use crate::{Outcome, Result};
+use crate::tui::prelude::*;
 use circle::{Circle, TURN_STEPS};
-use crossterm::event::KeyCode;
 use journey::Walk;
-use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::style::Style;
 use scene::{Scene, Slot};
+use stage::Stage;
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::Arc;
 use unicode_truncate::UnicodeTruncateStr;
 
 pub static TAB: Tab = Tab {
@@ -49,6 +41,10 @@ enum Thing {
 }
 
 impl Thing {
+    fn is_slot(self) -> bool {
+        matches!(self, Self::Slot(_))
+    }
+
     fn slot(self, scene: &Scene) -> Option<&Slot> {
         if let Self::Slot(at) = self { scene.slots.get(at) } else { None }
     }
@@ -96,6 +92,7 @@ pub struct Ring {
 
 const FOLLOW: Key<Act<Ring>> =
     Key("k", |ring, _| ring.prompt = Some(Prompt::new("Type a key to follow", None, Ring::follow)));
+const MORE_KEYS: Key<Act<Ring>> = Key(">", editing::double_keys::<1>);
 const NEXT_STEP: Key<Act<Ring>> = Key("Enter", Ring::next_step);
 const ADD_NODE: Key<Act<Ring>> = Key("+", Ring::ask_for_a_node);
 const GRAB: Key<Act<Ring>> = Key("g", Ring::grab);
@@ -106,98 +103,11 @@ impl Keyed for Ring {
         Binding(&[Key("K", Ring::ask_for_a_key)], "add a key at the cursor", "key"),
         Binding(&[GRAB], "grab an anchor, let it go", "move"),
         Binding(&[Key("f", Ring::fail), Key("u", growth::undo_change)], "fail a node, undo a change", "fail, undo"),
-        Binding(
-            &[Key(">", editing::double_keys::<1>), Key("<", editing::double_keys::<-1>)],
-            "twice, half the keys",
-            "keys",
-        ),
+        Binding(&[MORE_KEYS, Key("<", editing::double_keys::<-1>)], "twice, half the keys", "keys"),
         Binding(&[FOLLOW], "type a key to follow", "follow"),
         Binding(&[NEXT_STEP], "next step of its journey", "step"),
         Binding(&[Key("o", |_, session| session.view_settings.by_node ^= true)], "colour by zone, by node", "colours"),
     ];
-}
-
-/// One frame's worth: a scene, the one before it, and how far the motion between them has come.
-struct Stage<'a> {
-    scene: &'a Scene,
-    earlier: Option<&'a Scene>,
-    progress: f64,
-    is_walking: bool,
-    walk: Option<&'a Walk<'a>>,
-    /// Where the followed key looks for its node.
-    probes: Vec<u128>,
-    cursor: Option<u128>,
-    by_node: bool,
-    /// The nodes that are about to fall.
-    flashing: &'a [NodeId],
-}
-
-impl Stage<'_> {
-    fn fill_of(&self, canvas: &Canvas, node: Option<NodeId>) -> Fill {
-        let cluster = &self.scene.outcome.scenario.cluster;
-        if node.is_some_and(|node| self.flashing.contains(&node)) {
-            return canvas.theme.verdict(crate::report::answers::Verdict::Bad);
-        }
-        node.map_or(canvas.theme.faint(), |node| {
-            canvas.theme.zone(if self.by_node { node as usize } else { cluster.colour_of(node as usize) })
-        })
-    }
-
-    fn follows(&self, key: &str) -> bool {
-        self.walk.is_some_and(|walk| walk.trace.key == key)
-    }
-
-    /// Whether a slot has changed since the scene before.
-    fn is_new(&self, slot: &Slot) -> bool {
-        !self.is_walking && self.earlier.is_none_or(|earlier| !earlier.slots.contains(slot))
-    }
-
-    /// New anchors and newly dealt partitions appear one after another.
-    fn is_dealt(&self, at: usize) -> bool {
-        let slot = &self.scene.slots[at];
-        let was_there = self
-            .earlier
-            .is_none_or(|earlier| earlier.slots.iter().any(|old| (old.end, old.node) == (slot.end, slot.node)));
-        let is_one_of_many = self
-            .earlier
-            .is_some_and(|earlier| self.scene.is_table() || self.scene.slots.len() > earlier.slots.len() + 1);
-        self.is_walking
-            || was_there
-            || !is_one_of_many
-            || (at as f64) < self.progress / 0.6 * self.scene.slots.len() as f64
-    }
-
-    /// New keys land one after another.
-    fn has_landed(&self, key: usize) -> bool {
-        let old = self.earlier.filter(|_| !self.is_walking).map_or(usize::MAX, |earlier| earlier.keys.len());
-        key < old || ((key - old) as f64) < self.progress * (self.scene.keys.len() - old) as f64
-    }
-
-    /// How much of their length the bars have, which grow when the keys do.
-    fn growth(&self) -> f64 {
-        let had = self
-            .earlier
-            .filter(|_| !self.is_walking)
-            .map_or(1.0, |earlier| earlier.outcome.keys as f64 / self.scene.outcome.keys as f64);
-        (had + (1.0 - had).max(0.0) * self.progress).min(1.0)
-    }
-
-    /// A key's nodes in the scene before, or else before the changes and failures.
-    fn came_from<'a>(&'a self, key: &'a scene::Key) -> Option<&'a [NodeId]> {
-        let earlier = self.earlier.and_then(|earlier| earlier.key(&key.name)).map(|key| key.at.now.as_slice());
-        earlier.or(key.at.before.as_deref()).filter(|_| !self.is_walking)
-    }
-
-    /// The node whose colour a key has. One that moves changes it in mid-flight.
-    fn holder_of(&self, key: &scene::Key) -> Option<NodeId> {
-        let nodes = self.scene.outcome.scenario.cluster.node_count();
-        self.came_from(key)
-            .filter(|_| self.progress < 0.6)
-            .unwrap_or(&key.at.now)
-            .first()
-            .copied()
-            .filter(|&node| (node as usize) < nodes)
-    }
 }
 
 impl Ring {
@@ -207,6 +117,10 @@ impl Ring {
         scenes.insert(0, known.unwrap_or_else(|| Rc::new(Scene::of(outcome))));
         scenes.truncate(3);
         scenes[0].clone()
+    }
+
+    fn live_scene(&self, session: &Session) -> Option<Rc<Scene>> {
+        session.results.live.as_ref().map(|live| self.scene(&live.outcome))
     }
 
     fn trace(&self) -> Option<&Trace> {
@@ -228,36 +142,24 @@ impl Ring {
 
     /// Takes one more step. After the last it starts again, with the key at the cursor if there is one.
     fn next_step(&mut self, session: &mut Session) {
-        let scene = session.results.live.as_ref().map(|live| self.scene(&live.outcome));
-        let at_cursor = scene
-            .iter()
-            .flat_map(|scene| &scene.keys)
-            .find(|key| Some(key.at.point.exact) == self.cursor)
-            .map(|key| key.name.clone());
-        let going = self
-            .steps
-            .filter(|&steps| at_cursor.is_none() && self.trace().is_some_and(|trace| steps < trace.steps.len()));
-        session.followed = Some(at_cursor.unwrap_or_else(|| session.key_to_follow()));
-        self.walk_from(session, going.unwrap_or(0), Some(going.unwrap_or(0) + 1));
+        let (scene, all) = (self.live_scene(session), self.trace().map_or(0, |trace| trace.steps.len()));
+        let at_cursor = scene.iter().flat_map(|scene| &scene.keys).find(|key| Some(key.point) == self.cursor);
+        let step = self.steps.filter(|&steps| at_cursor.is_none() && steps < all).unwrap_or(0);
+        session.followed = Some(at_cursor.map_or_else(|| session.key_to_follow(), |key| key.name.clone()));
+        self.walk_from(session, step, Some(step + 1));
     }
 
-    fn with_stage(
-        &self,
-        canvas: &mut Canvas,
-        session: &Session,
-        Charted { outcome, round, .. }: &Charted,
-        is_live: bool,
-        draw: impl FnOnce(&mut Canvas, &Stage),
-    ) {
+    /// Only the live result, which has a time, moves and shows a journey.
+    fn with_stage(&self, session: &Session, charted: &Charted, seconds: Option<f64>, draw: impl FnOnce(&Stage)) {
+        let (Charted { outcome, round, .. }, is_live) = (charted, seconds.is_some());
         let (progress, earlier) = match round {
-            Some(round) => (round.landed(), round.earlier.as_ref()),
-            None => (
-                if is_live { (canvas.seconds / motion::SECONDS).min(1.0) } else { 1.0 },
-                session.results.shown_before.as_ref(),
-            ),
+            Some(round) => (round.landed(), &round.earlier),
+            None => {
+                (seconds.map_or(1.0, |seconds| (seconds / motion::SECONDS).min(1.0)), &session.results.shown_before)
+            }
         };
-        let (scene, earlier) =
-            (self.scene(outcome), earlier.filter(|_| progress < 1.0).map(|earlier| self.scene(earlier)));
+        let earlier = earlier.as_ref().filter(|_| progress < 1.0 && !self.is_walking);
+        let (scene, earlier) = (self.scene(outcome), earlier.map(|earlier| self.scene(earlier)));
         let is_quiz = session.view_settings.quiz;
         let (scene, earlier) = if is_quiz { (Rc::new(Scene::of(outcome).into_quiz()), None) } else { (scene, earlier) };
         // A whole ring speaks for itself until a key is asked for.
@@ -268,53 +170,30 @@ impl Ring {
                 if self.is_walking || session.followed.is_some() { (self.steps_before as f64).min(to) } else { to };
             Walk { trace, steps: if progress < 1.0 { from + (to - from) * eased(progress, -0.2, 1.0) } else { to } }
         });
-        let slots = outcome.ring.now.first_choices().map(|table| table.slots());
-        let probes = slots
-            .map(|slots| slots.probes(self.trace().map(|trace| trace.point).unwrap_or_default()))
-            .unwrap_or_default();
-        let (cursor, by_node, is_walking) =
-            (self.cursor.filter(|_| is_live), session.view_settings.by_node, self.is_walking);
-        draw(
-            canvas,
-            &Stage {
-                scene: &scene,
-                earlier: earlier.as_deref(),
-                progress,
-                is_walking,
-                walk: walk.as_ref(),
-                probes,
-                cursor,
-                by_node,
-                flashing: round.as_ref().filter(|round| round.is_lit()).map_or(&[], |round| &round.falling),
-            },
-        );
+        let point = self.trace().map(|trace| trace.point).unwrap_or_default();
+        let probes = &scene.table().map(|table| table.slots().probes(point)).unwrap_or_default();
+        let (scene, earlier, walk, is_walking) = (&*scene, earlier.as_deref(), walk.as_ref(), self.is_walking);
+        let (cursor, by_node, flashing) =
+            (self.cursor.filter(|_| is_live), session.view_settings.by_node, charted.flashing());
+        draw(&Stage { scene, earlier, progress, is_walking, walk, probes, cursor, by_node, flashing });
     }
 
     /// The slot that a magnified stretch is about.
     fn focus(&self, stage: &Stage) -> usize {
-        let outcome = &stage.scene.outcome;
-        let at_cursor = stage
-            .cursor
-            .zip(outcome.ring.now.first_choices())
-            .map(|(cursor, table)| table.slots().arc(outcome.scenario.space.point(cursor)));
+        let at_cursor =
+            stage.cursor.zip(stage.table()).map(|(at, table)| table.slots().arc(stage.scenario.space.point(at)));
         at_cursor.or(stage.walk.and_then(|walk| walk.trace.slot)).unwrap_or(0)
     }
 
     fn draw_magnified(&self, canvas: &mut Canvas, area: Rect, stage: &Stage) {
-        let (outcome, focus) = (&stage.scene.outcome, self.focus(stage));
+        let (outcome, focus) = (&stage.outcome, self.focus(stage));
         let drawn = worked::draw_slots(canvas, below(area, 1), stage, focus, false);
         let noun = outcome.scenario.about().slot_noun;
         let place = format!("◆ {noun} {}", grouped(focus));
-        let listed = outcome.ring.now.table().and_then(|table| table.listed_for(focus)).map(|nodes| {
-            let names: Vec<String> =
-                nodes.into_iter().map(|node| outcome.scenario.cluster.nodes.label(node as usize)).collect();
-            format!("{place}: {}", names.join(", "))
-        });
-        canvas.heading(
-            area,
-            &format!("{}, magnified", counted(drawn, noun)),
-            &listed.into_iter().chain([place]).collect::<Vec<_>>(),
-        );
+        let label = |node: NodeId| stage.scenario.cluster.nodes.label(node as usize);
+        let listed = outcome.ring.now.table().and_then(|table| table.listed_for(focus));
+        let listed = listed.map(|nodes| format!("{place}: {}", nodes.into_iter().map(label).join(", ")));
+        canvas.heading(area, &format!("{}, magnified", counted(drawn, noun)), &[listed.unwrap_or_default(), place]);
     }
 
     /// The prompt, or the journey and the holdings as far as there is room.
@@ -323,19 +202,11 @@ impl Ring {
             let inside = canvas.heading(area, title, &["Enter".into()]);
             let typed = printable(typed);
             let hint = canvas.muted(usual.clone().filter(|_| typed.is_empty()).unwrap_or_default());
-            canvas.text(
-                row(inside, 1),
-                vec![
-                    canvas.key(format!(
-                        "▶ {}_",
-                        typed.unicode_truncate_start(usize::from(area.width).saturating_sub(3)).0
-                    )),
-                    hint,
-                ],
-            );
+            let (end, _) = typed.unicode_truncate_start(usize::from(area.width).saturating_sub(3));
+            canvas.text(row(inside, 1), vec![canvas.key(format!("▶ {end}_")), hint]);
             area = below(area, 4);
         }
-        if stage.scene.is_quiz {
+        if stage.is_quiz {
             return quiz::draw(canvas, area, stage);
         }
         let journey_rows = stage.walk.map_or(0, |walk| journey::rows(walk.trace, area.width) + 1);
@@ -351,33 +222,70 @@ impl Ring {
             }
             (Some(walk), _) => journey::draw(canvas, area, stage, walk),
             (None, Some((_, _, Err(refusal)))) => canvas.paragraph(area, &refusal.to_string(), Style::new()),
-            (None, journey) => {
-                let walk = journey
-                    .iter()
-                    .flat_map(|(.., trace)| trace)
-                    .map(|trace| Walk { trace, steps: trace.steps.len() as f64 });
-                walk.for_each(|walk| journey::draw(canvas, area, stage, &walk));
+            (None, Some((_, _, Ok(trace)))) => {
+                journey::draw(canvas, area, stage, &Walk { trace, steps: trace.steps.len() as f64 })
             }
+            (None, None) => {}
+        }
+    }
+
+    fn draw_ring(&self, canvas: &mut Canvas, area: Rect, stage: &Stage) {
+        // A step that points at the ring has nothing beside it.
+        let is_alone = canvas.pointed == Some(Spot::Chart) && !stage.is_quiz && !stage.has_many_probes();
+        let wide =
+            if is_alone { [area, Rect::ZERO] } else { split(area, (area.width * 3 / 5).min(2 * area.height + 22)) };
+        let whole = Some(Circle::new(below(wide[0], 1), stage)).filter(|circle| circle.is_whole);
+        let [left, mut right] =
+            if whole.is_some() { wide } else { split(area, (area.width * 2 / 5).min(2 * area.height + 12)) };
+        let has_changed = !stage.has_many_probes() && stage.slots.iter().any(|slot| slot.owner != slot.owner_before);
+        let span = stage.scenario.space.span;
+        let note = match &whole {
+            None if Circle::new(below(left, 1), stage).crowds_keys(stage) => "too fine; keys spread out".into(),
+            None => "too fine to draw".into(),
+            Some(circle) if circle.is_spread_out(stage) => "crowded marks are spread out".into(),
+            Some(_) if has_changed => "━ changed hands".into(),
+            Some(_) => when(span <= crate::keys::SMALL_RING, format!("positions 0 to {}", span - 1)),
+        };
+        let inside = canvas.heading_of(Spot::Chart, left, &capitalised(stage.scenario.about().picture), &[note]);
+        if let Some(circle) = whole {
+            circle.draw(canvas, inside, stage);
+        } else {
+            let stage =
+                &Stage { cursor: stage.table().and_then(|table| table.slots().end(self.focus(stage))), ..*stage };
+            Circle::new(inside, stage).draw(canvas, inside, stage);
+            if !stage.has_many_probes() {
+                let rows = (3 + right.height / 8).clamp(4, 8);
+                self.draw_magnified(canvas, top(right, rows), stage);
+                right = below(right, rows + u16::from(right.height > 16));
+            }
+        }
+        if stage.has_many_probes() && self.prompt.is_none() {
+            self.draw_worked(canvas, right, stage)
+        } else if !is_alone {
+            self.draw_side(canvas, right, stage, false)
         }
     }
 
     fn draw_worked(&self, canvas: &mut Canvas, area: Rect, stage: &Stage) {
-        let (outcome, Some(trace)) = (&stage.scene.outcome, self.trace()) else { return };
+        let (outcome, Some(trace)) = (&stage.outcome, self.trace()) else { return };
         let key = clipped(&trace.key, usize::from(area.width / 3));
-        let title = Some(format!("How {} places \"{key}\"", outcome.scenario.about().name))
-            .filter(|title| title.chars().count() <= area.width.into())
-            .unwrap_or_else(|| format!("Key \"{key}\""));
+        let title = format!("How {} places \"{key}\"", outcome.scenario.about().name);
+        let title = if title.chars().count() <= area.width.into() { title } else { format!("Key \"{key}\"") };
         let inside = canvas.heading_of(Spot::Chart, area, &title, &[]);
         let parts = (outcome.scenario.about().worked)(&outcome.scenario, &outcome.ring.now, trace.point);
         worked::draw(canvas, below(inside, u16::from(inside.height > 12)), stage, &parts);
     }
 }
 
+fn split(area: Rect, width: u16) -> [Rect; 2] {
+    Layout::horizontal([Length(width), Fill(1)]).spacing(2).areas(area)
+}
+
 impl Page for Ring {
     fn update(&mut self, session: &Session) {
         self.is_quiz = session.view_settings.quiz;
         let (Some(live), key) = (&session.results.live, session.key_to_follow()) else { return };
-        let scenario = &live.outcome.scenario;
+        let scenario = &live.scenario;
         if self.journey.as_ref().is_none_or(|(traced, followed, _)| traced != scenario || *followed != key) {
             if self.journey.as_ref().is_some_and(|(traced, ..)| traced != scenario) {
                 (self.is_walking, self.steps_before) = (false, 0);
@@ -397,13 +305,8 @@ impl Page for Ring {
 
     fn explain(&self, outcome: &Outcome) -> Option<String> {
         let noun = outcome.scenario.about().slot_noun;
-        let rule = match outcome
-            .ring
-            .now
-            .table()
-            .filter(|table| table.slots().end(0).is_some())
-            .map(|table| table.slots().is_table())
-        {
+        let arcs = outcome.ring.now.table().map(|table| table.slots()).filter(|slots| slots.end(0).is_some());
+        let rule = match arcs.map(|slots| slots.is_table()) {
             Some(false) => format!("A key goes clockwise to the next {noun}. Press {NEXT_STEP} to follow one."),
             Some(true) => format!("A key goes to the owner of its {noun}. Press {NEXT_STEP} to follow one."),
             None => outcome.scenario.about().weakness.into(),
@@ -420,31 +323,20 @@ impl Page for Ring {
 
     /// Near steps go along the ring, and far ones to the next mark.
     fn move_cursor(&mut self, session: &mut Session, way: Way, far: bool) {
-        let Some(scene) =
-            session.results.live.as_ref().map(|live| self.scene(&live.outcome)).filter(|scene| scene.has_ring())
-        else {
+        let Some(scene) = self.live_scene(session).filter(|scene| scene.has_ring()) else {
             return session.refuse(format!("This model has no ring to move along. Press {FOLLOW} to try another key."));
         };
-        let (span, slots) = (scene.outcome.scenario.space.span, scene.outcome.ring.now.slot_owners().len() as u128);
+        let (span, slots) = (scene.scenario.space.span, scene.outcome.ring.now.slot_owners().len() as u128);
         let from = self.cursor.or(self.trace().filter(|_| scene.slots.is_empty()).map(|trace| trace.point.exact));
         // The cursor may be from a larger ring than the one on screen.
         let from = from.map(|point| point % span);
-        let step = (span
-            / if !scene.slots.is_empty() {
-                100
-            } else if far {
-                32
-            } else {
-                slots
-            })
-        .max(1);
+        let when_too_fine = if far { 32 } else { slots };
+        let step = (span / if scene.slots.is_empty() { when_too_fine } else { 100 }).max(1);
         let along = |point: u128| if way > 0 { (point + step) % span } else { (point + span - step) % span };
         let anchors = || scene.slots.iter().map(|slot| slot.end);
         let ahead = |point: &u128| if way > 0 { point + (span - 1 - from.unwrap_or(span - 1)) } else { from.unwrap_or(0) + (span - 1 - point) } % span;
         let next = match far && !self.is_dragging && !scene.slots.is_empty() {
-            true => {
-                anchors().chain(scene.keys.iter().take(scene.named).map(|key| key.at.point.exact)).min_by_key(ahead)
-            }
+            true => anchors().chain(scene.keys.iter().take(scene.named).map(|key| key.point)).min_by_key(ahead),
             false => std::iter::successors(Some(from.map_or(0, along)), |&point| Some(along(point)))
                 .take(200)
                 .find(|point| !self.is_dragging || !anchors().any(|anchor| anchor == *point)),
@@ -453,11 +345,10 @@ impl Page for Ring {
     }
 
     fn takes(&mut self, input: Input, session: &mut Session) -> bool {
-        let at_turn = |item: usize| {
-            ((item % TURN_STEPS) as f64 / TURN_STEPS as f64 * session.scenario.space.span as f64).round() as u128
-                % session.scenario.space.span
-        };
-        let scene = session.results.live.as_ref().map(|live| self.scene(&live.outcome));
+        let span = session.scenario.space.span;
+        let at_turn =
+            |item: usize| ((item % TURN_STEPS) as f64 / TURN_STEPS as f64 * span as f64).round() as u128 % span;
+        let scene = self.live_scene(session);
         let is_anchor = |point: Option<u128>| {
             scene.iter().any(|scene| !scene.is_table() && scene.slots.iter().any(|slot| Some(slot.end) == point))
         };
@@ -465,7 +356,7 @@ impl Page for Ring {
             (_, Input::Click(item)) => {
                 let mark = (item / TURN_STEPS).checked_sub(1).zip(scene).and_then(|(number, scene)| match number % 2 {
                     0 => scene.slots.get(number / 2).map(|slot| slot.end),
-                    _ => scene.keys.get(number / 2).map(|key| key.at.point.exact),
+                    _ => scene.keys.get(number / 2).map(|key| key.point),
                 });
                 (self.cursor, self.is_dragging) = (mark.or(Some(at_turn(item))), false);
             }
@@ -484,10 +375,8 @@ impl Page for Ring {
             (Some(prompt), Input::Text(text)) => session.append(&mut prompt.typed, text),
             (Some(prompt), Input::Key(KeyCode::Backspace)) => _ = prompt.typed.pop(),
             (Some(prompt), Input::Key(KeyCode::Enter)) => {
-                let (then, name) = (
-                    prompt.then,
-                    Some(prompt.typed.clone()).filter(|typed| !typed.trim().is_empty()).or(prompt.usual.clone()),
-                );
+                let name = Some(prompt.typed.clone()).filter(|typed| !typed.trim().is_empty()).or(prompt.usual.clone());
+                let then = prompt.then;
                 self.prompt = None;
                 name.into_iter().for_each(|name| then(self, session, name));
             }
@@ -498,19 +387,13 @@ impl Page for Ring {
     }
 
     fn draw_half(&self, canvas: &mut Canvas, area: Rect, session: &Session, [own, _]: [&Charted; 2]) {
-        self.with_stage(canvas, session, own, false, |canvas, stage| {
-            match Some(Circle::new(area, stage)).filter(|circle| circle.is_whole) {
-                Some(circle) => circle.draw(canvas, area, stage),
-                None if stage.scene.has_ring() => {
-                    canvas.text(row(area, 1), "Too fine to draw. This is its beginning:");
-                    self.draw_magnified(
-                        canvas,
-                        Rect { height: area.height.saturating_sub(3).min(8), ..below(area, 3) },
-                        stage,
-                    );
-                }
-                None => holdings::draw(canvas, area, stage),
+        self.with_stage(session, own, None, |stage| match Circle::new(area, stage) {
+            circle if circle.is_whole => circle.draw(canvas, area, stage),
+            _ if stage.has_ring() => {
+                canvas.text(row(area, 1), "Too fine to draw. This is its beginning:");
+                self.draw_magnified(canvas, top(below(area, 3), 8), stage);
             }
+            _ => holdings::draw(canvas, area, stage),
         });
     }
 
@@ -519,66 +402,21 @@ impl Page for Ring {
     }
 
     fn draw(&self, canvas: &mut Canvas, area: Rect, session: &Session, charted: &Charted) {
-        self.with_stage(canvas, session, charted, true, |canvas, stage| {
-            let split = |width: u16| {
-                Layout::horizontal([Constraint::Length(width), Constraint::Fill(1)]).spacing(2).areas::<2>(area)
-            };
-            let [left, right] = split((area.width * 3 / 5).min(2 * area.height + 22));
-            let is_events = charted.outcome.change.is_some() || charted.outcome.counted.failure.is_some();
-            if !stage.scene.has_ring() && stage.scene.is_quiz {
-                return quiz::draw(canvas, area, stage);
-            } else if !stage.scene.has_ring() {
-                let [left, right] = split(area.width / 2 - 1);
+        self.with_stage(session, charted, Some(canvas.seconds), |stage| {
+            if stage.has_ring() {
+                self.draw_ring(canvas, area, stage);
+            } else if stage.is_quiz {
+                quiz::draw(canvas, area, stage);
+            } else {
+                let [left, right] = split(area, area.width / 2 - 1);
+                let has_events = charted.change.is_some() || charted.counted.failure.is_some();
                 self.draw_worked(canvas, left, stage);
-                return self.draw_side(
+                self.draw_side(
                     canvas,
                     right,
                     stage,
-                    stage.scene.has_every_key() && (is_events || session.followed.is_none()),
+                    stage.has_every_key() && (has_events || session.followed.is_none()),
                 );
-            }
-            // A step that points at the ring has nothing beside it.
-            let is_alone = canvas.pointed == Some(Spot::Chart) && !stage.scene.is_quiz && stage.probes.len() <= 1;
-            let [left, right] = if is_alone { [area, Rect::ZERO] } else { [left, right] };
-            let whole = Some(Circle::new(below(left, 1), stage)).filter(|circle| circle.is_whole);
-            let [left, right] =
-                if whole.is_some() { [left, right] } else { split((area.width * 2 / 5).min(2 * area.height + 12)) };
-            let scenario = &charted.outcome.scenario;
-            let note = match &whole {
-                None if Circle::new(below(left, 1), stage).crowds_keys(stage.scene) => {
-                    Some("too fine; keys spread out".into())
-                }
-                None => Some("too fine to draw".into()),
-                Some(circle) if circle.is_spread_out(stage.scene) => Some("crowded marks are spread out".into()),
-                Some(_)
-                    if stage.probes.len() <= 1
-                        && stage.scene.slots.iter().any(|slot| slot.owner != slot.owner_before) =>
-                {
-                    Some("━ changed hands".into())
-                }
-                Some(_) => (scenario.space.span <= crate::keys::SMALL_RING)
-                    .then(|| format!("positions 0 to {}", scenario.space.span - 1)),
-            };
-            let inside =
-                canvas.heading_of(Spot::Chart, left, &capitalised(scenario.about().picture), &Vec::from_iter(note));
-            let mut right = right;
-            if let Some(circle) = whole {
-                circle.draw(canvas, inside, stage);
-            } else {
-                let cursor =
-                    charted.outcome.ring.now.first_choices().and_then(|table| table.slots().end(self.focus(stage)));
-                let stage = &Stage { cursor, probes: stage.probes.clone(), ..*stage };
-                Circle::new(inside, stage).draw(canvas, inside, stage);
-                if stage.probes.len() <= 1 {
-                    let rows = (3 + right.height / 8).clamp(4, 8);
-                    self.draw_magnified(canvas, Rect { height: rows.min(right.height), ..right }, stage);
-                    right = below(right, rows + u16::from(right.height > 16));
-                }
-            }
-            if stage.probes.len() > 1 && self.prompt.is_none() {
-                self.draw_worked(canvas, right, stage)
-            } else if !is_alone {
-                self.draw_side(canvas, right, stage, false)
             }
         });
     }

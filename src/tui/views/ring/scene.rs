@@ -1,10 +1,8 @@
 //! What the Ring view draws of a result: its anchors or partitions, and its first keys.
 
-use crate::Outcome;
-use crate::cluster::NodeId;
-use crate::placement::NOBODY;
+use crate::placement::{NOBODY, Table};
 use crate::sim::locate::{Location, first_keys};
-use std::sync::Arc;
+use crate::tui::prelude::*;
 
 /// No screen has room for more slots than this.
 const MOST_SLOTS: usize = 160;
@@ -28,11 +26,13 @@ pub struct Slot {
 
 pub struct Key {
     pub name: String,
+    pub point: u128,
     pub at: Location,
 }
 
 pub struct Scene {
     pub outcome: Arc<Outcome>,
+    pub scenario: Scenario,
     /// There are none if the model has no ring, or too fine a one.
     pub slots: Vec<Slot>,
     pub keys: Vec<Key>,
@@ -44,41 +44,34 @@ pub struct Scene {
 
 impl Scene {
     pub fn of(outcome: &Arc<Outcome>) -> Self {
-        let scenario = &outcome.scenario;
-        let is_small = outcome.keys <= MOST_KEYS
-            && scenario.cluster.node_count() <= 64
-            && outcome.ring.now.slot_owners().len() < 1 << 17;
+        let (scenario, has_few_slots) = (outcome.scenario.clone(), outcome.ring.now.slot_owners().len() < 1 << 17);
+        let is_small = outcome.keys <= MOST_KEYS && scenario.cluster.node_count() <= 64 && has_few_slots;
         let count = if is_small { outcome.keys } else { outcome.keys.min(FEW) };
-        let locations = first_keys(outcome, count).into_iter().enumerate();
-        let keys: Vec<Key> = locations
-            .map(|(at, location)| Key { name: scenario.keys.name(at).unwrap_or_default(), at: location })
-            .collect();
-        Self {
-            outcome: outcome.clone(),
-            slots: slots(outcome).unwrap_or_default(),
-            keys,
-            named: if count <= MOST_NAMED { count } else { FEW } as usize,
-            is_quiz: false,
-        }
+        let key = |(number, at): (_, Location)| Key {
+            name: scenario.keys.name(number).unwrap_or_default(),
+            point: at.point.exact,
+            at,
+        };
+        let keys = first_keys(outcome, count).into_iter().enumerate().map(key).collect();
+        let (slots, named) =
+            (slots(outcome).unwrap_or_default(), if count <= MOST_NAMED { count } else { FEW } as usize);
+        Self { outcome: outcome.clone(), scenario, slots, keys, named, is_quiz: false }
     }
 
     /// The same marks, with nothing that tells who holds a key.
     pub fn into_quiz(mut self) -> Self {
         self.slots.iter_mut().for_each(|slot| (slot.owner, slot.owner_before) = (None, None));
-        self.keys.iter_mut().for_each(|key| key.at = Location { point: key.at.point, ..Location::default() });
+        self.keys.iter_mut().for_each(|key| key.at = Location::default());
         Self { is_quiz: true, ..self }
     }
 
     /// The failed nodes that took a key's last copies with them, if it had several. With one copy the picture
     /// shows where the key's requests go now.
     pub fn last_holders<'a>(&self, key: &'a Key) -> Option<&'a [NodeId]> {
-        let (outcome, failed) = (&self.outcome, &self.outcome.scenario.failed);
-        let is_lost = |before: &&[NodeId]| before.len() > 1 && before.iter().all(|&node| failed[node as usize]);
-        key.at
-            .before
-            .as_deref()
-            .filter(|_| outcome.change.is_none() && outcome.scenario.in_force.capacity.is_none())
-            .filter(is_lost)
+        let is_plain_failure = self.outcome.change.is_none() && self.scenario.in_force.capacity.is_none();
+        let is_lost =
+            |nodes: &[NodeId]| nodes.len() > 1 && nodes.iter().all(|&node| self.scenario.failed[node as usize]);
+        key.at.before.as_deref().filter(|before| is_plain_failure && is_lost(before))
     }
 
     pub fn has_every_key(&self) -> bool {
@@ -91,7 +84,7 @@ impl Scene {
 
     /// The part of the ring whose keys go to `node` first, if the ring is at hand.
     pub fn share_of(&self, node: NodeId) -> Option<f64> {
-        let span = self.outcome.scenario.space.span as f64;
+        let span = self.scenario.space.span as f64;
         let ends = self.slots.iter().map(|slot| slot.end as f64);
         let starts = [self.slots.last()?.end as f64 - span].into_iter().chain(ends);
         let owned = self.slots.iter().zip(starts).filter(|(slot, _)| slot.owner == Some(node));
@@ -99,17 +92,21 @@ impl Scene {
     }
 
     pub fn middle_of_widest_arc(&self) -> Option<u128> {
-        let (span, ends) = (self.outcome.scenario.space.span, || self.slots.iter().map(|slot| slot.end));
+        let (span, ends) = (self.scenario.space.span, || self.slots.iter().map(|slot| slot.end));
         let arcs = ends().zip(ends().cycle().skip(1)).map(|(start, end)| ((span - 1 - start + end) % span + 1, start));
         arcs.max().map(|(width, start)| (start + width / 2) % span)
     }
 
+    pub fn table(&self) -> Option<&Table> {
+        self.outcome.ring.now.first_choices().map(Arc::as_ref)
+    }
+
     pub fn has_ring(&self) -> bool {
-        self.outcome.ring.now.first_choices().is_some_and(|table| table.slots().end(0).is_some())
+        self.table().is_some_and(|table| table.slots().end(0).is_some())
     }
 
     pub fn is_table(&self) -> bool {
-        self.outcome.ring.now.first_choices().is_some_and(|table| table.slots().is_table())
+        self.table().is_some_and(|table| table.slots().is_table())
     }
 }
 

@@ -2,17 +2,12 @@
 
 use super::{Stage, journey};
 use crate::source::Worked;
-use crate::text::grouped;
-use crate::tui::canvas::{Canvas, after, below, row, wrap};
+use crate::tui::prelude::*;
 use crate::tui::widgets::meter::{self, Meter};
-use ratatui::layout::Rect;
-use ratatui::style::Style;
-use ratatui::text::{Line, Span};
-use unicode_width::UnicodeWidthStr;
 
 /// The slots around `focus`, each as wide as its part of the ring. Returns how many fit.
 pub fn draw_slots(canvas: &mut Canvas, area: Rect, stage: &Stage, focus: usize, with_numbers: bool) -> usize {
-    let outcome = &stage.scene.outcome;
+    let outcome = &stage.outcome;
     let Some(table) = outcome.ring.now.first_choices() else { return 0 };
     let (count, slots, names) = (table.owners().len(), table.slots(), &outcome.scenario.cluster.nodes);
     let number = |slot: usize| if with_numbers { slot.to_string() } else { String::new() };
@@ -31,18 +26,14 @@ pub fn draw_slots(canvas: &mut Canvas, area: Rect, stage: &Stage, focus: usize, 
         if x + width > area.right() {
             break;
         }
-        let (tile, fill) = (
-            Rect { x, width, ..area },
-            stage.fill_of(canvas, Some(node).filter(|&node| !outcome.scenario.failed[node as usize])),
-        );
+        let (tile, is_up) = (Rect { x, width, ..area }, !outcome.scenario.failed[node as usize]);
+        let fill = stage.fill_of(canvas, is_up.then_some(node));
         Rect { height: thickness, ..tile }.positions().for_each(|at| canvas.put(at.x, at.y, fill.glyph, fill.style()));
-        canvas
-            .text(row(tile, thickness / 2), Line::from(Span::styled(number(slot), fill.style().reversed())).centered());
+        let label = Span::styled(number(slot), fill.style().reversed());
+        canvas.text(row(tile, thickness / 2), label.into_centered_line());
         canvas.text(row(tile, thickness), Line::from(name).centered());
-        let step = stage
-            .walk
-            .and_then(|walk| walk.done().iter().find(|step| step.slot == Some(slot)))
-            .map(|step| journey::sign(canvas, step));
+        let step = stage.walk.and_then(|walk| walk.done().iter().find(|step| step.slot == Some(slot)));
+        let step = step.map(|step| journey::sign(canvas, step));
         let cursor = (slot == focus).then(|| Span::styled(if with_numbers { "▲" } else { "◆" }, Style::new().bold()));
         canvas.text(row(tile, thickness + 1), Line::from_iter(cursor.into_iter().chain(step)).centered());
         (x, drawn) = (x + width + 1, drawn + 1);
@@ -53,10 +44,8 @@ pub fn draw_slots(canvas: &mut Canvas, area: Rect, stage: &Stage, focus: usize, 
 /// A line of buckets, with an arch for each jump.
 fn draw_hops(canvas: &mut Canvas, area: Rect, buckets: usize, stops: &[u64], progress: f64) {
     let length = area.width.saturating_sub(8);
-    let column = |stop: u64| {
-        area.x
-            + if stop < buckets as u64 { (stop as f64 / buckets as f64 * f64::from(length)) as u16 } else { length + 2 }
-    };
+    let offset = |stop: u64| (stop as f64 / buckets as f64 * f64::from(length)) as u16;
+    let column = |stop: u64| area.x + if stop < buckets as u64 { offset(stop) } else { length + 2 };
     let (mut free, shown) = (area.x, (progress.min(1.0) * (stops.len() - 1) as f64).ceil() as usize + 1);
     canvas.text(row(area, 1), vec![Span::styled("─".repeat(length.into()), canvas.theme.muted()), canvas.muted("┤")]);
     for (at, &stop) in stops.iter().enumerate().take(shown) {
@@ -69,13 +58,13 @@ fn draw_hops(canvas: &mut Canvas, area: Rect, buckets: usize, stops: &[u64], pro
         }
         canvas.put(x, area.y + 1, if is_past { '✗' } else { '●' }, style);
         if x >= free {
-            free = canvas.text(after(row(area, 2), x - area.x), Span::styled(grouped(stop), style)).x + 1;
+            free = canvas.styled(after(row(area, 2), x - area.x), grouped(stop), style).x + 1;
         }
     }
 }
 
 pub fn draw(canvas: &mut Canvas, mut area: Rect, stage: &Stage, parts: &[Worked]) {
-    let (names, tall) = (&stage.scene.outcome.scenario.cluster.nodes, u16::from(area.height > 24));
+    let (names, tall) = (&stage.scenario.cluster.nodes, u16::from(area.height > 24));
     for part in parts {
         let rows = match part {
             Worked::Words(words) => {
@@ -83,7 +72,7 @@ pub fn draw(canvas: &mut Canvas, mut area: Rect, stage: &Stage, parts: &[Worked]
                 wrap(words, area.width).len() as u16
             }
             Worked::Slots(focus) => {
-                let strip = Rect { height: area.height.min(if area.height > 6 { 5 } else { 3 } + 2 * tall), ..area };
+                let strip = top(area, if area.height > 6 { 5 } else { 3 } + 2 * tall);
                 draw_slots(canvas, strip, stage, *focus, true);
                 strip.height
             }
@@ -104,8 +93,8 @@ pub fn draw(canvas: &mut Canvas, mut area: Rect, stage: &Stage, parts: &[Worked]
                 };
                 meter::draw_all(
                     canvas,
-                    Rect { height: area.height.min((2 + tall) * bars.len() as u16), ..area },
-                    &bars.iter().map(meter).collect::<Vec<_>>(),
+                    top(area, (2 + tall) * bars.len() as u16),
+                    &bars.iter().map(meter).collect_vec(),
                 );
                 area.height
             }

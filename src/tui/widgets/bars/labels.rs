@@ -1,13 +1,7 @@
 //! What is written around the bars: the axis, their names and their zones.
 
 use super::{AXIS_WIDTH, Bars, Column, Frame};
-use crate::report::answers::Verdict;
-use crate::text::shortened;
-use crate::tui::canvas::Canvas;
-use ratatui::layout::Rect;
-use ratatui::style::Style;
-use ratatui::text::{Line, Span};
-use unicode_width::UnicodeWidthStr;
+use crate::tui::prelude::*;
 
 impl Bars<'_> {
     pub(super) fn draw_axis(&self, canvas: &mut Canvas, area: Rect, frame: &Frame, columns: &[Column]) {
@@ -38,7 +32,7 @@ impl Bars<'_> {
 
     pub(super) fn draw_names(&self, canvas: &mut Canvas, area: Rect, columns: &[Column], pitch: u16, width: u16) {
         let middle = |at: usize| columns[at].x.start + (width - 1) / 2;
-        let harm = canvas.theme.verdict(Verdict::Bad).style().bold();
+        let harm = canvas.theme.harm();
         let sign = |column: &Column| match () {
             _ if self.cursor.is_some_and(|cursor| column.bars.contains(&cursor)) => {
                 Some(if column.any_gone { ('✗', harm.reversed()) } else { ('▲', Style::new().bold()) })
@@ -56,10 +50,8 @@ impl Bars<'_> {
         let stride = if spaced { 1 } else { (longest + 2).div_ceil(pitch) };
         for (at, name) in names.into_iter().enumerate().step_by(stride.into()) {
             let length = name.width() as u16;
-            let x = (columns[at].x.start + width / 2)
-                .saturating_sub(length / 2)
-                .min(area.right().saturating_sub(length))
-                .max(1);
+            let centred = (columns[at].x.start + width / 2).saturating_sub(length / 2);
+            let x = centred.min(area.right().saturating_sub(length)).max(1);
             if !signs.iter().any(|(sign, _)| (x - 1..=x + length).contains(sign)) {
                 canvas.text(Rect { x, width: length, ..area }, canvas.muted(name));
             }
@@ -73,10 +65,8 @@ impl Bars<'_> {
             let cells = Rect { x: run[0].x.start, width: run[run.len() - 1].x.start + width - run[0].x.start, ..area };
             let Some(zone) = run[0].zone else { continue };
             let (name, room) = (zone_name(zone), usize::from(cells.width));
-            let label = match [format!(" zone {name} "), format!(" {name} ")]
-                .into_iter()
-                .find(|label| label.width() + 2 <= room)
-            {
+            let forms = [format!(" zone {name} "), format!(" {name} ")];
+            let label = match forms.iter().find(|label| label.width() + 2 <= room) {
                 Some(label) => {
                     let spare = room - 2 - label.width();
                     format!("╰{}{label}{}╯", "─".repeat(spare / 2), "─".repeat(spare - spare / 2))

@@ -2,11 +2,8 @@
 
 mod labels;
 
-use crate::report::answers::Verdict;
-use crate::tui::canvas::{Canvas, Click, after, row};
+use crate::tui::prelude::*;
 use crate::tui::theme::Fill;
-use ratatui::layout::Rect;
-use ratatui::style::{Color, Style};
 use std::ops::Range;
 
 const EIGHTHS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
@@ -28,20 +25,25 @@ pub struct Bar {
     pub crossed: bool,
 }
 
+#[derive(smart_default::SmartDefault)]
 pub struct Bars<'a> {
     pub count: usize,
+    #[default(&|_| Bar::default())]
     pub bar: &'a dyn Fn(usize) -> Bar,
+    #[default(&|_, _| String::new())]
     pub name: &'a dyn Fn(usize, usize) -> String,
     /// Names for the runs of one zone, in a row of their own.
     pub zone_name: Option<&'a dyn Fn(u32) -> String>,
     /// The axis runs from `-down` to `up`. With anything below zero, zero gets a line of its own.
     pub up: f64,
     pub down: f64,
+    #[default(&compact)]
     pub tick: &'a dyn Fn(f64) -> String,
     /// What the axis calls the marks, or the line at zero.
     pub mark_name: &'a str,
     /// The dotted band's reach below and above a bar's mark, or zero.
-    pub band: Option<&'a dyn Fn(usize) -> [f64; 2]>,
+    #[default(&|_| [0.0; 2])]
+    pub band: &'a dyn Fn(usize) -> [f64; 2],
     pub cursor: Option<usize>,
     pub click: Option<&'a dyn Fn(usize) -> Click>,
 }
@@ -73,7 +75,7 @@ impl Bars<'_> {
 
     pub fn draw(&self, canvas: &mut Canvas, area: Rect) {
         let label_rows = 1 + u16::from(self.zone_name.is_some());
-        let plot = Rect { height: area.height.saturating_sub(label_rows), ..after(area, AXIS_WIDTH) };
+        let plot = above(after(area, AXIS_WIDTH), label_rows);
         if plot.width == 0 || plot.height < 3 || self.count == 0 {
             return;
         }
@@ -87,9 +89,8 @@ impl Bars<'_> {
         let used = if pitch < 24 && even < room - room / 8 { room } else { even };
         let left = plot.x + plot.width.saturating_sub(used) / 2;
         let x = |at: usize| left + (at * usize::from(used) / shown) as u16;
-        let columns: Vec<Column> = (0..shown)
-            .map(|at| self.column(at * self.count / shown..(at + 1) * self.count / shown, x(at)..x(at + 1)))
-            .collect();
+        let first = |at: usize| at * self.count / shown;
+        let columns = (0..shown).map(|at| self.column(first(at)..first(at + 1), x(at)..x(at + 1))).collect_vec();
 
         let frame = Frame::new(plot, self.up, self.down);
         self.draw_axis(canvas, area, &frame, &columns);
@@ -108,38 +109,24 @@ impl Bars<'_> {
     }
 
     fn column(&self, bars: Range<usize>, x: Range<u16>) -> Column {
-        let first = (self.bar)(bars.start);
-        let (least, most) = (f64::INFINITY, f64::NEG_INFINITY);
-        let (mark, zone, any_gone, all_gone, any_extra) = (0.0, first.zone, false, true, false);
-        let mut column = Column {
-            bars: bars.clone(),
+        let all = bars.clone().map(self.bar).collect_vec();
+        let range = |figure: fn(&Bar) -> f64| all.iter().map(figure).minmax().into_option().unwrap_or_default();
+        let (least, most_without_extra) = range(|bar| bar.value - bar.extra);
+        // A column that only straddles the border of two zones goes with the one that has more of it.
+        let has_one_zone = all.iter().map(|bar| bar.zone).dedup().count() <= 1 + usize::from(all.len() > 2);
+        Column {
+            bars,
             x,
             least,
-            most,
-            most_without_extra: most,
-            hanging: (least, 0.0),
-            mark,
-            zone,
-            any_gone,
-            all_gone,
-            any_extra,
-        };
-        let (middle, mut last_zone, mut zone_changes) = ((self.bar)(bars.start + bars.len() / 2), first.zone, 0);
-        let count = bars.len();
-        for bar in bars.map(self.bar) {
-            column.least = column.least.min(bar.value - bar.extra);
-            column.most = column.most.max(bar.value);
-            column.most_without_extra = column.most_without_extra.max(bar.value - bar.extra);
-            let hanging = bar.hanging.max(-bar.value);
-            column.hanging = (column.hanging.0.min(hanging), column.hanging.1.max(hanging));
-            column.mark = column.mark.max(bar.mark);
-            zone_changes += usize::from(std::mem::replace(&mut last_zone, bar.zone) != bar.zone);
-            column.any_gone |= bar.crossed;
-            column.all_gone &= bar.gone;
-            column.any_extra |= bar.extra > 0.0;
+            most: range(|bar| bar.value).1,
+            most_without_extra,
+            hanging: range(|bar| bar.hanging.max(-bar.value)),
+            mark: range(|bar| bar.mark).1,
+            zone: all[all.len() / 2].zone.filter(|_| has_one_zone),
+            any_gone: all.iter().any(|bar| bar.crossed),
+            all_gone: all.iter().all(|bar| bar.gone),
+            any_extra: all.iter().any(|bar| bar.extra > 0.0),
         }
-        // A column that only straddles the border of two zones goes with the one that has more of it.
-        Column { zone: middle.zone.filter(|_| zone_changes <= usize::from(count > 2)), ..column }
     }
 
     fn draw_column(&self, canvas: &mut Canvas, frame: &Frame, column: &Column, x: u16, is_bar: bool) {
@@ -150,23 +137,24 @@ impl Bars<'_> {
         let upward = [column.least, column.most_without_extra, column.most].map(rows);
         let downward = [column.hanging.0, column.hanging.1, column.hanging.1].map(rows);
         let mark = column.mark * frame.per_unit;
-        let [under, over] =
-            self.band.map_or([0.0; 2], |band| band(column.bars.start)).map(|reach| reach * frame.per_unit);
+        let [under, over] = (self.band)(column.bars.start).map(|reach| reach * frame.per_unit);
         let upper = (0..frame.rows_up).map(|level| (level, frame.foot - 1 - level, upward, frame.rows_up));
         let lower = (0..frame.rows_down).map(|level| (level, frame.foot + 1 + level, downward, frame.rows_down));
         for (level, y, heights, levels) in upper.chain(lower) {
             let (floor, hanging) = (f64::from(level), y > frame.foot);
-            let mut cell = slice(heights, floor, hanging, fill, theme.verdict(Verdict::Bad));
-            if level + 1 == levels && heights[2] > f64::from(levels) + 0.1 {
-                cell = Some((if hanging { '▼' } else { '▲' }, fill.style()));
-            } else if mark > 0.0 && mark as u16 == level && cell.is_none() {
-                cell = Some((['▁', '╌', '╌', '▔'][(mark.fract() * 4.0) as usize], Style::new()));
-            } else if cell.is_none()
-                && (mark - under..mark + over).contains(&if hanging { -floor - 0.5 } else { floor + 0.5 })
-            {
-                cell = Some(('·', theme.muted()));
-            }
-            cell.inspect(|&(glyph, style)| canvas.put(x, y, glyph, style));
+            let is_in_band = (mark - under..mark + over).contains(&if hanging { -floor - 0.5 } else { floor + 0.5 });
+            let (glyph, style) = match slice(heights, floor, hanging, fill, theme.verdict(Verdict::Bad)) {
+                _ if level + 1 == levels && heights[2] > f64::from(levels) + 0.1 => {
+                    (if hanging { '▼' } else { '▲' }, fill.style())
+                }
+                Some(cell) => cell,
+                None if mark > 0.0 && mark as u16 == level => {
+                    (['▁', '╌', '╌', '▔'][(mark.fract() * 4.0) as usize], Style::new())
+                }
+                None if is_in_band => ('·', theme.muted()),
+                None => continue,
+            };
+            canvas.put(x, y, glyph, style);
         }
     }
 }
@@ -184,13 +172,8 @@ impl Frame {
     /// Shares out the rows above and below zero so that the bars come out as tall as they can.
     fn new(plot: Rect, up: f64, down: f64) -> Self {
         if down <= 0.0 {
-            return Self {
-                plot,
-                rows_up: plot.height,
-                rows_down: 0,
-                foot: plot.bottom(),
-                per_unit: f64::from(plot.height) / up,
-            };
+            let per_unit = f64::from(plot.height) / up;
+            return Self { plot, rows_up: plot.height, rows_down: 0, foot: plot.bottom(), per_unit };
         }
         let rows = plot.height - 1;
         let per_unit = |rows_down: u16| (f64::from(rows - rows_down) / up).min(f64::from(rows_down) / down);
@@ -201,13 +184,8 @@ impl Frame {
 }
 
 /// What a bar puts into the cell that begins `floor` rows from its foot.
-fn slice(
-    [solid, shaded, stacked]: Heights,
-    floor: f64,
-    hanging: bool,
-    fill: Fill,
-    harm: Fill,
-) -> Option<(char, Style)> {
+fn slice(heights: Heights, floor: f64, hanging: bool, fill: Fill, harm: Fill) -> Option<(char, Style)> {
+    let [solid, shaded, stacked] = heights;
     let eighths = |height: f64| ((height - floor) * 8.0).round().clamp(0.0, 8.0) as usize;
     // Whatever is not nothing stays visible.
     let (own, all) = (eighths(shaded), eighths(stacked).max(usize::from(floor == 0.0 && stacked > 1e-9)));
