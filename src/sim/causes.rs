@@ -159,6 +159,26 @@ fn rerun(scenario: &Scenario, keys: u64, from: &Simulation, stop: Stop) -> Resul
 
 type Figure<'a> = &'a dyn Fn(&Outcome) -> f64;
 
+/// How far off its share the node in question is, and how much of that luck allows, in percent.
+#[derive(Clone, Copy)]
+struct Offset {
+    now: f64,
+    band: f64,
+}
+
+impl Offset {
+    fn is_explained_by(self, trial: &Trial) -> bool {
+        trial.figure <= (0.8 * self.now).min((self.now + self.band) / 2.0)
+    }
+
+    fn is_cured_by(self, trial: &Trial) -> bool {
+        trial.figure <= self.band.max(self.now / 5.0) && self.is_explained_by(trial)
+    }
+}
+
+/// A suspect, whether it explains an imbalance, and the trials that show it.
+type Blame = (&'static Suspect, bool, Vec<Trial>);
+
 impl Inquiry<'_> {
     fn trial(
         &mut self,
@@ -229,13 +249,13 @@ impl Inquiry<'_> {
             if outcome.copies == 0 { f64::INFINITY } else { of_balance(&outcome.counted.nodes.balance) }
         };
         let is_in_band = !over && !under;
-        let verdict = |suspect, is_explained, trials| Imbalance {
+        let verdict = |(suspect, is_explained, trials): Blame, cure| Imbalance {
             suspect,
             is_in_band,
             is_of_emptiest,
             is_explained,
             trials,
-            cure: None,
+            cure,
         };
         let exact = outcome.exact.as_ref().map(|exact| exact.nodes.balance);
         let mut luck = exact.map(|balance| {
@@ -243,10 +263,9 @@ impl Inquiry<'_> {
             Trial { suspect: &LUCK, undone, figure: of_balance(&balance), balance, scenario }
         });
         if is_in_band {
-            return Ok((verdict(&LUCK, true, luck.into_iter().collect()), None));
-        }
-        if outcome.has_full_nodes() {
-            return Ok((verdict(&ANY_ORDER, true, self.trials(&[&ANY_ORDER], &figure)?), None));
+            return Ok((verdict((&LUCK, true, Vec::from_iter(luck)), None), None));
+        } else if outcome.has_full_nodes() {
+            return Ok((verdict((&ANY_ORDER, true, self.trials(&[&ANY_ORDER], &figure)?), None), None));
         }
         let (now, band_of) = (figure(outcome), |node: usize| outcome.luck()(nodes.fair[node]));
         let (fullest, emptiest) = (band_of(nodes.balance.fullest), band_of(nodes.balance.emptiest));
@@ -266,44 +285,55 @@ impl Inquiry<'_> {
             let undone = (scenario.with_plain_keys(keys), format!("with every {noun} counted once"));
             trials.push(self.trial(&HOT_KEY, undone, outcome.keys, &figure)?);
         }
+        let blame = self.blame(trials, luck, Offset { now, band }, &figure)?;
+        let cure = if scenario.has_system() { self.cure(&blame, Offset { now, band }, &figure)? } else { None };
+        let as_hot =
+            |hot: Popular| HotKey::new(hot.requests as f64, hot, scenario, &State::live(scenario, &outcome.ring));
+        Ok((verdict(blame, cure), repeated.filter(|_| scenario.zipf.is_none()).map(as_hot)))
+    }
+
+    /// Tries the suspects that `trials` lacks, and picks the one to name.
+    fn blame(
+        &mut self,
+        mut trials: Vec<Trial>,
+        luck: Option<Trial>,
+        off: Offset,
+        figure: Figure,
+    ) -> Result<Blame, Stopped> {
+        let (scenario, least_first) = (&self.outcome.scenario, |a: &Trial, b: &Trial| a.figure.total_cmp(&b.figure));
         // Exact shares assume a good hash, so they cannot clear it. But any hash is now and then just outside the band.
-        if now > 1.5 * band {
-            trials.extend(self.trials(&[&WEAK_HASH], &figure)?);
-            trials.sort_by(|a, b| a.figure.total_cmp(&b.figure));
+        if off.now > 1.5 * off.band {
+            trials.extend(self.trials(&[&WEAK_HASH], figure)?);
+            trials.sort_by(least_first);
         }
         // A trial draws its luck anew, so it could seem to cure a placement that has nothing wrong with it.
-        let is_sound =
-            luck.as_ref().is_some_and(|luck| luck.figure <= now / 4.0 || (exact.is_none() && luck.figure <= now / 2.0));
-        let explains = |trial: &Trial| trial.figure <= (0.8 * now).min((now + band) / 2.0);
+        let sound = off.now / if self.outcome.exact.is_some() { 4.0 } else { 2.0 };
+        let is_sound = luck.as_ref().is_some_and(|luck| luck.figure <= sound);
         for last_resort in [false, true].into_iter().filter(|_| !is_sound) {
-            trials.extend(self.trials(&of_imbalance(scenario, last_resort), &figure)?);
-            trials.sort_by(|a, b| a.figure.total_cmp(&b.figure));
-            if trials.first().is_some_and(explains) {
+            trials.extend(self.trials(&of_imbalance(scenario, last_resort), figure)?);
+            trials.sort_by(least_first);
+            if trials.first().is_some_and(|best| off.is_explained_by(best)) {
                 break;
             }
         }
-        let mut verdict = match trials.first() {
-            Some(best) if explains(best) => {
-                let both_cure =
-                    trials.get(1).is_some_and(|second| second.figure <= band.max(now / 5.0) && explains(second));
-                verdict(best.suspect, true, trials[..1 + usize::from(both_cure)].to_vec())
-            }
-            _ if is_sound => verdict(&LUCK, true, luck.into_iter().collect()),
-            _ if scenario.is_given() => verdict(&GIVEN_PLACEMENT, true, Vec::new()),
+        Ok(match &trials[..] {
+            [best, second, ..] if off.is_cured_by(second) => (best.suspect, true, trials[..2].to_vec()),
+            [best, ..] if off.is_explained_by(best) => (best.suspect, true, vec![best.clone()]),
+            _ if is_sound => (&LUCK, true, Vec::from_iter(luck)),
+            _ if scenario.is_given() => (&GIVEN_PLACEMENT, true, Vec::new()),
             _ => {
-                let helpful = trials.into_iter().chain(luck).filter(|trial| trial.figure < now);
-                let best = helpful.min_by(|a, b| a.figure.total_cmp(&b.figure));
-                verdict(best.as_ref().map_or(&UNEXPLAINED, |best| best.suspect), false, Vec::from_iter(best))
+                let best = trials.into_iter().chain(luck).filter(|trial| trial.figure < off.now).min_by(least_first);
+                (best.as_ref().map_or(&UNEXPLAINED, |best| best.suspect), false, Vec::from_iter(best))
             }
-        };
-        if scenario.has_system() {
-            let too_few = scenario.about().finer.map(|(_, too_few)| too_few);
-            let own = verdict.trials.iter().filter(|trial| [Some(&WEAK_HASH), too_few].contains(&Some(trial.suspect)));
-            let finer = self.trials(too_few.filter(|_| verdict.suspect == &GIVEN_PLACEMENT).as_slice(), &figure)?;
-            verdict.cure = own.chain(&finer).find(|trial| explains(trial) && trial.scenario != *scenario).cloned();
-        }
-        let as_hot =
-            |hot: Popular| HotKey::new(hot.requests as f64, hot, scenario, &State::live(scenario, &outcome.ring));
-        Ok((verdict, repeated.filter(|_| scenario.zipf.is_none()).map(as_hot)))
+        })
+    }
+
+    /// An edit of a real system's own settings that helps.
+    fn cure(&mut self, (suspect, _, trials): &Blame, off: Offset, figure: Figure) -> Result<Option<Trial>, Stopped> {
+        let scenario = &self.outcome.scenario;
+        let too_few = scenario.about().finer.map(|(_, too_few)| too_few);
+        let own = trials.iter().filter(|trial| [Some(&WEAK_HASH), too_few].contains(&Some(trial.suspect)));
+        let finer = self.trials(too_few.filter(|_| *suspect == &GIVEN_PLACEMENT).as_slice(), figure)?;
+        Ok(own.chain(&finer).find(|trial| off.is_explained_by(trial) && trial.scenario != *scenario).cloned())
     }
 }

@@ -24,6 +24,12 @@ pub const LESSONS: AppKey =
     Key("l", |app| app.open(Picker::of_lessons(app.lesson.as_ref().and_then(|lesson| lesson.number()).unwrap_or(0))));
 pub const BLACKBOARD: AppKey = Key("B", toggle_blackboard);
 pub const BACK_TO_SCRIPT: AppKey = Key("Home", |app| app.turn_page(0));
+pub const STEP_BACK: AppKey = Key("←", |app| app.turn_page(-1));
+pub const STEP_ON: AppKey = Key("→", |app| app.turn_page(1));
+const LEFT: AppKey = Key("←", cursor::<-1, false>);
+const RIGHT: AppKey = Key("→", cursor::<1, false>);
+pub const UP: AppKey = Key("↑", cursor::<-1, true>);
+pub const DOWN: AppKey = Key("↓", cursor::<1, true>);
 pub const DISMISS: AppKey = Key("Esc", dismiss);
 pub const TOGGLE_SHUFFLE: AppKey = Key("s", |app| toggle_shuffle(&mut app.session));
 pub const TOGGLE_ZONES: AppKey = Key("z", |app| app.session.toggle(&ZONE_AWARE));
@@ -56,8 +62,8 @@ pub const FIRST_KEYS: Bindings =
 
 #[rustfmt::skip]
 pub const LESSON_KEYS: Bindings = &[
-    Binding(&[Key("←", |app| app.turn_page(-1)), Key("→", |app| app.turn_page(1))], "step back, on", "steps"),
-    Binding(&[Key("PgUp", |app| app.turn_page(-1)), Key("PgDn", |app| app.turn_page(1))], "the same, for clickers", ""),
+    Binding(&[STEP_BACK, STEP_ON], "step back, on", "steps"),
+    Binding(&[Key("PgUp", STEP_BACK.1), Key("PgDn", STEP_ON.1)], "the same, for clickers", ""),
     Binding(&[BACK_TO_SCRIPT, Key("Backspace", BACK_TO_SCRIPT.1)], "return to the script", ""),
     Binding(&[DISMISS], "", "leave"),
 ];
@@ -77,8 +83,8 @@ pub const SCENARIO_KEYS: Bindings = &[
 
 #[rustfmt::skip]
 pub const CHART_KEYS: Bindings = &[
-    Binding(&[Key("←", cursor::<-1, false>), Key("→", cursor::<1, false>), Key(",", cursor::<-1, false>), Key(".", cursor::<1, false>)], "move the cursor", ""),
-    Binding(&[Key("↑", cursor::<-1, true>), Key("↓", cursor::<1, true>)], "move it far", ""),
+    Binding(&[LEFT, RIGHT, Key(",", LEFT.1), Key(".", RIGHT.1)], "move the cursor", ""),
+    Binding(&[UP, DOWN], "move it far", ""),
     Binding(&[PIN], "pin a result, side by side", "pin"),
     Binding(&[EXACT], "infinitely many keys", ""),
 ];
@@ -106,7 +112,7 @@ pub const LAST_GROUPS: &[(&str, Bindings)] = &[
     ]),
 ];
 
-pub fn cursor<const WAY: Way, const FAR: bool>(app: &mut App) {
+fn cursor<const WAY: Way, const FAR: bool>(app: &mut App) {
     let (page, session) = app.page_mut();
     page.move_cursor(session, WAY, FAR);
 }
@@ -131,9 +137,9 @@ fn toggle_blackboard(app: &mut App) {
     (session.followed, session.results.previous, app.lesson) = (None, None, None);
     (session.playback.paused, session.playback.full_speed) = (false, true);
     session.pin_result_of(None);
-    (!is_open).then(|| {
-        session.say(format!("Put the cursor on the ring with ← →, and try the keys below. {BLACKBOARD} goes back."))
-    });
+    let hint =
+        format!("Put the cursor on the ring with {LEFT} {RIGHT}, and try the keys below. {BLACKBOARD} goes back.");
+    (!is_open).then(|| session.say(hint));
     app.reopen_pages();
     app.show(view);
 }

@@ -185,3 +185,15 @@ fn compare_counts_the_moves_of_a_plain_run_with_that_change() {
         }
     }
 }
+
+#[test]
+fn every_model_and_system_says_how_large_it_is_and_what_its_weakness_is() {
+    let models = ringlab::Model::ALL.iter().map(|model| format!("model = '{}'", model.name()));
+    for settings in models.chain(ringlab::System::ALL.iter().map(|system| format!("system = '{}'", system.name()))) {
+        let scenario = scenario(&settings);
+        assert!(!scenario.describe_model().is_empty(), "{settings}");
+        for row in ringlab::sim::compare::plan(&scenario).unwrap() {
+            assert!(ringlab::report::compare::remark(&row).ends_with('.'), "{settings}: {}", row.name());
+        }
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::{answers, footer, header};
 use crate::lesson::Phrase;
-use crate::tui::commands::{BACK_TO_SCRIPT, DISMISS, HELP};
+use crate::tui::commands::{BACK_TO_SCRIPT, DISMISS, HELP, STEP_BACK, STEP_ON};
 use crate::tui::lesson_player::{LessonPlayer, Voice};
 use crate::tui::prelude::*;
 
@@ -112,9 +112,9 @@ impl<'a> Panel<'a> {
             let words = format!(" {back} returns to {page} ");
             canvas.button(line, Span::styled(words, canvas.theme.pointer()), Click::Key(back))
         } else {
-            let rest = canvas.button(line, canvas.key("← "), Click::Key("←"));
+            let rest = canvas.button(line, canvas.key(format!("{STEP_BACK} ")), Click::Key(STEP_BACK.0));
             let rest = canvas.styled(rest, page, Style::reset());
-            canvas.button(rest, canvas.key(" → "), Click::Key("→"))
+            canvas.button(rest, canvas.key(format!(" {STEP_ON} ")), Click::Key(STEP_ON.0))
         };
         if let Some((text, style)) = footer::notice(canvas, app).or(round) {
             rest = canvas.styled(after(rest, 1), clipped(&format!(" {text} "), rest.width.into()), style);

@@ -4,6 +4,7 @@ use super::{ADD_NODE, Prompt, Ring, Thing};
 use crate::cluster::{Change, Placed};
 use crate::settings::by_hand::{KEY, PLACE};
 use crate::settings::{CHANGES, KEYS};
+use crate::tui::commands::{DOWN, UP};
 use crate::tui::prelude::*;
 use crate::tui::views::{failure, growth};
 
@@ -19,7 +20,7 @@ impl Ring {
         let thing = slot.map(Thing::Slot).or(key.map(Thing::Key));
         session.cursor = thing.and_then(|thing| thing.slot(&scene)).map(|slot| slot.node as usize);
         thing.or_else(|| {
-            session.refuse("Nothing is at the cursor. Press ↑ or ↓ to go to a mark.");
+            session.refuse(format!("Nothing is at the cursor. Press {UP} or {DOWN} to go to a mark."));
             None
         })
     }
