@@ -74,7 +74,7 @@ pub const SCENARIO_KEYS: Bindings = &[
     Binding(&[TOGGLE_ZONES], "zone rule on, off", ""),
     Binding(&[MORE_REPLICAS, Key("R", |app| app.session.turn(&REPLICAS, -1))], "one replica more, fewer", ""),
     Binding(&[FLIP_MODEL], "anchors or partition table", ""),
-    Binding(&[Key("m", pick_model)], "pick one of seven models", ""),
+    Binding(&[Key("m", pick_model)], "pick a model", ""),
     Binding(&[Key("v", |app| refine(&mut app.session, 1)), Key("V", |app| refine(&mut app.session, -1))], "finer, coarser ring", ""),
     Binding(&[Key("N", |app| next_seed(&mut app.session)), NEXT_HASH], "next seed, next hash", ""),
     Binding(&[HOT_KEYS, OVERLOAD, BOUND], "hot keys, capacity, bound", ""),
