@@ -71,6 +71,7 @@ static MURMUR3: HashFunction = HashFunction {
     is_signed: true,
     ..hash_function!("murmur3", "MurmurHash3 as Cassandra's signed 64-bit token", 64 bits in exact, hash_each, |text| u128::from(super::token::of(text)))
 };
+
 static XXH64: HashFunction = hash_function!("xxh64", "xxHash, 64 bits", 64 bits in exact, hash_each, |text| u128::from(twox_hash::XxHash64::oneshot(0, text)));
 
 /// [`Space`](super::Space) takes its values for positions, and hashes labels with MD5 instead.

@@ -140,6 +140,7 @@ impl Step {
     pub fn question_word(&self) -> &'static str {
         if self.view_settings.quiz { "Question" } else { "Predict" }
     }
+
     /// Its words for these results. It fails if a figure is not among them, or if a claim does not hold once
     /// every key is counted.
     pub fn narrate(&self, results: &Results) -> Result<Narration> {

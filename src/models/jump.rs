@@ -60,6 +60,7 @@ impl Slots for Buckets {
     fn slot(&self, point: Point) -> usize {
         self.stops(point).take_while(|&stop| stop < self.buckets.into()).last().unwrap_or(0) as usize
     }
+
     fn slot_count(&self) -> usize {
         self.buckets as usize
     }

@@ -201,6 +201,7 @@ impl Placements {
     pub(crate) fn intact(&self) -> &Placement {
         self.ejection.as_ref().map_or(&self.now, |ejection| &ejection.intact)
     }
+
     /// For models that keep nothing through a change, and build each side from its weights alone.
     pub(crate) fn rebuilt<P: Into<Placement> + Send, E: Send>(
         cluster: &Cluster,

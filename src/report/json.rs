@@ -319,6 +319,7 @@ pub(super) fn write_run(out: &mut dyn Write, outcome: &Outcome, curves: &[risk::
         load: u64,
         fair: f64,
     }
+
     #[derive(Serialize)]
     struct Report<'a> {
         #[serde(flatten)]

@@ -36,6 +36,7 @@ impl Version {
         Settings { seed, anchor_label: settings.anchor_label.clone().or(label), ..settings }
     }
 }
+
 /// Fields whose values are our own words, in which letter case means nothing.
 const WORD_FIELDS: [&str; 2] = ["order", "point"];
 

@@ -27,6 +27,7 @@ impl Location {
         let before = self.before.as_ref().filter(|_| scenario.cluster.weights_before.is_none());
         before.is_some_and(|before| loses_its_keys(scenario, before))
     }
+
     /// Whether a node has a copy that it did not have, or has lost one.
     pub fn has_moved(&self) -> bool {
         self.before.iter().any(|was| was.len() != self.now.len() || self.now.iter().any(|node| !was.contains(node)))

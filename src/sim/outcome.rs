@@ -97,6 +97,7 @@ impl Movement {
     pub(crate) fn share(&self, copies: f64) -> String {
         share(copies, self.copies as f64)
     }
+
     /// The copies that nodes gave up only to be given others.
     pub fn swapped(&self) -> u64 {
         self.received.iter().zip(&self.gave).map(|(received, gave)| received.min(gave)).sum()

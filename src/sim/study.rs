@@ -37,6 +37,7 @@ impl Study {
     pub fn waits_for_the_count(&self) -> bool {
         !matches!(self, Self::Risk(_))
     }
+
     /// `built` lends its ring, and `so_far` gets the findings while they are still growing.
     pub fn run(&self, built: &Outcome, stop: Stop, so_far: &dyn Fn(Findings)) -> Result<Findings, Stopped> {
         let planned = match self {

@@ -20,6 +20,7 @@ static ABOUT: About = About {
     uses: &[&WEIGHTS, &HASH],
     ..points::about("twemproxy", "twemproxy (nutcracker), the proxy for Redis and memcached")
 };
+
 static ABOUT_EJECTING: About = About { no_takeover: None, uses: &[&WEIGHTS, &HASH, &FAIL_NODE], ..ABOUT };
 
 pub(super) static ENTRY: Entry =

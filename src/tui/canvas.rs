@@ -77,6 +77,7 @@ impl<'a> Canvas<'a> {
     pub fn shows(&self, spot: Spot) -> bool {
         self.pointed.is_none_or(|pointed| pointed == spot)
     }
+
     pub fn put(&mut self, x: u16, y: u16, glyph: char, style: Style) {
         if let Some(cell) = self.buffer.cell_mut((x, y)) {
             cell.reset();

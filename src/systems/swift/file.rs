@@ -118,6 +118,7 @@ fn version_1(bytes: &[u8]) -> Result<Contents<'_>> {
         Little,
         Big,
     }
+
     #[derive(Deserialize)]
     struct Header {
         part_shift: u32,
@@ -137,6 +138,7 @@ fn version_2(bytes: &[u8]) -> Result<Contents<'_>> {
         part_shift: u32,
         dev_id_bytes: usize,
     }
+
     /// Only a section's start matters: it has its own length, and gzip's checksum has vouched for its bytes.
     type Entry = (IgnoredAny, u64, IgnoredAny, IgnoredAny, IgnoredAny, IgnoredAny);
     let index_at = bytes.last_chunk::<16>().map_or(u64::MAX, |end| number(&end[..8]));
