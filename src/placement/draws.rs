@@ -29,9 +29,12 @@ struct Draws {
 
 /// The orders of `table`: by further draws if shuffled, and otherwise by walking on.
 pub(crate) fn ordered(table: Table, shuffle: bool) -> Placement {
+    if !shuffle {
+        return table.into();
+    }
     let weights: Vec<f64> = table.holders().iter().map(|&holds| f64::from(holds)).collect();
     let nodes = super::remainder::table(&weights, 1 << 32);
-    if shuffle { Placement::Ranking(Arc::new(Draws { table: table.into(), nodes })) } else { table.into() }
+    Placement::Ranking(Arc::new(Draws { table: table.into(), nodes }))
 }
 
 impl Draws {

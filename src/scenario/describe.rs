@@ -2,7 +2,7 @@
 
 use super::Scenario;
 use crate::settings::{CHANGES, Field, MODEL, OVERLOAD, SHUFFLE, Setting, ZONE_AWARE, typed};
-use crate::text::{counted, grouped, on_off, when};
+use crate::text::{counted, grouped, on_off};
 use itertools::Itertools;
 use serde_json::Value;
 
@@ -43,8 +43,11 @@ impl Scenario {
 
     /// The cluster in a few words: "24 nodes in 4 zones".
     pub fn describe_cluster(&self) -> String {
-        let zones = when(self.cluster.has_zones(), format!(" in {}", counted(self.cluster.zones_present(), "zone")));
-        counted(self.cluster.present(), self.about().node_noun) + &zones
+        let nodes = counted(self.cluster.present(), self.about().node_noun);
+        match self.cluster.has_zones() {
+            true => format!("{nodes} in {}", counted(self.cluster.zones_present(), "zone")),
+            false => nodes,
+        }
     }
 
     /// The model in a few words: "4,096 partitions".

@@ -81,7 +81,7 @@ fn read(file: &File) -> Reading {
     }
     let pools: BTreeMap<String, Spanned<Pool>> = serde_saphyr::from_str(file.text).or_else(|error| {
         let cause = "this is not the YAML of twemproxy's pools, each a name with its servers indented under it";
-        refuse!(in file.path, error.location().map_or(1, |at| at.line() as usize) => "{cause}; is it cut off?")
+        file.fault_at(error.location().map_or(1, |at| at.line() as usize), format!("{cause}; is it cut off?"))
     })?;
     let pool = file.pick("pool", pools.into_iter().collect())?;
     let line_of = |text: &Spanned<String>| text.defined.line() as usize;
@@ -163,12 +163,14 @@ impl Source for Twemproxy {
             weights[victim] = 0.0;
             Some(weights).filter(|weights| has_weight(weights))
         };
-        // The others gain most when the heaviest dies, and that one when the next does. Rounding may add a digest.
-        let heaviest = (0..live.len()).sorted_by(|&a, &b| live[b].total_cmp(&live[a])).take(2);
-        let ejected =
-            heaviest.filter_map(|victim| without(&live, victim)).chain([live.clone()]).filter(|_| self.ejects);
-        let digest = 4 * scenario.times_the_points;
-        let states = ejected.map(|weights| counts(&weights).iter().map(|count| count + digest).collect()).collect_vec();
+        let mut states: Vec<Vec<_>> = Vec::new();
+        if self.ejects {
+            // The others gain most when the heaviest dies, and that one when the next does. Rounding may add a digest.
+            let heaviest = (0..live.len()).sorted_by(|&a, &b| live[b].total_cmp(&live[a])).take(2);
+            let ejected = heaviest.filter_map(|victim| without(&live, victim)).chain([live.clone()]);
+            let digest = 4 * scenario.times_the_points;
+            states.extend(ejected.map(|weights| counts(&weights).iter().map(|count| count + digest).collect()));
+        }
         let points_of = |node: usize, count: usize| {
             let (name, is_named) = (cluster.nodes.name(node), self.is_named.get(node) == Some(&true));
             ketama::points_of(name.strip_suffix(":11211").filter(|_| !is_named).unwrap_or(&name), count)

@@ -1,6 +1,7 @@
 //! Balance and dispersion, exactly as `swift-ring-builder` reckons them.
 
 use super::file::{Device, RingFile};
+use crate::extremes::greatest_by;
 use crate::text::percent;
 use itertools::Itertools;
 use std::collections::BTreeMap;
@@ -80,9 +81,14 @@ impl Audit {
         off.sorted_by(|a, b| b.balance.abs().total_cmp(&a.balance.abs()))
     }
 
+    /// The first of those, found without sorting, since every frame asks.
+    pub(super) fn worst_device(&self) -> Option<&DeviceBalance> {
+        greatest_by(&self.devices, |device| device.balance.abs()).filter(|worst| worst.balance != 0.0)
+    }
+
     /// The ring's balance.
     pub fn balance(&self) -> f64 {
-        self.worst_devices().next().map_or(0.0, |worst| worst.balance.abs())
+        self.worst_device().map_or(0.0, |worst| worst.balance.abs())
     }
 
     /// The tiers that are crowded, the worst first.

@@ -14,7 +14,7 @@ const MOST_LISTED: usize = 5;
 
 /// Swift's balance and its dispersion: each one's name, its figure as Swift prints it, and what causes it.
 pub fn verdicts(Swift { audit, .. }: &Swift) -> [OwnFigure; 2] {
-    let device = audit.worst_devices().next().map(|worst| format!("device {}", worst.device.id));
+    let device = audit.worst_device().map(|worst| format!("device {}", worst.device.id));
     let tier = audit.worst_tiers().next().map(|tier| clipped(&tier.name, 40));
     [("balance", format!("{:.2}", audit.balance()), device), ("dispersion", format!("{:.2}", audit.dispersion), tier)]
 }

@@ -112,7 +112,8 @@ impl Page for Failure {
     }
 
     fn figures(&self, charted: &Charted) -> Vec<Figure> {
-        let (failure, [.., copysets]) = (charted.figures().failure.clone().unwrap_or_default(), usual_figures(charted));
+        let (no_failure, [.., copysets]) = (Default::default(), usual_figures(charted));
+        let failure = charted.figures().failure.as_ref().unwrap_or(&no_failure);
         let lost = match charted.scenario.needs {
             Some(_) => Figure::percentage("keys lost", Some(Spot::Lost), charted.pct(failure.keys_lost)),
             None => Figure::new("keys lost", Some(Spot::Lost), 0.0, |_| "unknown".into()),
