@@ -52,7 +52,7 @@ pub(super) fn widest_range(outcome: &Outcome) -> String {
     let (names, noun) = (&scenario.cluster.nodes, scenario.about().slot_noun);
     let arcs = outcome.ring.now.first_choices().map(|table| table.arcs()).unwrap_or_default();
     let Some(arc) = arcs.iter().max_by_key(|arc| arc.width) else {
-        let has = outcome.exact.as_ref().map(|exact| share(exact.nodes.load[fullest], outcome.keys as f64));
+        let has = outcome.exact.as_ref().map(|exact| outcome.share(exact.nodes.load[fullest]));
         return format!("The given table: {} has {} of the {noun}s.", names.label(fullest), has.unwrap_or_default());
     };
     let part = share(arc.width as f64, arcs.iter().map(|arc| arc.width as f64).sum());
@@ -109,7 +109,7 @@ pub fn failure_cause(outcome: &Outcome) -> Option<String> {
         }
         None if failure.keys_lost > 0.0 => {
             let left = if needs == 1 { "no copy".into() } else { format!("fewer than {needs} copies") };
-            format!("{} of keys had {left} outside the failed nodes.", share(failure.keys_lost, outcome.keys as f64))
+            format!("{} of keys had {left} outside the failed nodes.", outcome.share(failure.keys_lost))
         }
         Some(trial) => {
             format!("{}: {} the worst extra load would be {}.", trial.suspect.blame, trial.undone, signed(trial.figure))

@@ -18,9 +18,9 @@ struct Figure {
 #[rustfmt::skip]
 const FIGURES: [Figure; 6] = [
     Figure { noun: "keys lost", text: |lost| share(lost, 100.0), noticeable: 0.001,
-        value: |run| run.scenario.needs.and(run.counted.failure.as_ref().map(|failure| run.pct( failure.keys_lost))) },
+        value: |run| run.scenario.needs.and(run.counted.failure.as_ref().map(|failure| run.pct(failure.keys_lost))) },
     Figure { noun: "keys sharing a zone", text: |keys| share(keys, 100.0), noticeable: 0.5,
-        value: |run| Some(run.pct( run.counted.safety.keys_sharing_a_zone)) },
+        value: |run| Some(run.pct(run.counted.safety.keys_sharing_a_zone)) },
     Figure { noun: "fullest node", text: signed, noticeable: 2.0, value: |run| Some(run.counted.nodes.balance.over_pct) },
     Figure { noun: "worst takeover", text: signed, noticeable: 5.0,
         value: |run| run.counted.failure.as_ref().or(run.counted.drill.as_ref().map(|(_, death)| death)).map(|death| death.worst_extra_pct) },

@@ -53,7 +53,7 @@ fn write_text(out: &mut dyn Write, outcome: &Outcome, risk: &[Curve]) -> io::Res
 
 fn details(outcome: &Outcome) -> Vec<(&'static str, String)> {
     let (figures, keys) = (&outcome.counted, outcome.keys as f64);
-    let of_keys = |count: f64| format!("{} ({})", whole(count), share(count, keys));
+    let of_keys = |count: f64| format!("{} ({})", whole(count), outcome.share(count));
     let balance = |shares: &Shares| {
         let balance = shares.balance;
         // Where shares differ, the fullest need not hold the most.
@@ -80,7 +80,7 @@ fn details(outcome: &Outcome) -> Vec<(&'static str, String)> {
     let slots = outcome.ring.now.slot_owners().len() as f64;
     let (all, noun) = if about.judges_every_slot { (slots, about.slot_noun) } else { (keys, "key") };
     let [sharing, confined] = [safety.keys_sharing_a_zone, safety.keys_in_one_zone]
-        .map(|part| format!("{} ({})", whole(part * (all / keys)), share(part, keys)));
+        .map(|part| format!("{} ({})", whole(part * (all / keys)), outcome.share(part)));
     lines.push(("Safety", format!("{sharing} {noun}s share a zone, {confined} are in one zone")));
     let sets = when(outcome.copysets.at_limit, "at least ") + &grouped(outcome.copysets.count);
     lines.push(("Copysets", sets + &chance_of_loss(outcome).map(|text| format!("; {text}")).unwrap_or_default()));

@@ -48,7 +48,7 @@ impl Shares {
             let mean = live().map(|(_, ratio)| ratio).sum::<f64>() / balance.live as f64;
             let variance = live().map(|(_, ratio)| (ratio - mean) * (ratio - mean)).sum::<f64>() / balance.live as f64;
             balance = Balance {
-                max: live().map(|(at, _)| load[at]).fold(0.0, f64::max),
+                max: largest(live().map(|(at, _)| load[at])),
                 min: live().map(|(at, _)| load[at]).fold(f64::INFINITY, f64::min),
                 over_pct: 100.0 * (most - 1.0),
                 under_pct: 100.0 * (1.0 - least),

@@ -53,15 +53,18 @@ pub(crate) fn first_keys(outcome: &super::Outcome, count: u64) -> Vec<Location> 
 struct Lookup(State, OnceLock<Chooser>);
 
 impl Lookup {
-    fn replicas(&self, points: Batch) -> impl Iterator<Item = Vec<NodeId>> {
-        let (Self(state, chooser), is_few, mut picks) = (self, points.top.len() <= FEW, Picks::new(false));
-        (!is_few).then(|| chooser.get_or_init(|| state.chooser(false))(Level::new(), points, &mut picks));
-        let is_walked = state.placement.table().is_none_or(|table| !table.is_listed());
-        (0..points.top.len()).map(move |at| {
-            let mut nodes = if is_few { state.replicas(points.point(at)) } else { picks.of(at).to_vec() };
-            (is_walked && !is_few).then(|| state.pool.sort_by_rank(&mut nodes));
-            nodes
-        })
+    fn replicas(&self, points: Batch) -> Vec<Vec<NodeId>> {
+        let (Self(state, chooser), keys) = (self, 0..points.top.len());
+        if keys.len() <= FEW {
+            return keys.map(|at| state.replicas(points.point(at))).collect();
+        }
+        let mut picks = Picks::new(false);
+        chooser.get_or_init(|| state.chooser(false))(Level::new(), points, &mut picks);
+        let mut replicas: Vec<_> = keys.map(|at| picks.of(at).to_vec()).collect();
+        if state.placement.table().is_none_or(|table| !table.is_listed()) {
+            replicas.iter_mut().for_each(|nodes| state.pool.sort_by_rank(nodes));
+        }
+        replicas
     }
 }
 
@@ -80,7 +83,7 @@ impl Locator {
     pub fn locate(&self, points: Batch) -> Vec<Location> {
         let mut before = self.before.iter().flat_map(|before| before.replicas(points));
         let location = |(at, now)| Location { point: points.point(at), now, before: before.next() };
-        self.now.replicas(points).enumerate().map(location).collect()
+        self.now.replicas(points).into_iter().enumerate().map(location).collect()
     }
 
     pub fn locate_one(&self, point: Point) -> Location {

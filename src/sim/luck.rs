@@ -1,6 +1,7 @@
 //! How far sampling alone takes a node from its fair share. Each key puts a copy on a node or does not, so its
 //! load is binomial, and with few keys the upper tail is much longer than a bell's.
 
+use crate::extremes::largest;
 use foldhash::HashMap;
 use std::cell::RefCell;
 use std::f64::consts::SQRT_2;
@@ -39,7 +40,7 @@ impl Loads {
             let ratio = |load: f64| (keys - load) / (load + 1.0) * chance / (1.0 - chance);
             let step = |log: &mut f64, load: u64| Some(std::mem::replace(log, *log + libm::log(ratio(load as f64))));
             let logs: Vec<f64> = (first.min(last) as u64..=last as u64).scan(0.0, step).collect();
-            let peak = logs.iter().copied().fold(0.0, f64::max);
+            let peak = largest(&logs);
             let mut sums: Vec<f64> = logs.iter().map(|log| libm::exp(log - peak)).collect();
             (1..sums.len()).for_each(|load| sums[load] += sums[load - 1]);
             (first.min(last), sums.iter().map(|sum| sum / sums[sums.len() - 1]).collect())

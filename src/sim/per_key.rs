@@ -3,7 +3,7 @@
 use super::copies::Copies;
 use super::deaths::Victims;
 use super::in_order::bound;
-use super::states::States;
+use super::states::{State, States};
 use super::stream::{Sink, Stream};
 use super::tally::{Extras, Tally};
 use crate::keys::Points;
@@ -60,10 +60,10 @@ pub(super) struct KeyTally {
 
 impl KeyTally {
     pub fn new(scenario: &Scenario, states: &States, extras: Extras) -> Self {
-        let choosers = states.all().map(|state| {
-            let with_heirs = extras.victims != Victims::None && std::ptr::eq(state?, &states.live);
-            Some((state?.chooser(with_heirs), Picks::new(with_heirs)))
-        });
+        let chooser = |state: &State, with_heirs| (state.chooser(with_heirs), Picks::new(with_heirs));
+        let [_, others @ ..] = states.all();
+        let [intact, before, unbounded] = others.map(|state| Some(chooser(state?, false)));
+        let choosers = [Some(chooser(&states.live, extras.victims != Victims::None)), intact, before, unbounded];
         let one_in = bound::one_walk_in(scenario, &states.live.placement);
         let walks = states.unbounded.is_some().then(|| Arc::new((states.clone(), one_in)));
         let tally = || Tally::new(scenario, states, extras, scenario.keys.count());

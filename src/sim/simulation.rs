@@ -207,7 +207,7 @@ impl Simulation {
     /// The result for the keys counted so far. A cascade waits for the last key, since luck would start it early.
     pub fn outcome(&mut self, stop: Stop) -> Result<Outcome, Stopped> {
         let outcome = self.before_any_cascade(stop)?;
-        if outcome.keys < self.scenario.keys.count() { Ok(outcome) } else { super::cascade::play(outcome, self, stop) }
+        if outcome.is_whole() { super::cascade::play(outcome, self, stop) } else { Ok(outcome) }
     }
 
     /// The slots or hashes that it takes to see what one more failure does.

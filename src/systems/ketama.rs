@@ -54,7 +54,7 @@ fn read(file: &File) -> Reading {
         servers.add(address, weight).at_line(file.path, line)?;
         if file.text.ends_with(weight) && line == file.text.lines().count() {
             let cause = "the last line has no newline, so libketama would lose its weight's last digit";
-            refuse!(in file.path, line => "{cause}; end the line");
+            return file.fault_at(line, format!("{cause}; end the line"));
         }
     }
     Ok(Some((Arc::new(Ketama), servers.into_cluster())))

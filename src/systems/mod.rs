@@ -94,8 +94,10 @@ impl File<'_> {
     }
 
     fn has_no_pools(&self) -> Result<()> {
-        let Some(_) = self.pool else { return Ok(()) };
-        refuse!(POOL.name => " has no use here; only the files of nginx and twemproxy have pools")
+        if self.pool.is_some() {
+            refuse!(POOL.name => " has no use here; only the files of nginx and twemproxy have pools");
+        }
+        Ok(())
     }
 }
 

@@ -52,7 +52,7 @@ fn recognises(text: &str) -> bool {
 fn read(file: &File) -> Reading {
     if is_configuration(file.head()) {
         let advice = "use the output of redis-cli cluster nodes";
-        refuse!(in file.path => "this is Redis's configuration or state, which lists no slots; {advice}");
+        return file.fault(format!("this is Redis's configuration or state, which lists no slots; {advice}"));
     } else if !file.is_recognised {
         return Ok(None);
     }

@@ -2,7 +2,6 @@
 
 use super::{Cassandra, given_tokens};
 use crate::cluster::{Cluster, Names, Position};
-use crate::error::refuse;
 use crate::systems::{File, Reading, has_line};
 use itertools::Itertools;
 use std::sync::Arc;
@@ -74,7 +73,7 @@ pub fn read(file: &File) -> Reading {
         };
         let Ok(token) = words[words.len() - 1].parse::<i64>() else {
             let reasons = "it is cut off, or the partitioner is not Murmur3Partitioner";
-            refuse!(in file.path, line => "this row does not end in a 64-bit token; {reasons}")
+            return file.fault_at(line, format!("this row does not end in a 64-bit token; {reasons}"));
         };
         let rack = datacenter.racks.iter().position(|&rack| rack == words[1]).unwrap_or(datacenter.racks.len());
         datacenter.racks.extend((rack == datacenter.racks.len()).then_some(words[1]));
@@ -101,7 +100,7 @@ pub fn read(file: &File) -> Reading {
             (_, None) => return file.fault_at(*line, "this datacenter has no rows; is the text cut off?"),
             (Some(highest), Some((token, line))) if token != highest => {
                 let cause = format!("the rows stop here, short of the datacenter's last token, {highest}");
-                refuse!(in file.path, *line => "{cause}; the text is cut off")
+                return file.fault_at(*line, format!("{cause}; the text is cut off"));
             }
             _ => {}
         }

@@ -22,7 +22,7 @@ impl Charted {
         charted
     }
 
-    /// Follows a change of look, and says whether there was one that matters here.
+    /// Follows a change of the view settings, and says whether there was one that matters here.
     pub fn arrange(&mut self, view_settings: ViewSettings) -> bool {
         let changed =
             (view_settings.order, view_settings.exact) != (self.view_settings.order, self.view_settings.exact);

@@ -68,7 +68,7 @@ impl Scales {
     /// Fits both axes to all of these results, of which the last is the live one.
     pub fn fit<'a>(&mut self, all: impl Iterator<Item = &'a Charted>, paused: bool) {
         let needs: Vec<Needs> = all.map(|charted| Needs::of(charted, paused)).collect();
-        let most = |figure: fn(&Needs) -> f64| needs.iter().map(figure).fold(0.0, f64::max);
+        let most = |figure: fn(&Needs) -> f64| largest(needs.iter().map(figure));
         let (load, deviation, keys) =
             (most(|needs| needs.load), most(|needs| needs.deviation_pct), needs[needs.len() - 1].keys);
         // Room above the fair line lets one more replica or a takeover grow without a rescale.

@@ -23,7 +23,7 @@ impl Bars<'_> {
             canvas.text(Rect { y: frame.foot, ..frame.plot }, "─".repeat(frame.plot.width.into()));
         } else {
             tick(canvas, frame.foot - 1, 0.0);
-            let mark = columns.iter().map(|column| column.mark).fold(0.0, f64::max) * frame.per_unit;
+            let mark = largest(columns.iter().map(|column| column.mark)) * frame.per_unit;
             if mark > 0.0 && (mark as u16) + 1 < frame.rows_up {
                 label(canvas, frame.foot - 1 - mark as u16, self.mark_name.into());
             }
